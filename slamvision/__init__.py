@@ -1,0 +1,1 @@
+"""A camera referee for the disc game of pogs."""

@@ -1,0 +1,74 @@
+"""A disc's outline in a picture. Pixel centres are at whole coordinates, as in OpenCV."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from slamvision.arrays import Array
+
+
+@dataclass(frozen=True)
+class Ellipse:
+    x: float
+    y: float
+    major: float  # half axes, in pixels
+    minor: float
+    angle: float = 0.0  # of the major axis, in radians from the x axis towards the y axis
+
+    @classmethod
+    def from_shape(cls, x: float, y: float, shape: Array) -> Ellipse:
+        """The image of the unit circle under any 2×2 matrix, moved to x, y."""
+        (xx, xy), (_, yy) = (shape @ shape.T).tolist()
+        mean, spread = (xx + yy) / 2, math.hypot((xx - yy) / 2, xy)
+        major, minor = math.sqrt(mean + spread), math.sqrt(max(mean - spread, 1e-6))
+        return cls(float(x), float(y), major, minor, math.atan2(2 * xy, xx - yy) / 2)
+
+    @classmethod
+    def from_log_shape(cls, x: float, y: float, size: float, plus: float, cross: float) -> Ellipse:
+        stretch = math.hypot(plus, cross)
+        return cls(float(x), float(y), math.exp(size), math.exp(size - stretch), math.atan2(cross, plus) / 2)
+
+    @property
+    def log_shape(self) -> tuple[float, float, float]:
+        """Size and squash in a form that is smooth around a circle, whose angle means nothing."""
+        stretch = math.log(self.major / self.minor)
+        return math.log(self.major), stretch * math.cos(2 * self.angle), stretch * math.sin(2 * self.angle)
+
+    @property
+    def radius(self) -> float:
+        """The disc's own radius in pixels: tilt shortens only the minor axis."""
+        return self.major
+
+    @property
+    def shape(self) -> Array:
+        """The symmetric matrix that stretches the unit circle into this outline without turning it."""
+        cos, sin = math.cos(self.angle), math.sin(self.angle)
+        turn = np.array([[cos, -sin], [sin, cos]])
+        stretch: Array = turn @ np.diag([self.major, self.minor]) @ turn.T
+        return stretch
+
+    def rim(self, count: int = 48) -> Array:
+        turns = np.linspace(0, 2 * math.pi, count, endpoint=False)
+        points: Array = np.stack([np.cos(turns), np.sin(turns)], axis=1) @ self.shape + (self.x, self.y)
+        return points
+
+    def reach(self, points: Array) -> Array:
+        """How far out each point lies: 0 at the centre, 1 on the rim."""
+        lengths: Array = np.linalg.norm((points - (self.x, self.y)) @ np.linalg.inv(self.shape), axis=-1)
+        return lengths
+
+    def distance(self, other: Ellipse) -> float:
+        return math.hypot(self.x - other.x, self.y - other.y)
+
+    def transformed(self, affine: Array) -> Ellipse:
+        """This outline under a 2×3 affine map."""
+        x, y = affine @ (self.x, self.y, 1.0)
+        return Ellipse.from_shape(x, y, affine[:, :2] @ self.shape)
+
+    def scaled(self, factor: float) -> Ellipse:
+        """This outline in the same picture resized by a factor."""
+        x, y = (self.x + 0.5) * factor - 0.5, (self.y + 0.5) * factor - 0.5
+        return Ellipse(x, y, self.major * factor, self.minor * factor, self.angle)

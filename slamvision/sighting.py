@@ -1,0 +1,59 @@
+"""What one picture shows: the vision's output and the judge's input."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from slamvision.arrays import Array
+from slamvision.geometry import Ellipse
+
+
+class Look(StrEnum):
+    """What a round thing looks like, whatever the game makes of it."""
+
+    FRONT = "front"
+    REVERSE = "reverse"
+    SLAMMER = "slammer"
+    OTHER = "other"  # a coin, a cap, a chip
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What is printed or coded on a face."""
+
+    powers: Mapping[int, float] = field(default_factory=dict)  # chance of each POWER; the rest of 1 is "unread"
+    labelled: bool = False  # the word POWER, or a QR field, says that the number is the POWER
+    name: str | None = None
+    name_confidence: float = 0.0
+    lines: tuple[str, ...] = ()  # all text that was read
+    qr: str | None = None  # the payload; never shown, stored or opened
+
+
+@dataclass(frozen=True)
+class Likeness:
+    """How well a sighting fits one enrolled face."""
+
+    design: int | None  # index among the enrolled designs; None for the Slammer
+    look: Look
+    fit: float  # correlation after alignment, up to 1
+    lag: float = 0.0  # evidence against this face, in nats, beside the best of the faces that resemble it
+
+
+@dataclass(frozen=True, eq=False)
+class Sighting:
+    outline: Ellipse  # of the whole face, also where it is hidden
+    looks: Mapping[Look, float]  # the model's chances; the rest of 1 is "no round thing at all"
+    visible: float = 1.0  # share of the face that shows
+    covers: float = 0.0  # chance that it lies on another disc, as the top of a pile or a stack does
+    mask: Array | None = None  # chance that each pixel of the rectified face shows, at any resolution
+    reading: Reading | None = None  # None until it has been read
+    likenesses: tuple[Likeness, ...] = ()  # best first
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    size: tuple[int, int]  # width and height of the picture
+    sightings: tuple[Sighting, ...]
+    limbs: Array | None = None  # chance that a hand, arm, knee or foot is at each place, at a lower resolution

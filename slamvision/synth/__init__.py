@@ -1,0 +1,1 @@
+"""Labelled synthetic scenes and matches."""

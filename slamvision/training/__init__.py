@@ -1,0 +1,1 @@
+"""Fits the models. Needs the `train` extra; nothing at run time imports it."""

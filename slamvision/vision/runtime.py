@@ -1,0 +1,31 @@
+"""Opens ONNX models, quietly and offline."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from slamvision.errors import InputError
+
+THREADS_VARIABLE = "SLAMVISION_THREADS"
+
+
+def open_model(path: Path) -> Any:
+    """An ONNX Runtime session for a model file."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read at import, and on by default
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.log_severity_level = 3
+    threads = os.environ.get(THREADS_VARIABLE, "")
+    options.intra_op_num_threads = int(threads) if threads.isdecimal() else 0
+    options.enable_cpu_mem_arena = False  # picture sizes vary, and an arena keeps the largest for ever
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # the decoder needs those cycles
+    try:
+        model = path.read_bytes()
+    except OSError as error:
+        raise InputError(path, f"cannot read the model ({error.strerror}); install slamvision again") from error
+    try:
+        return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    except Exception as error:  # its error types share no base
+        raise InputError(path, "not a usable ONNX model; install slamvision again") from error
