@@ -1,0 +1,93 @@
+"""Finds the tracks of text on a face, seen flat or with its rim unrolled."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from slamvision.arrays import Array
+from slamvision.vision.reading import models
+from slamvision.vision.reading.face import Face, grid
+from slamvision.vision.reading.tracks import Track
+
+FLAT_MARGIN = 1.03  # radii
+RIM_OUTER, RIM_INNER = 1.08, 0.36  # radii between which text may follow the rim
+RIM_ROWS, RIM_COLUMNS = 64, 416  # px for one turn, which keeps letters' proportions at three quarters of the radius
+RIM_OVERLAP = 32  # px repeated at each end, so that the seam cuts no letter
+TEXT_CHANCE = 0.25  # a pixel above this belongs to a line's core
+LEAST_STRENGTH = 0.45  # mean chance over a core; below it lie patterns and QR codes
+LEAST_AREA = 14  # px of core
+CORE_GROWTH = 1.5  # the detector marks cores shrunk by about this many times their area over their perimeter
+BENDABLE = 3.5  # length over thickness from which a core's own bend can be measured
+SQUAT = 1.5  # length over thickness under which a core's direction is a guess
+
+
+@dataclass(frozen=True)
+class Find:
+    track: Track
+    strength: float  # how much it looks like a whole line, up to 1
+    squat: bool = False
+
+
+def find_flat(face: Face, side: int, turn: float = 0.0) -> list[Find]:
+    places = grid(side, FLAT_MARGIN, turn)
+    chances = models.run(models.DETECTOR, face.sample(places))[0] * (np.linalg.norm(places, axis=-1) < 1)
+    scale = 2 * FLAT_MARGIN / side
+    axes = np.array([[math.cos(turn), math.sin(turn)], [-math.sin(turn), math.cos(turn)]]) * scale
+    return _finds(chances, lambda pixels: (pixels - (side - 1) / 2) @ axes, scale)
+
+
+def find_on_rim(face: Face) -> list[Find]:
+    scale = (RIM_OUTER - RIM_INNER) / RIM_ROWS
+
+    def to_face(pixels: Array) -> Array:
+        turn, reach = pixels[..., 0] * 2 * math.pi / RIM_COLUMNS, RIM_OUTER - pixels[..., 1] * scale
+        return np.stack([reach * np.cos(turn), reach * np.sin(turn)], axis=-1)
+
+    pixels = np.stack(np.meshgrid(np.arange(-RIM_OVERLAP, RIM_COLUMNS + RIM_OVERLAP), np.arange(RIM_ROWS)), axis=-1)
+    chances = models.run(models.DETECTOR, face.sample(to_face(pixels)))[0][:, RIM_OVERLAP:-RIM_OVERLAP]
+    seam = _emptiest_column(chances)
+    finds = _finds(np.roll(chances, -seam, axis=1), lambda at: to_face(at + np.array([seam, 0])), scale, level=True)
+    return [find for find in finds if math.hypot(find.track.x, find.track.y) < 1]
+
+
+def _emptiest_column(chances: Array) -> int:
+    load = chances.sum(axis=0)
+    return int(np.convolve(np.concatenate([load[-10:], load, load[:10]]), np.ones(21), "valid").argmin())
+
+
+def _finds(chances: Array, to_face: Callable[[Array], Array], scale: float, level: bool = False) -> list[Find]:
+    count, labels, stats, _ = cv2.connectedComponentsWithStats((chances > TEXT_CHANCE).astype(np.uint8))
+    finds = []
+    for label in range(1, count):
+        if stats[label, cv2.CC_STAT_AREA] < LEAST_AREA:
+            continue
+        rows, columns = np.nonzero(labels == label)
+        strength = float(chances[rows, columns].mean())
+        if strength < LEAST_STRENGTH:
+            continue
+        points, length, thickness = _middle_line(np.column_stack([columns, rows]).astype(float), level)
+        growth = CORE_GROWTH * length * thickness / (length + thickness)
+        start, middle, end = to_face(points)
+        track = Track.through(start, middle, end, (thickness + growth) * scale)
+        fill = min(1.0, len(rows) / (length * thickness))
+        track = replace(track, length=track.length + growth * scale)
+        finds.append(Find(track, strength * fill, length < SQUAT * thickness))
+    return finds
+
+
+def _middle_line(pixels: Array, level: bool) -> tuple[Array, float, float]:
+    """A core's start, middle and end, with its length and thickness."""
+    centre = pixels.mean(axis=0)
+    ahead = np.linalg.eigh(np.cov(pixels.T))[1][:, 1]
+    if level and np.ptp(pixels[:, 0]) < BENDABLE * np.ptp(pixels[:, 1]):
+        ahead = np.array([1.0, 0.0])
+    axes = np.array([ahead, [-ahead[1], ahead[0]]])
+    along, down = axes @ (pixels - centre).T
+    length = float(np.ptp(along)) + 1
+    curve = np.polyfit(along, down, 2) if length**2 > BENDABLE * len(pixels) and length > 8 else np.zeros(3)
+    thickness = math.sqrt(12 * np.var(down - np.polyval(curve, along)) + 1)
+    stops = np.linspace(along.min(), along.max(), 3)
+    return centre + np.column_stack([stops, np.polyval(curve, stops)]) @ axes, length, thickness

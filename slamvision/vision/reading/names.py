@@ -1,0 +1,123 @@
+"""Picks the name among the lines of a face, and spells it."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import groupby, permutations
+
+import numpy as np
+
+from slamvision.vision.reading.alphabet import letters_of
+from slamvision.vision.reading.face import Face
+from slamvision.vision.reading.recogniser import Line
+from slamvision.vision.reading.tokens import Kind, Token, tokens_of
+from slamvision.vision.reading.tracks import Track
+from slamvision.vision.reading.vocabulary import SMALL_PRINT
+
+LONGEST = 22  # letters; longer text is more likely a slogan
+SAME_SIZE = 1.45  # greatest ratio of heights between two parts of one name
+HINT_LIKENESS = 0.8  # share of letters in common from which a known name may be what is printed
+DOUBTFUL = 0.9  # chance of a letter under which a known name may overrule it
+KNOWN_BONUS = 2.5  # how many times more name-like a known name is
+
+
+@dataclass(frozen=True)
+class PrintedName:
+    text: str
+    confidence: float
+    track: Track
+    lines: tuple[Line, ...]
+    weakest: float  # the chance of its least sure letter
+    known: bool = False
+
+    @property
+    def merit(self) -> float:
+        count = len(letters_of(self.text))
+        shape = min(1.0, (count - 1) / 3) * min(1.0, LONGEST / count) ** 2
+        return self.track.height * self.confidence**2 * shape * (KNOWN_BONUS if self.known else 1) * len(self.lines)
+
+
+def best_name(face: Face, lines: Sequence[Line], known: Sequence[str] = ()) -> PrintedName | None:
+    parts = [part for line in lines for part in _parts(line)]
+    joined = [_joined(first, second) for first, second in permutations(parts, 2) if _continues(first, second)]
+    spellings = {letters_of(name): name for name in known}
+    names = [_spelled(name, spellings) for name in parts + joined]
+    if not names:
+        return None
+    best = max(names, key=lambda name: name.merit)
+    rival = max((name.merit for name in names if not set(name.lines) & set(best.lines)), default=0.0)
+    track = best.track
+    around = track.places(np.linspace(-0.5, 0.5, 32) * (track.length + 1.5 * track.height), np.zeros(1))
+    whole = 1.0 if best.known else 0.5 + 0.5 * float(face.shown(around).min())
+    confidence = best.confidence * math.sqrt(best.weakest) * whole * (1 - 0.5 * (rival / best.merit) ** 3)
+    return PrintedName(best.text, min(confidence, 0.99), track, best.lines, best.weakest, best.known)
+
+
+def natural_case(text: str) -> str:
+    """Title Case, unless the text is in the mixed case of a name already."""
+    inner = [letter for word in text.split() for letter in word[1:] if letter.isalpha()]
+    if text[:1].isupper() and inner and not any(letter.isupper() for letter in inner):
+        return text
+    return re.sub(r"[^\s-]+", lambda word: word[0].capitalize(), text)
+
+
+def _parts(line: Line) -> list[PrintedName]:
+    """The runs of words in a line that are neither labels nor small print."""
+    tokens = tokens_of(line.plain)
+    has_number = any(token.kind is Kind.NUMBER for token in tokens)
+    has_word = any(token.kind is Kind.WORD and len(token.text) > 2 for token in tokens)
+
+    def is_wording(token: Token) -> bool:
+        is_label = token.kind in (Kind.POWER_LABEL, Kind.OTHER_LABEL)
+        return token.kind is Kind.WORD or token.text in ".&'" or (is_label and has_word and not has_number)
+
+    parts = []
+    for wording, run in groupby(tokens, is_wording):
+        words = [token for token in run if token.kind is not Kind.SIGN]
+        while words and len(words[-1].text) == 1 and line.sureness[words[-1].start] < DOUBTFUL:
+            words.pop()
+        while words and len(words[0].text) == 1 and line.sureness[words[0].start] < DOUBTFUL:
+            words.pop(0)
+        if not wording or not words:
+            continue
+        start, end = words[0].start, words[-1].end
+        phrase = line.plain[:start].rpartition("•")[2] + line.plain[start:].partition("•")[0]
+        text = line.text[start:end].replace("0", "O")
+        sureness = line.sureness[[at for at in range(start, end) if line.text[at].isalnum()]]
+        if len(sureness) > 1 and not SMALL_PRINT.search(phrase):
+            if len(words) > 2 and all(len(word.text) == 1 for word in words):
+                text = text.replace(" ", "")
+            track = line.track_of(start, end)
+            parts.append(PrintedName(natural_case(text), float(sureness.mean()), track, (line,), float(sureness.min())))
+    return parts
+
+
+def _continues(first: PrintedName, second: PrintedName) -> bool:
+    """Whether the second is the next word or the next line of the first."""
+    one, other = first.track, second.track
+    if first.lines == second.lines or not 1 / SAME_SIZE < one.height / other.height < SAME_SIZE:
+        return False
+    ahead, below = one.offset(other)
+    height = (one.height + other.height) / 2
+    if math.cos(one.heading + one.bend * ahead - other.heading) < 0.9 or min(first.confidence, second.confidence) < 0.8:
+        return False
+    next_word = abs(below) < 0.4 * height and -0.5 * height < ahead - (one.length + other.length) / 2 < height
+    return next_word or (0.5 * height < below < 1.35 * height and abs(ahead) < max(one.length, other.length) / 3)
+
+
+def _joined(first: PrintedName, second: PrintedName) -> PrintedName:
+    confidence, weakest = (first.confidence + second.confidence) / 2, min(first.weakest, second.weakest)
+    return PrintedName(f"{first.text} {second.text}", confidence, first.track, first.lines + second.lines, weakest)
+
+
+def _spelled(name: PrintedName, spellings: dict[str, str]) -> PrintedName:
+    """A known name mends accents and doubtful letters. What was read surely stands."""
+    letters = letters_of(name.text)
+    if letters in spellings:
+        return PrintedName(spellings[letters], max(name.confidence, 0.97), name.track, name.lines, 1.0, True)
+    close = get_close_matches(letters, spellings, 2, HINT_LIKENESS) if name.weakest < DOUBTFUL else []
+    if len(close) != 1:
+        return name
+    return PrintedName(spellings[close[0]], name.confidence, name.track, name.lines, 0.8, True)

@@ -1,0 +1,89 @@
+"""Decodes the QR code on a face."""
+
+from functools import cache
+from typing import Any
+
+import cv2
+import numpy as np
+import zxingcpp
+
+from slamvision.arrays import Array, Picture
+from slamvision.geometry import Ellipse
+from slamvision.vision.crops import rectify
+
+LEAST_RADIUS = 28  # px; below it even a code that fills the face has modules of under two pixels
+ENLARGEMENTS = (3.0, 2.0)  # the decoders want several pixels for each module
+LARGEST_SIDE = 640  # px
+MARGIN = 1.05  # radii
+
+
+def read_code(picture: Picture, outline: Ellipse, mask: Array | None = None) -> str | None:
+    if outline.major < LEAST_RADIUS:
+        return None
+    for enlargement in ENLARGEMENTS:
+        side = round(min(2 * MARGIN * outline.major, LARGEST_SIDE / ENLARGEMENTS[0]) * enlargement)
+        grey = cv2.cvtColor(rectify(picture, outline, side, MARGIN), cv2.COLOR_BGR2GRAY)
+        if enlargement == ENLARGEMENTS[0]:
+            grey = cv2.addWeighted(grey, 2.0, cv2.GaussianBlur(grey, (0, 0), enlargement), -1.0, 0)
+        for content, corners in _zxing(grey):
+            if _is_own(corners, side, mask):
+                return _text(content)
+    for content, corners in _zbar(grey):
+        if _is_own(corners, side, mask):
+            return _text(content)
+    return None
+
+
+def _zxing(grey: Array) -> list[tuple[bytes, Array]]:
+    found = []
+    for code in zxingcpp.read_barcodes(grey, formats=zxingcpp.BarcodeFormat.QRCode, try_invert=True):
+        at = code.position
+        corners = [(point.x, point.y) for point in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]
+        found.append((bytes(code.bytes), np.array(corners)))
+    return found
+
+
+def _zbar(grey: Array) -> list[tuple[bytes, Array]]:
+    zbar = _load_zbar()
+    if zbar is None:
+        return []
+    # Its other symbologies are the ones that print warnings.
+    codes = zbar.decode(grey, symbols=[zbar.ZBarSymbol.QRCODE])
+    return [(ungarbled(code.data), np.array(code.polygon)) for code in codes if code.polygon]
+
+
+@cache
+def _load_zbar() -> Any:
+    try:
+        from pyzbar import pyzbar
+    except (ImportError, OSError):  # it needs a system library
+        return None
+    return pyzbar
+
+
+def ungarbled(content: bytes) -> bytes:
+    """Undoes zbar's guess that unmarked UTF-8 is in an older encoding."""
+    for guess in ("latin-1", "shift_jis", "big5"):
+        try:
+            return content.decode().encode(guess).decode().encode()
+        except UnicodeError:
+            continue
+    return content
+
+
+def _text(content: bytes) -> str:
+    try:
+        return content.decode()
+    except UnicodeDecodeError:
+        return content.decode("iso8859-2")
+
+
+def _is_own(corners: Array, side: int, mask: Array | None) -> bool:
+    """A code on a disc that lies over this one, or beside it, is not this one's."""
+    middle = (corners.mean(axis=0) * 2 / side - 1) * MARGIN
+    if np.linalg.norm(middle) > 0.95:
+        return False
+    if mask is None:
+        return True
+    column, row = ((middle + 1) / 2 * mask.shape[::-1]).astype(int)
+    return bool(mask[row, column] > 0.5)

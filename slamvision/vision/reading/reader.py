@@ -1,0 +1,124 @@
+"""Reads a face in passes, until the POWER and the name are sure or nothing is left to try."""
+
+import math
+from collections.abc import Collection, Sequence
+
+from slamvision.arrays import Array, Picture
+from slamvision.geometry import Ellipse
+from slamvision.sighting import Reading
+from slamvision.vision.reading.alphabet import letters_of
+from slamvision.vision.reading.face import Face
+from slamvision.vision.reading.finder import Find, find_flat, find_on_rim
+from slamvision.vision.reading.names import PrintedName, best_name, natural_case
+from slamvision.vision.reading.payload import Payload, parse_payload
+from slamvision.vision.reading.power import PowerFinder, PrintedPower
+from slamvision.vision.reading.qr import read_code
+from slamvision.vision.reading.transcript import Transcript
+
+LEAST_RADIUS = 10  # px; nothing can be read on a smaller face
+LEAST_SHOWN = 0.1  # share of the face
+QUICK_SIDE, CLOSE_SIDE = 160, 224  # px that the detector is given at first, and when that was not enough
+SURE_POWER = 0.985  # chance from which a number is not read again
+GOOD_POWER = 0.9  # and from which no other number is looked for
+GOOD_NAME = 0.85
+MINOR_PRINT = 0.7  # heights of the name; smaller print is skipped once name and POWER are known
+CODED = 0.999  # chance that a field of a QR code is right; the code has its own checksum
+RIM_HANDICAP = 0.93  # straight text shows in the unrolled rim too, bent, so the flat view goes first
+
+
+class Reader:
+    """Reads faces. The models load at first use."""
+
+    def read(
+        self,
+        picture: Picture,
+        outline: Ellipse,
+        mask: Array | None = None,
+        *,
+        names: Sequence[str] = (),
+        powers: Collection[int] = (),
+    ) -> Reading:
+        """What the face shows. `mask` spans the rectified face; `names` and `powers` are those that may occur."""
+        if not outline.minor >= LEAST_RADIUS:
+            return Reading()
+        face = Face(picture, outline, mask)
+        if face.shown_share < LEAST_SHOWN:
+            return Reading()
+        code = read_code(picture, outline, mask)
+        search = _Search(face, parse_payload(code or ""), names, powers)
+        search.run()
+        return search.reading(code)
+
+
+class _Search:
+    def __init__(self, face: Face, payload: Payload, names: Sequence[str], powers: Collection[int]) -> None:
+        self.face, self.payload, self.names = face, payload, names
+        self.transcript = Transcript(face)
+        self.power_finder = PowerFinder(self.transcript, powers)
+        self.power = PrintedPower({})
+        self.name: PrintedName | None = None
+
+    def run(self) -> None:
+        rim = [Find(each.track, each.strength * RIM_HANDICAP, False) for each in find_on_rim(self.face)]
+        self._read(find_flat(self.face, QUICK_SIDE) + rim)
+        self._confirm()
+        if self._is_done():
+            return
+        self._read(find_flat(self.face, CLOSE_SIDE, self._turn(otherwise=math.pi / 4)))
+        if not self._has_power() and self.transcript.lines:
+            self._read(find_flat(self.face, 128, self._turn(otherwise=math.pi / 2)))
+        self._confirm()
+
+    def reading(self, code: str | None) -> Reading:
+        name, confidence = (self.name.text, self.name.confidence) if self.name else (None, 0.0)
+        if coded := self.payload.name:
+            known = {letters_of(each): each for each in self.names}
+            name = known.get(letters_of(coded)) or (natural_case(coded) if coded.isupper() else coded)
+            confidence = CODED
+        lines = tuple(line.text for line in sorted(self.transcript.lines, key=lambda line: -line.track.height))
+        labelled = self.power.labelled or self.payload.power is not None
+        return Reading(self._chances(), labelled, name, confidence, lines, code)
+
+    def _turn(self, otherwise: float) -> float:
+        upright = self.transcript.upright
+        return otherwise if upright is None else upright
+
+    def _read(self, finds: list[Find]) -> None:
+        for find in sorted(finds, key=lambda each: -(each.strength**4) * each.track.height * each.track.length**0.5):
+            minor = self.name is not None and find.track.height < MINOR_PRINT * self.name.track.height
+            if self._is_done() and self.power.labelled and (minor or find.strength < 0.65):
+                continue
+            if self.transcript.read(find):
+                self._take_stock()
+
+    def _confirm(self) -> None:
+        if self.power.line and max(self._chances().values(), default=0) < SURE_POWER:
+            self.transcript.read_again(self.power.line, 1.12)
+            self._take_stock()
+        if self.name and not self._has_name():
+            for line in self.name.lines:
+                self.transcript.read_again(line, 1.12)
+            self._take_stock()
+
+    def _take_stock(self) -> None:
+        self.power = self.power_finder.best()
+        self.name = best_name(self.face, self.transcript.lines, self.names)
+
+    def _has_power(self) -> bool:
+        return self.payload.power is not None or self.power.sureness > GOOD_POWER
+
+    def _has_name(self) -> bool:
+        return self.payload.name is not None or (self.name is not None and self.name.confidence > GOOD_NAME)
+
+    def _is_done(self) -> bool:
+        return self._has_power() and self._has_name()
+
+    def _chances(self) -> dict[int, float]:
+        coded, printed = self.payload.power, self.power.chances
+        if coded is None:
+            return printed
+        # Print that surely says otherwise leaves the two about level: one of them is not what we take it for.
+        against = {value: chance for value, chance in printed.items() if value != coded}
+        dissent = 0.45 * max(sum(against.values()) - 2 * printed.get(coded, 0.0), 0.0) ** 2
+        rivals = {value: dissent * chance for value, chance in against.items() if dissent * chance > 1 - CODED}
+        return {coded: CODED - dissent, **rivals}

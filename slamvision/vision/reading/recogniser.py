@@ -1,0 +1,124 @@
+"""Reads the text along one track."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+
+import cv2
+import numpy as np
+
+from slamvision.arrays import Array, Picture
+from slamvision.vision.reading import models
+from slamvision.vision.reading.alphabet import BLANK, SPACE, SYMBOLS, plain, symbol_of
+from slamvision.vision.reading.face import Face, stretch
+from slamvision.vision.reading.tracks import Track
+
+STRIP_ROWS = 48  # px, as the recogniser demands
+FRAME_COLUMNS = 8  # px of strip for each frame of output
+MOST_FRAMES = 80  # a longer line is squeezed
+PADDING = 0.45  # heights added at each end, so that a digit which the detector left out is still read
+SQUEEZE = 0.85  # narrower strips read as well, and sooner
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    track: Track
+    text: str
+    frames: Array  # the chance of each symbol at each step along the strip
+    peaks: tuple[int, ...]  # the frame of each character of the text
+    step: float  # radii from one frame to the next
+
+    @cached_property
+    def plain(self) -> str:
+        return plain(self.text)
+
+    @cached_property
+    def sureness(self) -> Array:
+        """For each character, the chance that it is right but for its accent."""
+        same = np.array(list(self.plain), dtype="U1")[:, None] == np.array(list(plain(SYMBOLS)))
+        chances: Array = (self.frames[list(self.peaks)] * same).sum(axis=1)
+        return chances
+
+    @cached_property
+    def _marks(self) -> Array:
+        return self.sureness[np.array([character.isalnum() for character in self.text], bool)]
+
+    @property
+    def confidence(self) -> float:
+        return float(self._marks.mean()) if len(self._marks) else 0.0
+
+    @property
+    def worth(self) -> float:
+        """Grows with each sure character and shrinks with each guess, to choose between readings of one place."""
+        return float((self._marks**2 - 0.45).sum())
+
+    def along(self, index: int) -> float:
+        """How far ahead of the track's middle a character lies."""
+        return (self.peaks[index] + 0.5 - len(self.frames) / 2) * self.step
+
+    def track_of(self, start: int, end: int) -> Track:
+        """The track of `text[start:end]`."""
+        first, last = self.along(start), self.along(end - 1)
+        pitch = (last - first) / (end - start - 1) if end - start > 1 else 0.5 * self.track.height
+        return self.track.part(first - pitch / 2, last + pitch / 2)
+
+
+def recognise(face: Face, track: Track, *, padding: float = PADDING, grey: bool = False) -> Line:
+    length = track.length + 2 * padding * track.height
+    count = round(length / track.height * STRIP_ROWS / FRAME_COLUMNS * (1.1 if grey else SQUEEZE))
+    count = min(max(count, 6), MOST_FRAMES)
+    strip = _strip(face, track, length, count * FRAME_COLUMNS)
+    output = models.run(models.RECOGNISER, _best_grey(strip) if grey else strip)
+    columns, to_symbols, small = _symbol_table()
+    chances = output[:, columns]
+    frames = chances @ to_symbols
+    peaks = _peaks(frames)
+    symbols = frames[peaks].argmax(axis=1)
+    is_small = ((chances[peaks] * small) @ to_symbols > frames[peaks] / 2)[np.arange(len(peaks)), symbols]
+    text = "".join(SYMBOLS[s].lower() if lower else SYMBOLS[s] for s, lower in zip(symbols, is_small, strict=True))
+    return Line(track, text, frames, tuple(peaks), length / len(frames))
+
+
+def upside_down_chance(face: Face, track: Track) -> float:
+    """A quick guess, good for choosing which way to try first."""
+    columns = int(np.clip(track.length / track.height * STRIP_ROWS, STRIP_ROWS, 192))
+    strip = _strip(face, track, min(track.length, 6 * track.height), columns)
+    padded = cv2.copyMakeBorder(strip, 0, 0, 0, 192 - columns, cv2.BORDER_CONSTANT, value=(128, 128, 128))
+    return float(models.run(models.UPSIDE_DOWN, padded)[1])
+
+
+def _strip(face: Face, track: Track, length: float, columns: int) -> Picture:
+    along = ((np.arange(columns) + 0.5) / columns - 0.5) * length
+    strip = face.sample(track.places(along, np.linspace(-0.5, 0.5, STRIP_ROWS) * track.height))
+    return stretch(strip, strip[::3, ::3])
+
+
+def _best_grey(strip: Picture) -> Picture:
+    """The mix of channels with most contrast, for print that differs from its ground mainly in hue."""
+    colours = strip.reshape(-1, 3).astype(np.float32)
+    levels = (colours @ np.linalg.eigh(np.cov(colours[::5].T))[1][:, -1]).reshape(strip.shape[:2])
+    if np.median(levels[[0, 1, -2, -1]]) < levels.mean():
+        levels = -levels
+    low, high = np.percentile(levels, (2, 98))
+    grey = np.clip((levels - low) * 255 / max(high - low, 30), 0, 255).astype(np.uint8)
+    return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
+
+
+def _peaks(frames: Array) -> list[int]:
+    """The surest frame of each run of one symbol, with no spaces at the ends."""
+    best = frames.argmax(axis=1)
+    runs = np.split(np.arange(len(best)), np.flatnonzero(np.diff(best)) + 1)
+    peaks = [int(run[frames[run, best[run]].argmax()]) for run in runs if best[run[0]] != BLANK]
+    marks = [index for index, peak in enumerate(peaks) if best[peak] != SPACE]
+    return peaks[marks[0] : marks[-1] + 1] if marks else []
+
+
+@cache
+def _symbol_table() -> tuple[Array, Array, Array]:
+    """The model's columns that we use, the matrix that sums them into symbols, and which are small letters."""
+    listed = models.session(models.RECOGNISER).get_modelmeta().custom_metadata_map["character"]
+    characters = ["\0", *listed.rstrip("\n").split("\n"), " "]
+    used = {column: symbol for column, each in enumerate(characters) if (symbol := symbol_of(each)) is not None}
+    small = np.array([characters[column].islower() for column in used])
+    return np.array(list(used)), np.eye(len(SYMBOLS), dtype=np.float32)[list(used.values())], small

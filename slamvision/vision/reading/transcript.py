@@ -1,0 +1,98 @@
+"""The lines read on one face so far. It decides which tracks are worth reading, and which way up."""
+
+import math
+import re
+from dataclasses import replace
+
+from slamvision.vision.reading.face import Face
+from slamvision.vision.reading.finder import Find
+from slamvision.vision.reading.recogniser import Line, recognise, upside_down_chance
+from slamvision.vision.reading.tracks import Track
+
+SURE = 0.93  # mean chance of a line's characters from which it is not read again
+LEGIBLE = 0.6  # and under which it is not kept
+SAME_PLACE = 0.4  # share of a track within another from which they are rival readings
+COVERED = 0.88  # and from which it has nothing to add
+LEAST_HEIGHT = 5.5  # px of track in the picture; smaller print cannot be read
+MOST_READS = 24  # calls of the recogniser for one face, which bounds the time spent on artwork
+STRAIGHT = 0.5  # bend, in radians for each radius, under which a line tells which way is up
+
+# Round numbers upside down begin with a nought or end in a one, and read just as surely.
+_LIKE_A_TURNED_NUMBER = re.compile(r"[0O][0-9OSGIL]{0,3}|[0-9OSGIL]{1,3}[1-46-9SGIL]")
+
+
+class Transcript:
+    def __init__(self, face: Face) -> None:
+        self.face = face
+        self.readings: list[Line] = []  # every legible one, rivals included
+        self.lines: list[Line] = []  # the best for each place
+        self._reads = 0
+
+    @property
+    def upright(self) -> float | None:
+        """The heading of the face's straight text."""
+        known = [line for line in self.lines if line.confidence > SURE and len(line.text) > 2]
+        straight = [line for line in known if abs(line.track.bend) < STRAIGHT]
+        return max(straight, key=lambda line: line.worth).track.heading if straight else None
+
+    def read(self, find: Find) -> bool:
+        """Reads a find unless it has nothing to add, and says whether that gave a line."""
+        track = find.track
+        if track.height * self.face.radius < LEAST_HEIGHT or self._is_known(track):
+            return False
+        tried = []
+        for way in self._ways(find):
+            if self._reads >= MOST_READS:
+                break
+            self._reads += 1
+            tried.append(recognise(self.face, way))
+            if _is_sure(tried[-1]):
+                break
+            if len(tried) == 2 and not any(line.confidence > LEGIBLE for line in tried):
+                break
+        return bool(tried) and self._keep(max(tried, key=_merit))
+
+    def read_again(self, line: Line, scale: float) -> None:
+        """A second opinion, from a strip that is cut and coloured differently."""
+        track = replace(line.track, height=line.track.height * scale)
+        again = recognise(self.face, track, padding=0.8, grey=True)
+        self._keep(replace(again, track=line.track))
+
+    def _is_known(self, track: Track) -> bool:
+        sure = [line.track for line in self.lines if _is_sure(line)]
+        return any(track.share_within(other) > COVERED and track.height < 1.6 * other.height for other in sure)
+
+    def _ways(self, find: Find) -> list[Track]:
+        track, upright = find.track, self.upright
+        if upright is not None and abs(track.bend) < STRAIGHT:
+            agreement = math.cos(track.heading - upright)
+            if find.squat:
+                return [replace(track, heading=upright), replace(track, heading=upright + math.pi)]
+            if abs(agreement) > 0.95:
+                return [track, track.reversed()] if agreement > 0 else [track.reversed(), track]
+        if upside_down_chance(self.face, track) > 0.5:
+            track = track.reversed()
+        across = replace(track, heading=track.heading + math.pi / 2, bend=0.0)
+        return [track, track.reversed(), *([across, across.reversed()] if find.squat else [])]
+
+    def _keep(self, line: Line) -> bool:
+        if line.confidence < LEGIBLE or len(line.text) < 2:
+            return False
+        self.readings.append(line)
+        self.lines = []
+        for each in sorted(self.readings, key=_merit, reverse=True):
+            if not any(same_place(each.track, better.track) for better in self.lines):
+                self.lines.append(each)
+        return True
+
+
+def same_place(one: Track, other: Track) -> bool:
+    return max(one.share_within(other), other.share_within(one)) > SAME_PLACE
+
+
+def _is_sure(line: Line) -> bool:
+    return line.confidence > SURE and len(line.text) > 1 and not _LIKE_A_TURNED_NUMBER.fullmatch(line.plain)
+
+
+def _merit(line: Line) -> float:
+    return line.worth - (0.8 if _LIKE_A_TURNED_NUMBER.fullmatch(line.plain) else 0)

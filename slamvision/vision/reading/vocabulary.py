@@ -1,0 +1,29 @@
+"""Words that say what a number or a line is. All are in plain capitals."""
+
+import re
+from difflib import SequenceMatcher
+
+POWER_WORDS = ("POWER", "MOC", "MOCY", "PWR", "SILA", "POW", "POTEGA", "ENERGIA", "ENERGY", "STRENGTH", "FORCE")
+MISREAD_POWER = 0.78  # likeness to "POWER" that allows for one wrong or missing letter
+_NOT_MISREAD = frozenset({"TOWER", "ROWER", "LOWER", "MOWER", "POKER", "POWDER", "POWIEW"})
+
+# Labels of other figures, which may stand on any side of their number.
+OTHER_FIGURES = frozenset(
+    {"BP", "8P", "HP", "XP", "PKT", "PTS", "POINTS", "PUNKTY", "PUNKTOW", "ATK", "ATAK", "DEF", "OBRONA", "SPEED"}
+    | {"NO", "NR", "NUMER", "NUMBER", "LEVEL", "LVL", "POZIOM", "ROK", "YEAR", "MM", "KG", "CM", "ZL", "PLN"}
+)
+
+SMALL_PRINT = re.compile(
+    r"©|WWW|HTTP|\.(COM|PL|EU|ORG|NET)\b|\d ?/ ?\d|SP\.? ?Z ?O"
+    r"|\b(SERI[AEI]|SEZON|SEASON|EDYCJ|EDITION|KOLEK|COLLECT|LIMIT|LICEN|COPYR|RIGHTS|ZASTRZE|WYPRODUK|MADE ?IN"
+    r"|SCAN|Z?ESKAN|SKANUJ|ZBIERZ|ZBIERAJ|OFFICIAL|OFICJAL|ORIGINAL|ORYGINA|SLAMMER|WARNING|UWAGA|RZADK)"
+    r"|\b(POGS?|TAZOS?|CAPS|KAPSLE|GAMES?|TOYS?|STUDIOS?|LTD|INC|GMBH|CLUB|KLUB|LEAGUE|LIGA|SET|VOL|WAVE|QR|CE"
+    r"|RARE|COMMON|TYPE?|AGES?|WIEK)\b"
+)
+
+
+def is_power_word(word: str) -> bool:
+    word = word.replace("0", "O")
+    if word in POWER_WORDS or word == "SITA":  # the stroke of Ł is often taken for a t
+        return True
+    return word not in _NOT_MISREAD and SequenceMatcher(None, word, "POWER").ratio() >= MISREAD_POWER
