@@ -37,7 +37,7 @@ def overrule(
     *,
     identity_matters: bool,
 ) -> tuple[Call, ...]:
-    """Apply the lists that people gave. Each is complete; None leaves that state to the camera.
+    """Apply the lists that people gave. `flipped` is complete; `neutral` without it adds to the camera's calls.
 
     A disc keeps the reason AMBIGUOUS where the lists leave its side unknown.
     """
@@ -47,16 +47,24 @@ def overrule(
     called: list[Call] = []
     # Precise mentions choose first, so that a bare POWER cannot take their disc.
     for mention, state in sorted(wanted, key=lambda each: (each[0].name is None, each[0].owner is None)):
-        for call in _choose(mention, wanted[mention, state], state, rest, identity_matters):
+        # On its own, a list of neutral discs is the answer to the camera's doubts.
+        likeliest = Reason.AMBIGUOUS if flipped is None else state
+        for call in _choose(mention, wanted[mention, state], state, likeliest, rest, identity_matters):
             rest.remove(call)
             called.append(Call(call.disc, state))
-    return (*called, *(_unmentioned(call, flipped is not None, neutral is not None) for call in rest))
+    if flipped is not None:
+        rest = [
+            call if neutral is None and _plainly_neutral(call) else Call(call.disc, State.ARTWORK_UP) for call in rest
+        ]
+    return (*called, *rest)
 
 
-def _choose(mention: Mention, count: int, state: State, calls: list[Call], identity_matters: bool) -> list[Call]:
-    def unlikeliness(call: Call) -> tuple[bool, int]:
-        camera_disagrees = 1 if call.reason is Reason.AMBIGUOUS else 0 if call.state is state else 2
-        return mention.name not in (None, call.disc.name), camera_disagrees
+def _choose(
+    mention: Mention, count: int, state: State, likeliest: State | Reason, calls: list[Call], identity_matters: bool
+) -> list[Call]:
+    def unlikeliness(call: Call) -> tuple[bool, bool, bool]:
+        seen = Reason.AMBIGUOUS if call.reason is Reason.AMBIGUOUS else call.state
+        return mention.name not in (None, call.disc.name), seen is not likeliest, seen not in (state, Reason.AMBIGUOUS)
 
     candidates = sorted((call for call in calls if mention.fits(call.disc)), key=unlikeliness)
     if len(candidates) < count:
@@ -70,10 +78,5 @@ def _choose(mention: Mention, count: int, state: State, calls: list[Call], ident
     return chosen
 
 
-def _unmentioned(call: Call, flipped_given: bool, neutral_given: bool) -> Call:
-    plainly_neutral = call.state is State.NEUTRAL and call.reason is not Reason.AMBIGUOUS
-    if flipped_given:
-        return call if plainly_neutral and not neutral_given else Call(call.disc, State.ARTWORK_UP)
-    if neutral_given and plainly_neutral:  # people say that it counts, but not which side is up
-        return Call(call.disc, State.NEUTRAL, Reason.AMBIGUOUS)
-    return call
+def _plainly_neutral(call: Call) -> bool:
+    return call.state is State.NEUTRAL and call.reason is not Reason.AMBIGUOUS
