@@ -1,0 +1,149 @@
+"""The catalog's CSV file as cells, kept in the shape in which its user saved it."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass, field
+from typing import Self
+
+from slamvision.store.typed_text import BadValueError, name_key, quoted
+
+CATALOG_VERSION = 1
+MAX_CATALOG_ROWS = 10_000  # a large collection has hundreds of designs
+MAX_CATALOG_COLUMNS = 200  # bounds the padding of short rows
+MAX_TITLE_LINES = 20  # above the header
+
+_HEADINGS = {
+    "name": ("name", "nazwa", "imię", "imie"),
+    "power": ("power", "moc"),
+    "qr": ("qr", "qr code", "kod qr"),
+    "front": ("front", "awers"),
+    "reverse": ("reverse", "rewers"),
+}
+_COLUMN_OF_HEADING = {heading: column for column, headings in _HEADINGS.items() for heading in headings}
+_VERSION_HEADING = re.compile(r"slamvision format (\d{1,9})")
+_TOTAL_LABELS = ("total", "razem", "suma", "łącznie")  # not "sum", which is a catfish in Polish
+_DELIMITERS = ",;\t|"
+# Leading apostrophes are part of the pattern so that a name which starts with one survives too.
+_FORMULA = re.compile(r"'*[=+\-@]")
+
+Row = list[str]
+
+
+@dataclass
+class Sheet:
+    """The defaults make a new catalog."""
+
+    header: Row = field(default_factory=lambda: [*_HEADINGS, f"slamvision format {CATALOG_VERSION}"])
+    rows: list[Row] = field(default_factory=list)
+    title: str = ""  # whatever stands above the header
+    delimiter: str = ","
+    line_end: str = "\r\n"
+    encoding: str = "utf-8-sig"
+    header_row_number: int = 1
+
+    def __post_init__(self) -> None:
+        self._columns = _find_columns(self.header)
+
+    @classmethod
+    def parse(cls, text: str, encoding: str) -> Self:
+        lines = io.StringIO(text, newline="").readlines()
+        start, delimiter = _find_header(lines)
+        header, *rows = _read_rows(lines, start, delimiter)
+        line_end = lines[start][len(lines[start].rstrip("\r\n")) :] or "\r\n"
+        return cls(header, rows, "".join(lines[:start]), delimiter, line_end, encoding, start + 1)
+
+    def get(self, row: Row, column: str) -> str:
+        index = self._columns.get(column, len(row))
+        cell = row[index].strip() if index < len(row) else ""
+        return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+    def put(self, row: Row, column: str, text: str) -> None:
+        if column not in self._columns:
+            self._columns[column] = len(self.header)
+            self.header.append(column)
+        row.extend([""] * (len(self.header) - len(row)))
+        # The apostrophe keeps a spreadsheet from running the cell.
+        row[self._columns[column]] = f"'{text}" if _FORMULA.match(text) else text
+
+    def fill_empty_cells(self, row: Row, donor: Row) -> None:
+        row.extend([""] * (len(donor) - len(row)))
+        for index, cell in enumerate(donor):
+            if not row[index].strip():
+                row[index] = cell
+
+    def describes_a_disc(self, row: Row) -> bool:
+        repeats_header = all(_column_of(self.get(row, column)) == column for column in ("name", "power"))
+        if repeats_header:
+            return False
+        if any(self.get(row, column) for column in ("qr", "front", "reverse")):
+            return True
+        name = name_key(self.get(row, "name"))
+        is_total = name.rstrip(":") in _TOTAL_LABELS
+        return not is_total and (any(each.isalnum() for each in name) or bool(self.get(row, "power")))
+
+    def to_bytes(self) -> bytes:
+        output = io.StringIO(newline="")
+        output.write(self.title)
+        for row in (self.header, *self.rows):
+            line = io.StringIO(newline="")
+            # Written with CRLF first, as only then does the writer quote both kinds of line break in a cell.
+            csv.writer(line, delimiter=self.delimiter).writerow(row and row + [""] * (len(self.header) - len(row)))
+            output.write(line.getvalue().removesuffix("\r\n") + self.line_end)
+        try:
+            return output.getvalue().encode(self.encoding)
+        except UnicodeEncodeError:  # a new name that the old code page cannot hold
+            return output.getvalue().encode("utf-8-sig")
+
+
+def _column_of(heading: str) -> str | None:
+    return _COLUMN_OF_HEADING.get(name_key(heading).replace("_", " ").strip("\"'#*: "))
+
+
+def _find_columns(header: Row) -> dict[str, int]:
+    columns: dict[str, int] = {}
+    for index, heading in enumerate(header):
+        version = _VERSION_HEADING.fullmatch(name_key(heading).replace("_", " "))
+        if version and int(version[1]) > CATALOG_VERSION:
+            raise BadValueError(f"catalog format {version[1]} is newer than this slamvision reads; update slamvision")
+        if column := _column_of(heading):
+            if column in columns:
+                raise BadValueError(
+                    f"two columns give the {column}: {quoted(header[columns[column]])} and {quoted(heading)}"
+                )
+            columns[column] = index
+    return columns
+
+
+def _find_header(lines: list[str]) -> tuple[int, str]:
+    for index, line in enumerate(lines[: MAX_TITLE_LINES + 1]):
+        for delimiter in _DELIMITERS:
+            headings = line.split(delimiter, MAX_CATALOG_COLUMNS)[:MAX_CATALOG_COLUMNS]
+            if {"name", "power"} <= {_column_of(heading) for heading in headings}:
+                return index, delimiter
+    if not any(line.strip() for line in lines):
+        raise BadValueError("the file is empty")
+    raise BadValueError('no header row with the columns "name" and "power" (or "nazwa" and "moc")')
+
+
+def _read_rows(lines: list[str], start: int, delimiter: str) -> list[Row]:
+    spaced = f"{delimiter} " in lines[start]
+    rows: list[Row] = []
+    try:
+        # Strict, or one stray quotation mark would swallow the rows below it.
+        for row in csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=spaced, strict=True):
+            if len(rows) > MAX_CATALOG_ROWS:
+                raise BadValueError(f"the catalog has more rows than the limit of {MAX_CATALOG_ROWS}")
+            if len(row) > MAX_CATALOG_COLUMNS:
+                raise BadValueError(f"the catalog has more columns than the limit of {MAX_CATALOG_COLUMNS}")
+            if rows and any(cell.strip() for cell in row[len(rows[0]) :]):
+                raise BadValueError(
+                    f"row {start + len(rows) + 1} has more cells than the header; "
+                    f"put quotation marks around a cell that holds {delimiter!r}"
+                )
+            rows.append(row)
+    except csv.Error as error:
+        raise BadValueError(
+            f"row {start + len(rows) + 1} is not valid CSV ({error}); check its quotation marks"
+        ) from None
+    return rows

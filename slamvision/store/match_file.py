@@ -1,0 +1,110 @@
+"""The match file: who plays for what, and on which field."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from slamvision.errors import InputError
+from slamvision.rules import MatchPlan, OnBorder, RulesError
+from slamvision.store.catalog import Catalog, read_catalog
+from slamvision.store.match_plan import read_plan
+from slamvision.store.text_files import decode, read_bytes
+from slamvision.store.toml_values import as_choice, as_count, as_list, as_number, as_table, as_text, parse_toml
+from slamvision.store.typed_text import BadValueError, name_key, parse_path, quoted
+
+MATCH_FILE_VERSION = 1
+MAX_MATCH_FILE_BYTES = 2**20  # a thousand bytes for each of the most rounds
+MAX_FIELD_POINTS = 1000  # enough to trace a round mat
+
+_KEYS = (
+    "version",
+    "mode",
+    "first",
+    "field",
+    "field_size",
+    "on_border",
+    "void",
+    "slammer",
+    "catalog",
+    "players",
+    "rounds",
+)
+
+Border = tuple[tuple[float, float], ...]
+
+
+@dataclass(frozen=True)
+class MatchFile:
+    path: Path
+    plan: MatchPlan
+    field: Border | None  # pixels
+    field_size: tuple[int, int] | None  # width and height of the picture that the border was drawn on
+    on_border: OnBorder
+    slammer: tuple[Path, ...]
+    catalog: Catalog | None  # the caller's, else the one that the file names
+
+
+def read_match_file(path: Path | str, catalog: Catalog | None = None) -> MatchFile:
+    """A catalog that is passed in wins, and the file's own is then not opened."""
+    path = Path(path)
+    text, _ = decode(path, read_bytes(path, MAX_MATCH_FILE_BYTES))
+    try:
+        return _read(path, parse_toml(text), catalog)
+    except (BadValueError, RulesError) as error:
+        raise InputError(path, str(error)) from error
+
+
+def _read(path: Path, document: dict[str, object], catalog: Catalog | None) -> MatchFile:
+    _check_version(document)
+    file = as_table(document, "the match file", _KEYS)
+    if catalog is None and "catalog" in file:
+        catalog = read_catalog(parse_path(as_text(file["catalog"], "catalog"), path.parent))
+    faces = as_list(file.get("slammer", []), "slammer", limit=2)
+    return MatchFile(
+        path=path,
+        plan=read_plan(file, catalog),
+        field=_border(file["field"]) if "field" in file else None,
+        field_size=_picture_size(file["field_size"]) if "field_size" in file else None,
+        on_border=OnBorder(as_choice(file.get("on_border", "neutral"), "on_border", tuple(OnBorder))),
+        slammer=tuple(parse_path(as_text(face, "slammer"), path.parent) for face in faces),
+        catalog=catalog,
+    )
+
+
+def _check_version(document: dict[str, object]) -> None:
+    """Comes before all else, as a newer format may have keys that we do not know."""
+    for key, value in document.items():
+        if name_key(key) == "version" and as_count(value, "version") > MATCH_FILE_VERSION:
+            raise BadValueError(f"match file version {value} is newer than this slamvision reads; update slamvision")
+
+
+def _border(value: object) -> Border:
+    pairs = [_pair(point, "a point of field", "[x, y]") for point in as_list(value, "field", MAX_FIELD_POINTS)]
+    points = tuple((as_number(x, "a field's x"), as_number(y, "a field's y")) for x, y in pairs)
+    if len(points) < 3:
+        raise BadValueError(f"field needs 3 or more points, not {len(points)}")
+    sides = list(zip(points, (*points[1:], points[0]), strict=True))
+    if any(_cross(side, other) for index, side in enumerate(sides) for other in sides[index + 2 :]):
+        raise BadValueError("field crosses itself; list its points in order around the border")
+    if sum(_turn(points[0], *side) for side in sides) == 0:
+        raise BadValueError("field encloses nothing, as its points lie on one line")
+    return points
+
+
+def _turn(a: tuple[float, float], b: tuple[float, float], c: tuple[float, float]) -> float:
+    return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+
+
+def _cross(side: Border, other: Border) -> bool:
+    (a, b), (c, d) = side, other
+    return _turn(a, b, c) * _turn(a, b, d) < 0 and _turn(c, d, a) * _turn(c, d, b) < 0
+
+
+def _picture_size(value: object) -> tuple[int, int]:
+    width, height = _pair(value, "field_size", "[width, height]")
+    return as_count(width, "field_size's width"), as_count(height, "field_size's height")
+
+
+def _pair(value: object, what: str, form: str) -> tuple[object, object]:
+    if not isinstance(value, list) or len(value) != 2:
+        raise BadValueError(f"{what} must be {form}, not {quoted(value)}")
+    return value[0], value[1]

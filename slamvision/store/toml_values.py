@@ -1,0 +1,102 @@
+"""Checked access to TOML that a person typed."""
+
+import math
+import re
+import tomllib
+from collections.abc import Collection
+
+from slamvision.store.typed_text import BadValueError, did_you_mean, name_key, quoted
+
+_TYPOGRAPHIC_QUOTES = str.maketrans(dict.fromkeys("“”„", '"') | {"\u00a0": " "})
+_PATH_SETTING = re.compile(r"^[ \t]*(?:catalog|slammer)[ \t]*=[ \t]*(?:\[[^\[\]]*\]|.*)", re.IGNORECASE | re.MULTILINE)
+_CAPITALISED_BOOLEAN = re.compile(r"(=[ \t]*)(true|false)\b", re.IGNORECASE)
+
+
+def parse_toml(text: str) -> dict[str, object]:
+    text = re.sub(r"\r\n?", "\n", text)
+    # In "discs\new.csv" TOML would see a line break, where a Windows user means a folder.
+    text = _PATH_SETTING.sub(lambda setting: re.sub(r"\\(u[0-9a-fA-F]{4})|\\\\?", _mend_backslash, setting[0]), text)
+    try:
+        try:
+            return tomllib.loads(text)
+        except tomllib.TOMLDecodeError:
+            mended = _CAPITALISED_BOOLEAN.sub(lambda found: found[0].lower(), text.translate(_TYPOGRAPHIC_QUOTES))
+            return tomllib.loads(mended)
+    except tomllib.TOMLDecodeError as error:
+        hint = "; text needs quotation marks around it" if "Invalid value" in str(error) else ""
+        raise BadValueError(f"not valid TOML: {error}{hint}") from None
+    except (RecursionError, ValueError):
+        raise BadValueError("not valid TOML: a value is too long or too deeply nested") from None
+
+
+def as_table(value: object, what: str, keys: Collection[str]) -> dict[str, object]:
+    """A table under the given spelling of its keys."""
+    if not isinstance(value, dict):
+        raise BadValueError(f"{what} must be a table, not {quoted(value)}")
+    table: dict[str, object] = {}
+    for typed, item in value.items():
+        key = _spelling_of(typed, keys)
+        if key is None:
+            hint = did_you_mean(typed, keys) or f"; it takes {', '.join(keys)}"
+            raise BadValueError(f"unknown key {quoted(typed)} in {what}{hint}")
+        if key in table:
+            raise BadValueError(f"{what} gives {quoted(key)} twice")
+        table[key] = item
+    return table
+
+
+def as_choice(value: object, what: str, choices: Collection[str]) -> str:
+    typed = as_text(value, what)
+    choice = _spelling_of(typed, choices)
+    if choice is None:
+        allowed = " or ".join(map(quoted, choices))
+        raise BadValueError(f"{what} must be {allowed}, not {quoted(typed)}{did_you_mean(typed, choices)}")
+    return choice
+
+
+def as_list(value: object, what: str, limit: int) -> list[object]:
+    """One item needs no brackets."""
+    items = value if isinstance(value, list) else [value]
+    if len(items) > limit:
+        raise BadValueError(f"{what} has {len(items)} items; the limit is {limit}")
+    return items
+
+
+def as_text(value: object, what: str) -> str:
+    if not isinstance(value, str) or not name_key(value):
+        raise BadValueError(f"{what} must be text in quotation marks, not {quoted(value)}")
+    return value
+
+
+def as_number(value: object, what: str) -> float:
+    try:
+        number = float(str(value))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise BadValueError(f"{what} must be a number, not {quoted(value)}")
+    return number
+
+
+def as_count(value: object, what: str) -> int:
+    number = as_number(value, what)
+    if number < 1 or not number.is_integer():
+        raise BadValueError(f"{what} must be a whole number from 1 up, not {quoted(value)}")
+    return int(number)
+
+
+def as_flag(value: object, what: str) -> bool:
+    return as_choice(str(value), what, ("true", "false")) == "true"
+
+
+def _spelling_of(typed: str, known: Collection[str]) -> str | None:
+    return next((each for each in known if _loose_key(each) == _loose_key(typed)), None)
+
+
+def _loose_key(text: str) -> str:
+    return name_key(text).replace("-", "_").replace(" ", "_")
+
+
+def _mend_backslash(found: re.Match[str]) -> str:
+    """Unicode escapes stay, as programs that write TOML use them for Polish letters."""
+    return found[0] if found[1] else "/"
