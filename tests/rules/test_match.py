@@ -1,0 +1,152 @@
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from slamvision.rules import (
+    AmbiguousError,
+    Call,
+    Disc,
+    IllegalError,
+    InvalidError,
+    Match,
+    Mode,
+    Reason,
+    State,
+    Status,
+    largest_fair_stakes,
+    total_power,
+)
+
+BOTH = ("A", "B")
+BIG, SMALL = Disc(200, "A"), Disc(50, "B")
+STAKES = {"A": [BIG], "B": [SMALL] * 4}
+
+
+def flip(match, count):
+    pool = match.begin(STAKES).pool
+    return match.slam(
+        [Call(disc, State.REVERSE_UP if 0 < i <= count else State.ARTWORK_UP) for i, disc in enumerate(pool)]
+    )
+
+
+def played(flips):
+    match = Match(BOTH, "A")
+    for count in flips:
+        flip(match, count)
+    return match
+
+
+def test_the_example_of_rule_21():
+    match = Match(BOTH, "A", Mode.TAKEOVER)
+    match.begin(STAKES, consent=BOTH)
+    outcome = match.slam(
+        [Call(BIG, State.REVERSE_UP), Call(SMALL, State.REVERSE_UP), *[Call(SMALL, State.ARTWORK_UP)] * 3]
+    )
+    assert outcome.takes == {"A": (BIG, SMALL), "B": (SMALL,) * 3}
+    assert [total_power(match.holdings(player)) for player in BOTH] == [250, 150]
+    with pytest.raises(IllegalError, match="round 2: B no longer owns 50"):
+        match.begin(consent=BOTH)
+
+
+@pytest.mark.parametrize(
+    ("flips", "status", "totals", "winner"),
+    [
+        ([1, 0, 1], Status.IN_PLAY, (100, 0), None),
+        ([1, 2, 0, 0, 0, 0], Status.WON, (50, 100), "B"),
+        ([1, 1, 0, 0, 0, 0], Status.TIED, (50, 50), None),
+        ([0] * 6 + [4], Status.IN_PLAY, (0, 0), None),
+        ([0] * 6 + [4, 1], Status.WON, (200, 50), "A"),
+        ([0] * 6 + [1, 1], Status.TIED, (50, 50), None),
+        ([0] * 6 + [1, 1, 0, 1], Status.WON, (50, 100), "B"),
+    ],
+)
+def test_training_standing(flips, status, totals, winner):
+    standing = played(flips).standing
+    assert (standing.status, tuple(standing.totals.values()), standing.winner) == (status, totals, winner)
+    assert standing.reason
+
+
+def test_a_miss_uses_the_turn_and_a_knock_does_not():
+    match = Match(BOTH, "B")
+    match.begin(STAKES)
+    assert (match.knock().number, match.open_round.player) == (1, "B")
+    assert match.miss().flipped_power == 0
+    assert match.begin().player == "A"
+
+
+@pytest.mark.parametrize(("consent", "mode"), [((), Mode.TRAINING), (("A",), Mode.TRAINING), (BOTH, Mode.TAKEOVER)])
+def test_takeover_needs_the_consent_of_both(consent, mode):
+    assert Match(BOTH, "A", Mode.TAKEOVER).begin(STAKES, consent).mode is mode
+
+
+def test_a_doubt_moves_no_disc_until_it_is_reviewed():
+    match = Match(BOTH, "A", Mode.TAKEOVER)
+    calls = [Call(disc, State.NEUTRAL, Reason.AMBIGUOUS) for disc in match.begin(STAKES, BOTH).pool]
+    with pytest.raises(AmbiguousError):
+        match.slam(calls)
+    assert match.slam(calls, reviewed=True).takes == {"A": (BIG,), "B": (SMALL,) * 4}
+
+
+def test_either_player_may_stop_a_takeover_game():
+    match = Match(BOTH, "A", Mode.TAKEOVER)
+    match.stop("B")
+    with pytest.raises(IllegalError, match="B stopped"):
+        match.begin(STAKES)
+
+
+@pytest.mark.parametrize(
+    ("flips", "steps", "error", "message"),
+    [
+        ([], lambda m: m.miss(), IllegalError, "before the slam"),
+        ([], lambda m: m.undo(), InvalidError, "nothing to undo"),
+        ([], lambda m: m.begin(), InvalidError, "stakes"),
+        ([], lambda m: m.begin(STAKES, ["C"]), InvalidError, "C is not playing"),
+        ([], lambda m: (m.begin(STAKES), m.begin(STAKES)), IllegalError, "is fixed"),
+        ([], lambda m: (m.begin(STAKES), m.slam([])), InvalidError, "not called"),
+        ([], lambda m: (m.begin(STAKES), m.slam([Call(BIG, State.REVERSE_UP)] * 2)), InvalidError, "not in the pool"),
+        ([0], lambda m: m.begin({"A": [Disc(50, "A")], "B": [SMALL]}), IllegalError, "one POWER per player"),
+        ([0], lambda m: m.let_tie_stand(), IllegalError, "no tie"),
+        ([0] * 6, lambda m: (m.let_tie_stand(), m.begin()), IllegalError, "tie stand"),
+        ([1] + [0] * 5, lambda m: m.begin(), IllegalError, "A wins"),
+    ],
+)
+def test_refusals(flips, steps, error, message):
+    match = played(flips)
+    with pytest.raises(error, match=message):
+        steps(match)
+
+
+def faces(discs):
+    return Counter((disc.power, disc.name) for disc in discs)
+
+
+collections = st.lists(
+    st.tuples(st.sampled_from([50, 100, 200]), st.sampled_from([None, "Żubr"])), min_size=1, max_size=5
+)
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=60)
+@given(collections, st.sampled_from(Mode), st.data())
+def test_no_disc_is_made_or_lost_and_undo_retraces_every_step(collection, mode, data):
+    held = {player: [Disc(power, player, name) for power, name in collection] for player in BOTH}
+    everything = faces(held["A"] + held["B"])
+    match = Match(BOTH, "A", mode)
+    history = []
+    while len(history) < 6 and all(held.values()) and (stakes := largest_fair_stakes(held)):
+        history.append(match.position)
+        round_ = match.begin(stakes, data.draw(st.sampled_from([BOTH, BOTH, ("A",)])))
+        outcome = match.slam([Call(disc, data.draw(st.sampled_from(State))) for disc in round_.pool])
+        before, held = held, {player: match.holdings(player) for player in BOTH}
+        assert faces(held["A"] + held["B"]) == everything
+        assert round_.player == BOTH[(len(history) - 1) % 2]
+        assert outcome.reasons
+        if round_.mode is Mode.TRAINING:
+            assert all(Counter(held[player]) == Counter(before[player]) for player in BOTH)
+        else:
+            assert Counter(outcome.takes["A"] + outcome.takes["B"]) == Counter(round_.pool)
+    for position in reversed(history):
+        match.undo()
+        match.undo()
+        assert match.position == position
