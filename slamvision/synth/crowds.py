@@ -1,0 +1,174 @@
+"""Crowded scenes for training: many things in few pixels, in harsher conditions than any room."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from slamvision.arrays import Array, Picture
+from slamvision.geometry import Ellipse
+from slamvision.sighting import Look
+from slamvision.synth import placing, tokens
+from slamvision.synth.assets import Assets
+from slamvision.synth.camera import Camera
+from slamvision.synth.canvas import Canvas
+from slamvision.synth.dice import Dice
+from slamvision.synth.faces import Series
+from slamvision.synth.floors import make_floor
+from slamvision.synth.optics import Optics, jpeg
+from slamvision.synth.render import Lamp, Stage, backdrop
+from slamvision.synth.things import DISC_RADIUS, Body, Puck, hand, leg, stick
+
+SIZE = 576
+FACE_PIXELS = 128
+STACKED_GAP = 0.3  # nearer than this, the lower disc is too well hidden to be found on its own
+
+
+@dataclass(frozen=True)
+class Label:
+    outline: Ellipse
+    look: Look
+    visible: float
+    covers: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Crowd:
+    jpeg: bytes
+    owners_png: bytes  # for each pixel: 1 + the index of its label, LIMB, or 0
+    labels: list[Label]
+    decoys: list[Ellipse]  # round shapes that are no things
+    disc_radius: float  # pixels
+
+    def decode(self) -> tuple[Picture, Array]:
+        picture = cv2.imdecode(np.frombuffer(self.jpeg, np.uint8), cv2.IMREAD_COLOR)
+        owners = cv2.imdecode(np.frombuffer(self.owners_png, np.uint8), cv2.IMREAD_GRAYSCALE)
+        assert picture is not None and owners is not None
+        return picture, owners
+
+
+class Crowds:
+    """Painting a face costs more than placing it, so each is kept and reused in other colours."""
+
+    def __init__(self, assets: Assets, seed: int) -> None:
+        self.assets, self.dice = assets, Dice(seed)
+        self.series: list[list[tuple[Picture, Picture]]] = []
+        self.slammers: list[Picture] = []
+        self.coins: list[Picture] = []
+        self.trinkets: list[Picture] = []
+
+    def _restock(self) -> None:
+        assets, dice = self.assets, self.dice
+        series = Series(assets, dice.getrandbits(48), FACE_PIXELS)
+        self.series.append([(design.front, design.reverse) for design in (series.design(), series.design())])
+        self.slammers.append(tokens.slammer_face(assets, dice, FACE_PIXELS))
+        self.coins.append(tokens.coin_face(assets, dice, FACE_PIXELS))
+        self.trinkets.append(tokens.trinket_face(assets, dice, FACE_PIXELS))
+        for stock in (self.series, self.slammers, self.coins, self.trinkets):
+            del stock[:-300]
+
+    def _puck(self, kind: str, own: list[tuple[Picture, Picture]], thickness: float) -> Puck:
+        dice = self.dice
+        if kind == "disc":
+            reverse = dice.chance(0.5)
+            face = dice.choice(own)[reverse]
+            if dice.chance(0.55):
+                face = dice.choice(dice.choice(self.series))[reverse][..., dice.sample(range(3), 3)]
+            puck = Puck(face, Look.REVERSE if reverse else Look.FRONT, thickness=thickness)
+            puck.edge = dice.choice([None, (190, 205, 215)])
+        elif kind == "slammer":
+            puck = Puck(
+                dice.choice(self.slammers), Look.SLAMMER, radius=dice.uniform(19, 26), thickness=dice.uniform(3, 9)
+            )
+            puck.opacity = dice.uniform(0.55, 0.9) if dice.chance(0.15) else 1
+        elif kind == "coin":
+            puck = Puck(
+                dice.choice(self.coins), Look.OTHER, radius=dice.uniform(9, 19), thickness=dice.uniform(0.8, 2.4)
+            )
+        else:
+            puck = Puck(
+                dice.choice(self.trinkets), Look.OTHER, radius=dice.uniform(9, 20), thickness=dice.uniform(2, 12)
+            )
+        puck.spin, puck.seed = dice.turn(), dice.getrandbits(32)
+        puck.glare = dice.uniform(0.1, 0.9) if dice.chance(0.25) else 0
+        return puck
+
+    def _pucks(self, reach: float) -> list[Puck]:
+        dice = self.dice
+        weights = [1, 0.3, 12, 1] if dice.chance(0.15) else [14, 2.2, 1, 1.2]
+        thickness, placed = dice.scale(0.6, 2.6), list[Puck]()
+        count = min(26, round((reach / DISC_RADIUS) ** 2 * dice.uniform(0.15, 0.5)) + 2)
+        while len(placed) < count:
+            group = dice.choices(["single", "touching", "pile", "stack"], [8, 1.5, 3, 0.8])[0]
+            start = len(placed)
+            for index in range(1 if group == "single" else dice.randint(2, 6)):
+                kind = "disc" if group == "stack" else dice.choices(["disc", "slammer", "coin", "trinket"], weights)[0]
+                puck = self._puck(kind, self.series[-1], thickness)
+                if index == 0:
+                    placing.put_apart(puck, placed, reach, dice)
+                elif group == "touching":
+                    placing.put_touching(puck, placed[start:], dice)
+                else:
+                    gap = dice.uniform(0, 0.07) if group == "stack" else dice.uniform(0.08, 0.9)
+                    placing.put_beside(puck, dice.choice(placed[start:][-2:]), gap, dice)
+                placing.settle(puck, placed, dice)
+                if kind == "disc" and group != "stack" and dice.chance(0.04):
+                    placing.stand_up(puck, dice)
+                placed.append(puck)
+        return placed
+
+    def _bodies(self, reach: float) -> list[Body]:
+        dice, bodies = self.dice, list[Body]()
+        if dice.chance(0.2):
+            bodies.append(stick(dice, dice.uniform(-reach, reach), dice.uniform(-reach, reach)))
+        for is_hand in [False] * dice.chance(0.1) + [True] * dice.chance(0.25):
+            heading, out = dice.turn(), reach * (dice.uniform(-0.2, 0.7) if is_hand else dice.uniform(0.7, 1.2))
+            x, y = out * math.cos(heading), out * math.sin(heading)
+            cloth = self.assets.photo(dice) if dice.chance(0.4) else None
+            bodies += hand(dice, x, y, heading, dice.uniform(10, 60)) if is_hand else [leg(dice, x, y, heading, cloth)]
+        return bodies
+
+    def _add_card(self, stage: Stage, reach: float) -> None:
+        dice = self.dice
+        card = Canvas(160, dice.choice([(240, 240, 240), dice.colour()]))
+        art, count = self.assets.art(dice), dice.choice([1, 1, 2, 3])
+        for x in np.linspace(-1, 1, count + 2)[1:-1].tolist():
+            for y in np.linspace(-1, 1, count + 2)[1:-1].tolist():
+                card.stamp(art, x * 1.3, y * 1.3, 1.5 / count, tint=(25, 25, 25) if count == 3 else None)
+        width, turn = dice.uniform(10, 45), dice.turn()
+        corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (width, width * dice.uniform(1, 1.5))
+        corners = corners @ [[math.cos(turn), math.sin(turn)], [-math.sin(turn), math.cos(turn)]]
+        stage.add_card(card.pixels, corners + np.array([dice.uniform(-reach, reach), dice.uniform(-reach, reach)]))
+
+    def make(self) -> Crowd:
+        self._restock()
+        dice = self.dice
+        far = dice.chance(0.08)  # the whole mat is in view, and no larger than a close-up's disc
+        radius = dice.uniform(9, 15) if far else dice.scale(22, 56)
+        zoom = radius / DISC_RADIUS
+        reach = SIZE / 2 / zoom
+        tilt = math.radians(dice.choice([dice.uniform(0, 15), dice.uniform(0, 42)]))
+        camera = Camera(SIZE, SIZE, zoom, reach * dice.uniform(3.2, 7), tilt, dice.turn(), dice.turn())
+        half_field = (
+            reach * dice.uniform(0.25, 0.5) if far else reach * dice.uniform(0.6, 1.4) if dice.chance(0.6) else None
+        )
+        floor = make_floor(self.assets, dice, 720, reach * 1.45, half_field)
+        stage = Stage(backdrop(floor, camera), camera, Lamp.random(dice))
+        for _ in range(dice.choice([0, 0, 0, 0, 0, 1, 3])):
+            self._add_card(stage, reach)
+        pucks = self._pucks(half_field * 0.8 if far and half_field else reach * 1.05)
+        stage.add(pucks, self._bodies(reach))
+        labels = []
+        for index, puck in enumerate(pucks):
+            outline = puck.outline(camera)
+            covers = any(
+                puck.gap(low) < STACKED_GAP and low.look in (Look.FRONT, Look.REVERSE) for low in pucks[:index]
+            )
+            labels.append(Label(outline, puck.look, stage.visible_share(index + 1, outline), covers))
+        printed = [
+            Puck(floor.pixels, Look.OTHER, x, y, radius=r, thickness=0).outline(camera) for x, y, r in floor.circles
+        ]
+        picture = Optics.random(dice, SIZE, SIZE, 0.6 if far else 1).expose(stage.picture, dice)
+        owners = cv2.imencode(".png", stage.owners)[1].tobytes()
+        return Crowd(jpeg(picture, dice.randint(35, 95)), owners, labels, printed, radius)

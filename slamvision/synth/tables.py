@@ -1,0 +1,148 @@
+"""A table as players would set it up, with its discs, Slammer, field and camera, and photos of rounds on it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from slamvision.arrays import Array, Picture
+from slamvision.geometry import Ellipse
+from slamvision.sighting import Look
+from slamvision.synth import placing, tokens
+from slamvision.synth.assets import Assets
+from slamvision.synth.camera import Camera
+from slamvision.synth.canvas import Canvas
+from slamvision.synth.dice import Dice
+from slamvision.synth.faces import Design, Series
+from slamvision.synth.floors import make_floor
+from slamvision.synth.optics import Optics
+from slamvision.synth.render import Lamp, Stage, backdrop
+from slamvision.synth.things import DISC_RADIUS, Body, Puck
+
+ROUND_KINDS = ("spread", "border", "touching", "overlap", "clutter", "hidden")
+FAIR_STAKES = (
+    ((100,), (50, 50)),
+    ((200,), (50, 50, 50, 50)),
+    ((200,), (100, 100)),
+    ((150, 50), (100, 100)),
+    ((500,), (200, 200, 100)),
+    ((200, 100), (150, 100, 50)),
+)
+ROOM_HARSHNESS = 0.5
+
+
+@dataclass(frozen=True)
+class Truth:
+    outline: Ellipse
+    look: Look
+    visible: float
+    design: Design | None  # None for what is no pool disc
+    inside: float  # millimetres from the rim to the field's border; negative across or beyond it
+
+
+@dataclass(frozen=True, eq=False)
+class Photo:
+    picture: Picture
+    truths: list[Truth]
+
+
+class Table:
+    def __init__(
+        self, assets: Assets, seed: int, size: tuple[int, int] = (1280, 720), radius: float | None = None
+    ) -> None:
+        """`radius` is that of a disc, in pixels."""
+        self.assets, self.dice = assets, Dice(seed)
+        dice = self.dice
+        self.series = Series(assets, dice.getrandbits(48))
+        self.stakes = tuple(
+            tuple(self.series.design(power=power) for power in stake) for stake in dice.choice(FAIR_STAKES)
+        )
+        self.pool = [design for stake in self.stakes for design in stake]
+        colour = dice.colour()
+        self.slammer_faces = [tokens.slammer_face(assets, dice, 320, colour) for _ in range(2)]
+        self.slammer = Puck(
+            self.slammer_faces[0], Look.SLAMMER, radius=dice.uniform(20, 24), thickness=dice.uniform(3, 7)
+        )
+        zoom = (radius or min(size) * dice.uniform(0.055, 0.07)) / DISC_RADIUS
+        self.half_field = 0.4 * min(size) / zoom
+        tilt = math.radians(dice.uniform(0, 30))
+        self.camera = Camera(
+            *size, zoom, max(size) / zoom * dice.uniform(1, 1.4), tilt, dice.turn(), dice.gauss(0, 0.05)
+        )
+        self.floor = make_floor(assets, dice, max(size), 0.7 * max(size) / zoom, self.half_field)
+        assert self.floor.border is not None
+        self.border: Array = self.floor.border
+        self.field = self.camera.project(self.border)
+        self.ground = backdrop(self.floor, self.camera)
+        self.lamp, self.optics = Lamp.random(dice), Optics.random(dice, *size, ROOM_HARSHNESS)
+
+    def disc(self, design: Design, flipped: bool) -> Puck:
+        dice = self.dice
+        face, look = (design.reverse, Look.REVERSE) if flipped else (design.front, Look.FRONT)
+        glare = dice.uniform(0.1, 0.6) if dice.chance(0.2) else 0
+        return Puck(face, look, spin=dice.turn(), glare=glare, seed=dice.getrandbits(32))
+
+    def photograph(self, things: Sequence[tuple[Puck, Design | None]], bodies: Sequence[Body] = ()) -> Photo:
+        """Things are given lowest first."""
+        stage = Stage(self.ground, self.camera, self.lamp).add([puck for puck, _ in things], bodies)
+        truths = []
+        for owner, (puck, design) in enumerate(things, 1):
+            outline = puck.outline(self.camera)
+            inside = cv2.pointPolygonTest(self.border.astype(np.float32), (puck.x, puck.y), True) - puck.radius
+            truths.append(Truth(outline, puck.look, stage.visible_share(owner, outline), design, inside))
+        return Photo(self.optics.expose(stage.picture, self.dice), truths)
+
+    def round(self, kind: str) -> Photo:
+        dice, reach = self.dice, self.half_field - DISC_RADIUS - 8
+        things: list[tuple[Puck, Design | None]] = [
+            (self.disc(design, dice.chance(0.5)), design) for design in self.pool
+        ]
+        dice.shuffle(things)
+        things.append((replace(self.slammer, face=dice.choice(self.slammer_faces), spin=dice.turn()), None))
+        if kind == "clutter":
+            things.append(
+                (Puck(tokens.coin_face(self.assets, dice, 160), Look.OTHER, radius=dice.uniform(10, 13)), None)
+            )
+            things.append((Puck(tokens.trinket_face(self.assets, dice, 160), Look.OTHER, radius=15, thickness=9), None))
+        placed: list[Puck] = []
+        for index, (puck, _) in enumerate(things):
+            if kind == "border" and index == 0:
+                corner = dice.randrange(len(self.border))
+                puck.x, puck.y = (self.border[corner] + self.border[corner - 1]) / 2 * dice.uniform(0.8, 1.05)
+            elif kind == "touching" and 0 < index < 3:
+                placing.put_touching(puck, placed, dice)
+            elif (kind == "overlap" and 0 < index < 3) or (kind == "hidden" and index == 1):
+                placing.put_beside(puck, placed[-1], dice.uniform(0.4, 0.8) if kind == "overlap" else 0.04, dice)
+            else:
+                placing.put_apart(puck, placed, reach * (0.4 if index == 0 else 1), dice)
+            placing.settle(puck, placed, dice)
+            placed.append(puck)
+        if kind == "clutter":
+            spare = self.disc(self.series.design(), dice.chance(0.5))
+            spare.x, spare.y = dice.choice([-1, 1]) * (self.border[:, 0].max() + 35), dice.uniform(-60, 60)
+            things.append((spare, None))
+        return self.photograph(things)
+
+    def stake_photos(self) -> tuple[Photo, Photo]:
+        """The pool spread out reverse up, then turned over roughly in place."""
+        reverses, fronts = list[Puck](), list[Puck]()
+        for design in self.pool:
+            reverse, front = self.disc(design, True), self.disc(design, False)
+            placing.put_apart(reverse, reverses, self.half_field - DISC_RADIUS, self.dice, 1.6)
+            placing.put_beside(front, reverse, self.dice.uniform(0, 0.25), self.dice)
+            reverses.append(reverse)
+            fronts.append(front)
+        first, second = (self.photograph(list(zip(side, self.pool, strict=True))) for side in (reverses, fronts))
+        return first, second
+
+    def close_up(self, face: Picture, size: int = 400) -> Picture:
+        """A face that fills the picture, in other light than the table's."""
+        dice = self.dice
+        camera = Camera(
+            size, size, size * dice.uniform(0.36, 0.47) / DISC_RADIUS, 150, dice.uniform(0, 0.2), dice.turn()
+        )
+        stage = Stage(Canvas(size, dice.colour()).pixels, camera, Lamp.random(dice))
+        stage.add([Puck(face, Look.OTHER, spin=dice.gauss(0, 0.3))])
+        return Optics.random(dice, size, size, ROOM_HARSHNESS).expose(stage.picture, dice)

@@ -1,0 +1,103 @@
+"""What lies on the floor or reaches over it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from slamvision.arrays import Array, Picture
+from slamvision.geometry import Ellipse
+from slamvision.sighting import Look
+from slamvision.synth.camera import Camera
+from slamvision.synth.dice import Colour, Dice, from_hsv, shaded
+
+DISC_RADIUS = 20.0  # millimetres
+
+
+@dataclass(eq=False)
+class Puck:
+    """Any round thing, with the face that points up."""
+
+    face: Picture
+    look: Look
+    x: float = 0.0
+    y: float = 0.0
+    z: float = 0.0  # of the centre of its underside
+    radius: float = DISC_RADIUS
+    thickness: float = 1.2
+    spin: float = 0.0
+    lean: float = 0.0  # radians off flat
+    heading: float = 0.0  # of the lean
+    opacity: float = 1.0
+    edge: Colour | None = None  # of its side; the face's own by default
+    glare: float = 0.0  # 0 to 1
+    seed: int = 0  # fixes where the glare falls
+
+    def points(self, unit: Array, level: float = 1.0) -> Array:
+        """Where points of the unit disc are in the world; level 1 is the upper face and 0 the lower."""
+        downhill = np.array([math.cos(self.heading), math.sin(self.heading), 0.0])
+        hinge, up = np.array([-downhill[1], downhill[0], 0.0]), np.array([0.0, 0.0, 1.0])
+        slope = downhill * math.cos(self.lean) - up * math.sin(self.lean)
+        normal = downhill * math.sin(self.lean) + up * math.cos(self.lean)
+        cos, sin = math.cos(self.spin - self.heading), math.sin(self.spin - self.heading)
+        axes = np.stack([slope * cos + hinge * sin, hinge * cos - slope * sin])
+        world: Array = unit @ axes * self.radius + normal * self.thickness * level + (self.x, self.y, self.z)
+        return world
+
+    def outline(self, camera: Camera) -> Ellipse:
+        unit = Ellipse(0, 0, 1, 1).rim(16)
+        rim = camera.project(self.points(unit))
+        x, y = rim.mean(axis=0)
+        return Ellipse.from_shape(x, y, (rim - (x, y)).T @ unit / 8)
+
+    def gap(self, other: "Puck") -> float:
+        """The distance between centres, where 1 is just touching."""
+        return math.hypot(self.x - other.x, self.y - other.y) / (self.radius + other.radius)
+
+
+Bone = tuple[tuple[float, float], tuple[float, float], float]  # two ends and a half width, in millimetres
+
+
+@dataclass(eq=False)
+class Body:
+    """A rounded shape of one material: a hand, a sleeve, a sock, a pencil."""
+
+    bones: list[Bone]
+    colour: Colour
+    z: float
+    limb: bool = True
+    cloth: Picture | None = None
+
+
+def hand(dice: Dice, x: float, y: float, heading: float, z: float = 25.0) -> list[Body]:
+    """A hand with its fingertips near x, y and its arm going off along `heading`. The same dice give the same hand."""
+    size, mirror = dice.uniform(0.7, 1.1), dice.choice([-1, 1])
+    cos, sin = math.cos(heading) * size, math.sin(heading) * size
+
+    def at(back: float, side: float) -> tuple[float, float]:
+        return x + back * cos - side * mirror * sin, y + back * sin + side * mirror * cos
+
+    curl, spread = dice.choice([0.25, 0.6, 1, 1]), dice.uniform(1, 1.9)
+    bones: list[Bone] = [(at(85, -16), at(125, -8), 24 * size), (at(85, 16), at(125, 8), 24 * size)]
+    for side, length in ((-30, 55), (-10, 72), (10, 78), (30, 70)):
+        reach = length * min(1, curl * dice.uniform(0.8, 1.5))
+        bones.append((at(78, side), at(72 - reach, side * spread), dice.uniform(7.5, 9.5) * size))
+    bones += [
+        (at(120, 25), at(dice.uniform(55, 80), dice.uniform(45, 75)), 10.5 * size),
+        (at(130, 0), at(700, 0), 28 * size),
+    ]
+    skin = from_hsv(dice.uniform(0.02, 0.09), dice.uniform(0.22, 0.6), dice.choice([0.95, 0.85, 0.8, 0.65, 0.4]))
+    sleeve = Body([(at(dice.uniform(190, 300), 0), at(900, 0), 38 * size)], dice.colour(), z + 5)
+    return [Body(bones, skin, z), sleeve] if dice.chance(0.6) else [Body(bones, skin, z)]
+
+
+def leg(dice: Dice, x: float, y: float, heading: float, cloth: Picture | None) -> Body:
+    """A knee or a foot in a sock."""
+    far = (x + 600 * math.cos(heading), y + 600 * math.sin(heading))
+    return Body([((x, y), far, dice.uniform(28, 60))], shaded(dice.colour(), 0.85), 30, cloth=cloth)
+
+
+def stick(dice: Dice, x: float, y: float) -> Body:
+    heading, length = dice.turn(), dice.scale(25, 170)
+    far = (x + length * math.cos(heading), y + length * math.sin(heading))
+    return Body([((x, y), far, dice.uniform(2.5, 8))], dice.colour(), 4, limb=False)

@@ -1,0 +1,126 @@
+"""Cuts training samples and their targets out of scenes."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import cv2
+import numpy as np
+
+from slamvision.arrays import Array, Picture
+from slamvision.geometry import Ellipse
+from slamvision.synth.crowds import SIZE, Crowd
+from slamvision.synth.dice import Dice
+from slamvision.synth.render import LIMB
+from slamvision.vision.crops import crop_to_picture, rectify
+from slamvision.vision.layouts import CELL, FACE_MARGIN, FACE_SIZE, LOOKS, RADII, TYPICAL_RADIUS
+
+PATCH = 160  # pixels
+FLATTEST = 0.15  # minor over major axis; a disc on its rim has no face to measure
+Sample = tuple[Array, ...]
+
+
+def _recoloured(picture: Picture, dice: Dice) -> Picture:
+    grey = dice.choice([0, 0, 0, dice.uniform(-0.3, 0.6), dice.uniform(0, 1)])
+    mix = (np.eye(3) * (1 - grey) + grey / 3) * dice.scale(0.75, 1.4) * [[dice.uniform(0.9, 1.1)] for _ in range(3)]
+    return cv2.transform(picture, mix)
+
+
+def _thickened(outline: Ellipse) -> Ellipse:
+    return Ellipse(outline.x, outline.y, outline.major, max(outline.minor, FLATTEST * outline.major), outline.angle)
+
+
+def _finder_sample(crowd: Crowd, dice: Dice) -> Sample:
+    picture, owners = crowd.decode()
+    radius = dice.scale(RADII[0] * 1.15, RADII[1]) if dice.chance(0.45) else dice.uniform(11, 24)
+    zoom = min(1.3, max(radius / crowd.disc_radius, 0.9 * PATCH / SIZE))
+    if crowd.disc_radius < 16:
+        zoom = dice.uniform(0.25, 0.7)
+    side = round(SIZE * zoom)
+    zoom = side / SIZE
+    small = cv2.resize(_recoloured(picture, dice), (side, side), interpolation=cv2.INTER_AREA)
+    cos, sin = dice.choice([(1, 0), (0, 1), (-1, 0), (0, -1)])
+    linear = np.array([[cos, -sin], [sin, cos]], float) * (dice.choice([-1, 1]), 1)
+    slack = abs(side - PATCH) // 2
+    middle = np.array([side // 2 + dice.randint(-slack, slack) - 0.5 for _ in range(2)])
+    cut = np.column_stack([linear, (PATCH - 1) / 2 - linear @ middle])
+    patch = cv2.warpAffine(small, cut, (PATCH, PATCH), flags=cv2.INTER_NEAREST)
+    to_patch = cut @ [[zoom, 0, (zoom - 1) / 2], [0, zoom, (zoom - 1) / 2], [0, 0, 1]]
+    to_cells = (to_patch - [[0, 0, (CELL - 1) / 2]] * 2) / CELL
+    cells = cv2.warpAffine(owners, to_cells, (PATCH // CELL,) * 2, flags=cv2.INTER_NEAREST)
+    if dice.chance(0.15):  # pictures are padded with black
+        keep = dice.randint(24, PATCH // CELL - 1)
+        patch[keep * CELL :], cells[keep:] = 0, 0
+        patch[:, keep * CELL :], cells[:, keep:] = 0, 0
+
+    outlines, weights, judged = np.zeros((256, 5), np.float32), np.zeros(256, np.float32), np.ones(256, np.float32)
+    areas = np.bincount(cells.ravel(), minlength=256)
+    for owner, label in enumerate(crowd.labels, 1):
+        if areas[owner]:
+            outline = _thickened(label.outline.transformed(to_patch))
+            outlines[owner] = outline.x, outline.y, *outline.log_shape
+            if outline.radius < 0.6 * RADII[0]:
+                judged[owner] = 0
+            elif label.visible > 0.1:
+                weights[owner] = areas[owner] ** -0.6  # a small or half-hidden disc matters as much as a large one
+    target = outlines[cells].transpose(2, 0, 1)
+    target[:2] = (target[:2] - (np.mgrid[: len(cells), : len(cells)][::-1] * CELL + (CELL - 1) / 2)) / TYPICAL_RADIUS
+    target[2] -= math.log(TYPICAL_RADIUS)
+    masks = np.stack([(cells > 0) & (cells != LIMB), cells == LIMB]).astype(np.float32)
+    return patch, masks, judged[cells], target, weights[cells]
+
+
+def finder_samples(crowds: Sequence[Crowd], dice: Dice) -> Iterator[Sample]:
+    while True:
+        yield _finder_sample(dice.choice(crowds), dice)
+
+
+def _misplaced(outline: Ellipse, dice: Dice, visible: float) -> Ellipse:
+    """The outline as the finder might give it."""
+    error = dice.choice([0.02, 0.04, 0.07]) * (1.6 - 0.6 * visible)
+    size, plus, cross = (value + dice.gauss(0, error) for value in outline.log_shape)
+    x, y = np.array([dice.gauss(0, error), dice.gauss(0, error)]) @ outline.shape + (outline.x, outline.y)
+    return Ellipse.from_log_shape(x, y, size, plus, cross)
+
+
+def _non_things(crowd: Crowd, dice: Dice) -> list[Ellipse]:
+    decoys = [decoy for decoy in crowd.decoys if 0 < decoy.x < SIZE and 0 < decoy.y < SIZE and 12 < decoy.radius < 190]
+    radius = crowd.disc_radius * dice.scale(0.6, 3)
+    anywhere = Ellipse(dice.uniform(0, SIZE), dice.uniform(0, SIZE), radius, radius * dice.uniform(0.6, 1), dice.turn())
+    return [
+        outline
+        for outline in [*dice.sample(decoys, min(3, len(decoys))), anywhere]
+        if not any(
+            outline.distance(label.outline) < 0.7 * label.outline.radius
+            and 0.6 < outline.radius / label.outline.radius < 1.5
+            for label in crowd.labels
+        )
+    ]
+
+
+def _face_samples(crowd: Crowd, dice: Dice) -> Iterator[Sample]:
+    picture, owners = crowd.decode()
+    picture = _recoloured(picture, dice)
+    things = [
+        (owner, label)
+        for owner, label in enumerate(crowd.labels, 1)
+        if label.visible > 0.15 and label.outline.radius > 13
+    ]
+    for owner, label in dice.sample(things, min(12, len(things))):
+        true = _thickened(label.outline)
+        rough, turn = _misplaced(true, dice, label.visible), dice.turn()
+        to_crop = cv2.invertAffineTransform(crop_to_picture(rough, FACE_SIZE, FACE_MARGIN, turn))
+        mask = cv2.warpAffine((owners == owner).view(np.uint8) * 255, to_crop, (FACE_SIZE, FACE_SIZE))
+        mask = cv2.resize(mask, (FACE_SIZE // 2,) * 2, interpolation=cv2.INTER_AREA) / np.float32(255)
+        seen = true.transformed((to_crop - [[0, 0, (FACE_SIZE - 1) / 2]] * 2) * (2 * FACE_MARGIN / FACE_SIZE))
+        numbers = np.array([LOOKS.index(label.look), label.covers, seen.x, seen.y, *seen.log_shape], np.float32)
+        yield rectify(picture, rough, FACE_SIZE, FACE_MARGIN, turn), numbers, mask
+    for outline in _non_things(crowd, dice):
+        crop = rectify(picture, _misplaced(outline, dice, 1), FACE_SIZE, FACE_MARGIN, dice.turn())
+        yield crop, np.array([len(LOOKS), 0, 0, 0, 0, 0, 0], np.float32), np.zeros((FACE_SIZE // 2,) * 2, np.float32)
+
+
+def face_samples(crowds: Sequence[Crowd], dice: Dice) -> Iterator[Sample]:
+    while True:
+        mixed = [sample for crowd in dice.choices(crowds, k=60) for sample in _face_samples(crowd, dice)]
+        dice.shuffle(mixed)
+        yield from mixed

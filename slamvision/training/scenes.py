@@ -1,0 +1,31 @@
+"""Makes the training scenes in shards, so that an interrupted run goes on where it stopped."""
+
+import pickle
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import cv2
+
+from slamvision.synth.assets import Assets
+from slamvision.synth.crowds import Crowd, Crowds
+
+SHARD_SCENES = 400
+
+
+def _make_shard(assets: Assets, folder: Path, seed: int, number: int) -> Path:
+    path = folder / f"scenes-{seed}-{number:03}.pickle"
+    if not path.exists():
+        cv2.setNumThreads(1)
+        crowds = Crowds(assets, seed * 1000 + number)
+        partial_file = path.with_suffix(".part")
+        partial_file.write_bytes(pickle.dumps([crowds.make() for _ in range(SHARD_SCENES)]))
+        partial_file.replace(path)
+    return path
+
+
+def training_scenes(assets: Assets, folder: Path, seed: int, shards: int) -> list[Crowd]:
+    folder.mkdir(parents=True, exist_ok=True)
+    with ProcessPoolExecutor() as pool:
+        paths = list(pool.map(partial(_make_shard, assets, folder, seed), range(shards)))
+    return [crowd for path in paths for crowd in pickle.loads(path.read_bytes())]

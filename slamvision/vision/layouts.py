@@ -1,0 +1,21 @@
+"""What the models take and give. Training and inference both read it from here."""
+
+from slamvision.sighting import Look
+
+# The finder's channels, for each cell.
+CELL = 4  # pixels
+THING, LIMB, QUALITY = 0, 1, 2  # logits; QUALITY is how good this cell's vote is
+OFFSET = slice(3, 5)  # from the cell to the centre, in units of TYPICAL_RADIUS
+SHAPE = slice(5, 8)  # Ellipse.log_shape, less the log of TYPICAL_RADIUS
+FINDER_CHANNELS = 8
+TYPICAL_RADIUS = 16.0  # pixels
+RADII = (7.0, 42.0)  # pixels; what the finder is trained on
+
+# The face model's crop, and its numbers.
+FACE_SIZE = 80  # pixels
+FACE_MARGIN = 1.25  # radii
+LOOKS = (Look.FRONT, Look.REVERSE, Look.SLAMMER, Look.OTHER)
+CLASSES = slice(0, 5)  # logits of LOOKS, then of "no round thing"
+COVERS = 5  # logit
+CORRECTION = slice(6, 11)  # the true outline in the crop, in radii: x, y and log shape
+FACE_NUMBERS = 11
