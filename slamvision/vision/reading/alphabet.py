@@ -2,6 +2,7 @@
 
 import string
 import unicodedata
+from functools import lru_cache
 
 LETTERS = string.ascii_uppercase + "ĄĆĘŁŃÓŚŹŻ"
 SYMBOLS = "\0 " + string.digits + LETTERS + "#/.,:-+%©•'!?&()="  # capitals stand for both cases
@@ -16,6 +17,7 @@ def plain(text: str) -> str:
     return "".join(unicodedata.normalize("NFD", letter.upper())[0] for letter in text).replace("Ł", "L")
 
 
+@lru_cache(maxsize=4096)  # a catalog's names come again for every face
 def letters_of(text: str) -> str:
     return "".join(letter for letter in plain(text) if letter.isalnum())
 

@@ -14,7 +14,7 @@ from slamvision.vision.reading.tokens import Token
 from slamvision.vision.reading.tracks import Track
 
 USUAL = (50, 100, 150, 200, 500)
-VALUES = np.arange(5, 10_000, 5)
+VALUES = np.array([value for value in range(5, 10_000, 5) if value < 1000 or value % 10 == 0 or value % 25 == 0])
 LOOK_ALIKES = {"0": "OÓQD", "1": "IL!", "2": "ZŻŹ", "5": "SŚ", "8": "B"}
 TEMPER = 0.75  # power of the recogniser's likelihoods, which are too sure
 NO_VALUE = 0.02  # prior weight, beside a usual value's 1, of digits that spell no value

@@ -13,7 +13,8 @@ MAP_SIDE = 96  # px, of the map of what shows
 MOST_GAIN = 4.0  # more would turn noise into letters
 BLOWN = 246  # grey level in every channel at which glare has wiped out the print
 WHITE_PAPER = 232  # median grey level from which blown pixels are just the paper
-GLARE_FRINGE = 205  # grey level that glare keeps just outside its core; a white plate ends sharply
+GLARE_FRINGE = 185  # grey level that glare keeps just outside its core; a white plate ends sharply
+DARK_INK = 110  # grey level of print that shows there is no glare close by
 
 
 class Face:
@@ -96,4 +97,5 @@ def _glare(small: Picture, own: Array) -> Array:
         around = cv2.dilate(near, np.ones((3, 3), np.uint8))
         if np.percentile(whiteness[around > near], 30) > GLARE_FRINGE:
             glare |= around > 0
-    return glare
+    washed_out: Array = cv2.erode(whiteness, np.ones((9, 9), np.uint8)) > DARK_INK
+    return glare & washed_out

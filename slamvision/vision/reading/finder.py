@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from slamvision.arrays import Array
+from slamvision.arrays import Array, Picture
 from slamvision.vision.reading import models
 from slamvision.vision.reading.face import Face, grid
 from slamvision.vision.reading.tracks import Track
@@ -16,12 +16,15 @@ FLAT_MARGIN = 1.03  # radii
 RIM_OUTER, RIM_INNER = 1.08, 0.36  # radii between which text may follow the rim
 RIM_ROWS, RIM_COLUMNS = 64, 416  # px for one turn, which keeps letters' proportions at three quarters of the radius
 RIM_OVERLAP = 32  # px repeated at each end, so that the seam cuts no letter
+RIM_HANDICAP = 0.93  # straight text shows in the unrolled rim too, bent, so the flat view goes first
 TEXT_CHANCE = 0.25  # a pixel above this belongs to a line's core
 LEAST_STRENGTH = 0.45  # mean chance over a core; below it lie patterns and QR codes
 LEAST_AREA = 14  # px of core
 CORE_GROWTH = 1.5  # the detector marks cores shrunk by about this many times their area over their perimeter
 BENDABLE = 3.5  # length over thickness from which a core's own bend can be measured
 SQUAT = 1.5  # length over thickness under which a core's direction is a guess
+TALLEST = 1.3  # radii of track; a taller one is a picture or the disc itself
+NOISE = 6  # grey levels of detail that are not worth raising
 
 
 @dataclass(frozen=True)
@@ -30,10 +33,20 @@ class Find:
     strength: float  # how much it looks like a whole line, up to 1
     squat: bool = False
 
+    @property
+    def promise(self) -> float:
+        """Whole, large lines are read first. Beyond a point, height comes of clutter and not of large print."""
+        return self.strength**4 * min(self.track.height, 0.4) * math.sqrt(self.track.length)
 
-def find_flat(face: Face, side: int, turn: float = 0.0) -> list[Find]:
+    @property
+    def may_follow_rim(self) -> bool:
+        return math.hypot(self.track.x, self.track.y) > 0.6 or abs(self.track.bend) > 0.4
+
+
+def find_flat(face: Face, side: int, turn: float = 0.0, *, faint: bool = False) -> list[Find]:
     places = grid(side, FLAT_MARGIN, turn)
-    chances = models.run(models.DETECTOR, face.sample(places))[0] * (np.linalg.norm(places, axis=-1) < 1)
+    view = _evened(face.sample(places)) if faint else face.sample(places)
+    chances = models.run(models.DETECTOR, view)[0] * (np.linalg.norm(places, axis=-1) < 1)
     scale = 2 * FLAT_MARGIN / side
     axes = np.array([[math.cos(turn), math.sin(turn)], [-math.sin(turn), math.cos(turn)]]) * scale
     return _finds(chances, lambda pixels: (pixels - (side - 1) / 2) @ axes, scale)
@@ -50,7 +63,18 @@ def find_on_rim(face: Face) -> list[Find]:
     chances = models.run(models.DETECTOR, face.sample(to_face(pixels)))[0][:, RIM_OVERLAP:-RIM_OVERLAP]
     seam = _emptiest_column(chances)
     finds = _finds(np.roll(chances, -seam, axis=1), lambda at: to_face(at + np.array([seam, 0])), scale, level=True)
-    return [find for find in finds if math.hypot(find.track.x, find.track.y) < 1]
+    return [
+        Find(each.track, each.strength * RIM_HANDICAP) for each in finds if math.hypot(each.track.x, each.track.y) < 1
+    ]
+
+
+def _evened(view: Picture) -> Picture:
+    """Gives faint print as much contrast as bold print has."""
+    reach = len(view) / 20
+    detail = view.astype(np.float32) - cv2.GaussianBlur(view, (0, 0), reach)
+    spread = np.sqrt(cv2.GaussianBlur((detail**2).mean(axis=2), (0, 0), reach))
+    evened: Picture = np.clip(128 + 70 * detail / (spread[..., None] + NOISE), 0, 255).astype(np.uint8)
+    return evened
 
 
 def _emptiest_column(chances: Array) -> int:
@@ -75,7 +99,7 @@ def _finds(chances: Array, to_face: Callable[[Array], Array], scale: float, leve
         fill = min(1.0, len(rows) / (length * thickness))
         track = replace(track, length=track.length + growth * scale)
         finds.append(Find(track, strength * fill, length < SQUAT * thickness))
-    return finds
+    return [find for find in finds if find.track.height < TALLEST]
 
 
 def _middle_line(pixels: Array, level: bool) -> tuple[Array, float, float]:

@@ -51,7 +51,7 @@ def best_name(face: Face, lines: Sequence[Line], known: Sequence[str] = ()) -> P
     track = best.track
     around = track.places(np.linspace(-0.5, 0.5, 32) * (track.length + 1.5 * track.height), np.zeros(1))
     whole = 1.0 if best.known else 0.5 + 0.5 * float(face.shown(around).min())
-    confidence = best.confidence * math.sqrt(best.weakest) * whole * (1 - 0.5 * (rival / best.merit) ** 3)
+    confidence = best.confidence**3 * best.weakest * whole * (1 - 0.5 * (rival / best.merit) ** 3)
     return PrintedName(best.text, min(confidence, 0.99), track, best.lines, best.weakest, best.known)
 
 
@@ -90,7 +90,9 @@ def _parts(line: Line) -> list[PrintedName]:
             if len(words) > 2 and all(len(word.text) == 1 for word in words):
                 text = text.replace(" ", "")
             track = line.track_of(start, end)
-            parts.append(PrintedName(natural_case(text), float(sureness.mean()), track, (line,), float(sureness.min())))
+            misread = any(edge.isdigit() for edge in line.text[start - 1 : start] + line.text[end : end + 1])
+            weakest = min(float(sureness.min()), 0.5 if misread else 1.0)
+            parts.append(PrintedName(natural_case(text), float(sureness.mean()), track, (line,), weakest))
     return parts
 
 
@@ -116,7 +118,7 @@ def _spelled(name: PrintedName, spellings: dict[str, str]) -> PrintedName:
     """A known name mends accents and doubtful letters. What was read surely stands."""
     letters = letters_of(name.text)
     if letters in spellings:
-        return PrintedName(spellings[letters], max(name.confidence, 0.97), name.track, name.lines, 1.0, True)
+        return PrintedName(spellings[letters], max(name.confidence, 0.995), name.track, name.lines, 1.0, True)
     close = get_close_matches(letters, spellings, 2, HINT_LIKENESS) if name.weakest < DOUBTFUL else []
     if len(close) != 1:
         return name

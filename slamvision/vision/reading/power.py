@@ -43,7 +43,7 @@ class Figure:
 class PrintedPower:
     chances: dict[int, float]
     labelled: bool = False
-    line: Line | None = None
+    figure: Figure | None = None
 
     @property
     def sureness(self) -> float:
@@ -70,7 +70,7 @@ class PowerFinder:
         chances = (claims / claims.sum() * roles) @ np.array(values)
         first = figures[int(claims.argmax())]
         likely = {int(VALUES[at]): float(chances[at]) for at in np.argsort(-chances)[:12] if chances[at] > LEAST_CHANCE}
-        return PrintedPower(likely, bool(likely) and first.role is Role.LABELLED, first.line)
+        return PrintedPower(likely, bool(likely) and first.role is Role.LABELLED, first)
 
     def _chance_of_role(self, figure: Figure) -> float:
         if figure.role is Role.LABELLED:
@@ -86,10 +86,10 @@ class PowerFinder:
 
     def _agreed(self, figure: Figure, rivals: Sequence[Figure]) -> Array:
         """The values of one number from all its readings, which share their pixels and so count for less than many."""
-        own = self._values_of(figure)
-        others = [self._values_of(rival) for rival in rivals if same_place(rival.track, figure.track)]
-        opinions = np.array([own, *(each for each in others if each.sum() > 0.5)])
-        mean: Array = opinions.mean(axis=0)
+        others = [rival for rival in rivals if same_place(rival.track, figure.track)]
+        heard = [figure, *(each for each in others if self._values_of(each).sum() > 0.5)]
+        opinions = np.array([self._values_of(each) for each in heard])
+        mean: Array = np.average(opinions, axis=0, weights=[_say(each, figure) for each in heard])
         if len(opinions) > 1 and opinions[:, mean.argmax()].min() > 0.85:
             doubt = 1 - mean.max()
             mean = mean * 0.4
@@ -101,6 +101,12 @@ class PowerFinder:
         if key not in self._values:
             self._values[key] = value_chances(self._transcript.face, *key, self._expected)
         return self._values[key]
+
+
+def _say(reading: Figure, main: Figure) -> float:
+    """The weight of one reading of a number. Digits are lost far more often than they are made up."""
+    shortened = reading.token.text != main.token.text and reading.token.text in main.token.text
+    return reading.line.confidence**8 * (0.25 if shortened else 1)
 
 
 def _figures(line: Line) -> list[Figure]:

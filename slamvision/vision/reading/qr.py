@@ -1,5 +1,6 @@
 """Decodes the QR code on a face."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -15,6 +16,7 @@ LEAST_RADIUS = 28  # px; below it even a code that fills the face has modules of
 ENLARGEMENTS = (3.0, 2.0)  # the decoders want several pixels for each module
 LARGEST_SIDE = 640  # px
 MARGIN = 1.05  # radii
+_FAR_EASTERN = re.compile("[\u3000-\u9fff\uff00-\uffef]")
 
 
 def read_code(picture: Picture, outline: Ellipse, mask: Array | None = None) -> str | None:
@@ -27,29 +29,29 @@ def read_code(picture: Picture, outline: Ellipse, mask: Array | None = None) -> 
             grey = cv2.addWeighted(grey, 2.0, cv2.GaussianBlur(grey, (0, 0), enlargement), -1.0, 0)
         for content, corners in _zxing(grey):
             if _is_own(corners, side, mask):
-                return _text(content)
+                return content
     for content, corners in _zbar(grey):
         if _is_own(corners, side, mask):
-            return _text(content)
+            return content
     return None
 
 
-def _zxing(grey: Array) -> list[tuple[bytes, Array]]:
+def _zxing(grey: Array) -> list[tuple[str, Array]]:
     found = []
     for code in zxingcpp.read_barcodes(grey, formats=zxingcpp.BarcodeFormat.QRCode, try_invert=True):
         at = code.position
         corners = [(point.x, point.y) for point in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]
-        found.append((bytes(code.bytes), np.array(corners)))
+        found.append((_text(bytes(code.bytes), code.text), np.array(corners)))
     return found
 
 
-def _zbar(grey: Array) -> list[tuple[bytes, Array]]:
+def _zbar(grey: Array) -> list[tuple[str, Array]]:
     zbar = _load_zbar()
     if zbar is None:
         return []
     # Its other symbologies are the ones that print warnings.
     codes = zbar.decode(grey, symbols=[zbar.ZBarSymbol.QRCODE])
-    return [(ungarbled(code.data), np.array(code.polygon)) for code in codes if code.polygon]
+    return [(_ungarbled(code.data.decode(errors="replace")), np.array(code.polygon)) for code in codes if code.polygon]
 
 
 @cache
@@ -61,21 +63,22 @@ def _load_zbar() -> Any:
     return pyzbar
 
 
-def ungarbled(content: bytes) -> bytes:
-    """Undoes zbar's guess that unmarked UTF-8 is in an older encoding."""
-    for guess in ("latin-1", "shift_jis", "big5"):
-        try:
-            return content.decode().encode(guess).decode().encode()
-        except UnicodeError:
-            continue
-    return content
-
-
-def _text(content: bytes) -> str:
+def _text(content: bytes, guess: str) -> str:
+    """A code's bytes as UTF-8 where they are that, else as the decoder took them, unless it saw Chinese in them."""
     try:
         return content.decode()
     except UnicodeDecodeError:
-        return content.decode("iso8859-2")
+        return content.decode("iso8859-2") if _FAR_EASTERN.search(guess) else guess
+
+
+def _ungarbled(guess: str) -> str:
+    """zbar gives only its guess at the encoding, so the bytes have to be worked out from that."""
+    for encoding in ("big5", "cp950", "shift_jis") if _FAR_EASTERN.search(guess) else ("latin-1",):
+        try:
+            return _text(guess.encode(encoding), guess)
+        except UnicodeEncodeError:
+            continue
+    return guess
 
 
 def _is_own(corners: Array, side: int, mask: Array | None) -> bool:

@@ -13,17 +13,18 @@ from slamvision.vision.reading.names import PrintedName, best_name, natural_case
 from slamvision.vision.reading.payload import Payload, parse_payload
 from slamvision.vision.reading.power import PowerFinder, PrintedPower
 from slamvision.vision.reading.qr import read_code
-from slamvision.vision.reading.transcript import Transcript
+from slamvision.vision.reading.transcript import SURE, Transcript, same_place
 
 LEAST_RADIUS = 10  # px; nothing can be read on a smaller face
 LEAST_SHOWN = 0.1  # share of the face
 QUICK_SIDE, CLOSE_SIDE = 160, 224  # px that the detector is given at first, and when that was not enough
+FAINT_SIDE = 192  # px, for the last look
 SURE_POWER = 0.985  # chance from which a number is not read again
 GOOD_POWER = 0.9  # and from which no other number is looked for
-GOOD_NAME = 0.85
+GOOD_NAME = 0.7  # confidence from which no other name is looked for
 MINOR_PRINT = 0.7  # heights of the name; smaller print is skipped once name and POWER are known
 CODED = 0.999  # chance that a field of a QR code is right; the code has its own checksum
-RIM_HANDICAP = 0.93  # straight text shows in the unrolled rim too, bent, so the flat view goes first
+FAINT_FIND = 0.65  # strength of a find that is skipped then too
 
 
 class Reader:
@@ -59,14 +60,19 @@ class _Search:
         self.name: PrintedName | None = None
 
     def run(self) -> None:
-        rim = [Find(each.track, each.strength * RIM_HANDICAP, False) for each in find_on_rim(self.face)]
-        self._read(find_flat(self.face, QUICK_SIDE) + rim)
+        flat = find_flat(self.face, QUICK_SIDE)
+        if any(find.may_follow_rim for find in flat):
+            self._read(flat + find_on_rim(self.face))
+        else:
+            self._read(flat)
+            if not (self._is_done() and self.power.labelled):
+                self._read(find_on_rim(self.face))
         self._confirm()
         if self._is_done():
             return
         self._read(find_flat(self.face, CLOSE_SIDE, self._turn(otherwise=math.pi / 4)))
-        if not self._has_power() and self.transcript.lines:
-            self._read(find_flat(self.face, 128, self._turn(otherwise=math.pi / 2)))
+        if not self._has_power() or not (self.name or self.payload.name):
+            self._read(find_flat(self.face, FAINT_SIDE, self._turn(otherwise=math.pi / 2), faint=True))
         self._confirm()
 
     def reading(self, code: str | None) -> Reading:
@@ -84,20 +90,28 @@ class _Search:
         return otherwise if upright is None else upright
 
     def _read(self, finds: list[Find]) -> None:
-        for find in sorted(finds, key=lambda each: -(each.strength**4) * each.track.height * each.track.length**0.5):
-            minor = self.name is not None and find.track.height < MINOR_PRINT * self.name.track.height
-            if self._is_done() and self.power.labelled and (minor or find.strength < 0.65):
-                continue
-            if self.transcript.read(find):
+        for find in sorted(finds, key=lambda each: -each.promise):
+            if self._may_matter(find) and self.transcript.read(find):
                 self._take_stock()
 
+    def _may_matter(self, find: Find) -> bool:
+        if not (self._is_done() and self.power.labelled):
+            return True
+        if self.power.figure and same_place(find.track, self.power.figure.track):
+            return True  # it may hold a digit that the first track cut off
+        minor = self.name is not None and find.track.height < MINOR_PRINT * self.name.track.height
+        return not minor and find.strength > FAINT_FIND
+
     def _confirm(self) -> None:
-        if self.power.line and max(self._chances().values(), default=0) < SURE_POWER:
-            self.transcript.read_again(self.power.line, 1.12)
+        if self.power.figure and self.payload.power is None:
+            self.transcript.turn_over(self.power.figure.line)
+            self._take_stock()
+        if (figure := self.power.figure) and max(self._chances().values(), default=0) < SURE_POWER:
+            self.transcript.read_again(figure.track if figure.line.confidence > SURE else figure.line.track)
             self._take_stock()
         if self.name and not self._has_name():
             for line in self.name.lines:
-                self.transcript.read_again(line, 1.12)
+                self.transcript.read_again(line.track)
             self._take_stock()
 
     def _take_stock(self) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -19,6 +20,8 @@ FRAME_COLUMNS = 8  # px of strip for each frame of output
 MOST_FRAMES = 80  # a longer line is squeezed
 PADDING = 0.45  # heights added at each end, so that a digit which the detector left out is still read
 SQUEEZE = 0.85  # narrower strips read as well, and sooner
+ACCENT_BIAS = 4  # the recogniser has met little Polish, and would rather drop such a letter
+STROKE_BIAS = 40  # how many times too seldom the recogniser says ł where it sees something like a t
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,12 +74,15 @@ def recognise(face: Face, track: Track, *, padding: float = PADDING, grey: bool 
     strip = _strip(face, track, length, count * FRAME_COLUMNS)
     output = models.run(models.RECOGNISER, _best_grey(strip) if grey else strip)
     columns, to_symbols, small = _symbol_table()
-    chances = output[:, columns]
+    chances = _favour_accents(output[:, columns], to_symbols)
     frames = chances @ to_symbols
+    small_frames = (chances * small) @ to_symbols
+    _favour_stroked_l(frames, small_frames)
     peaks = _peaks(frames)
     symbols = frames[peaks].argmax(axis=1)
-    is_small = ((chances[peaks] * small) @ to_symbols > frames[peaks] / 2)[np.arange(len(peaks)), symbols]
+    is_small = small_frames[peaks, symbols] > frames[peaks, symbols] / 2
     text = "".join(SYMBOLS[s].lower() if lower else SYMBOLS[s] for s, lower in zip(symbols, is_small, strict=True))
+    text = re.sub(r"(?<=\w)q(?!u)", "ą", text)  # the tail of ą is taken for that of q
     return Line(track, text, frames, tuple(peaks), length / len(frames))
 
 
@@ -103,6 +109,22 @@ def _best_grey(strip: Picture) -> Picture:
     low, high = np.percentile(levels, (2, 98))
     grey = np.clip((levels - low) * 255 / max(high - low, 30), 0, 255).astype(np.uint8)
     return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
+
+
+def _favour_accents(chances: Array, to_symbols: Array) -> Array:
+    accented = to_symbols[:, [SYMBOLS.index(letter) for letter in "ĄĘĆŃŚŹŻ"]].any(axis=1)
+    favoured = chances * np.where(accented, ACCENT_BIAS, 1)
+    rescaled: Array = favoured * (chances.sum(axis=1) / (favoured.sum(axis=1) + 1e-9))[:, None]
+    return rescaled
+
+
+def _favour_stroked_l(frames: Array, small_frames: Array) -> None:
+    tee, stroked = SYMBOLS.index("T"), SYMBOLS.index("Ł")
+    favoured = STROKE_BIAS * frames[:, stroked]
+    moved = small_frames[:, tee] * favoured / (favoured + frames[:, tee] + 1e-9)
+    for table in (frames, small_frames):
+        table[:, tee] -= moved
+        table[:, stroked] += moved
 
 
 def _peaks(frames: Array) -> list[int]:

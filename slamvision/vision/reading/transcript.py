@@ -11,11 +11,14 @@ from slamvision.vision.reading.tracks import Track
 
 SURE = 0.93  # mean chance of a line's characters from which it is not read again
 LEGIBLE = 0.6  # and under which it is not kept
+DOUBTFUL = 0.8  # and under which it is tried in grey, if the detector was sure of it
+PLAINLY_TEXT = 0.75  # strength of a find
 SAME_PLACE = 0.4  # share of a track within another from which they are rival readings
 COVERED = 0.88  # and from which it has nothing to add
 LEAST_HEIGHT = 5.5  # px of track in the picture; smaller print cannot be read
 MOST_READS = 24  # calls of the recogniser for one face, which bounds the time spent on artwork
 STRAIGHT = 0.5  # bend, in radians for each radius, under which a line tells which way is up
+TALL = 0.6  # radii; tracks this high tend to have room to spare
 
 # Round numbers upside down begin with a nought or end in a one, and read just as surely.
 _LIKE_A_TURNED_NUMBER = re.compile(r"[0O][0-9OSGIL]{0,3}|[0-9OSGIL]{1,3}[1-46-9SGIL]")
@@ -27,6 +30,8 @@ class Transcript:
         self.readings: list[Line] = []  # every legible one, rivals included
         self.lines: list[Line] = []  # the best for each place
         self._reads = 0
+        self._turned: set[Track] = set()
+        self._checked: set[Track] = set()
 
     @property
     def upright(self) -> float | None:
@@ -50,17 +55,41 @@ class Transcript:
                 break
             if len(tried) == 2 and not any(line.confidence > LEGIBLE for line in tried):
                 break
-        return bool(tried) and self._keep(max(tried, key=_merit))
+        if not tried:
+            return False
+        best = max(tried, key=_merit)
+        if best.confidence < DOUBTFUL and len(best.text) > 2 and find.strength > PLAINLY_TEXT:
+            self._reads += 1
+            best = max(best, recognise(self.face, best.track, grey=True), key=_merit)
+        return self._keep(best)
 
-    def read_again(self, line: Line, scale: float) -> None:
+    def turn_over(self, line: Line) -> None:
+        """Reads a line the other way up too, unless it runs with other text. Upside down, digits get lost."""
+        others = [each for each in self.lines if each is not line and _is_sure(each)]
+        has_words = sum(letter.isalpha() for letter in line.text) > 2
+        runs_along = any(math.cos(each.track.heading - line.track.heading) > 0.9 for each in others)
+        if has_words or runs_along or line.track in self._turned:
+            return
+        self._turned |= {line.track, line.track.reversed()}
+        turned = recognise(self.face, line.track.reversed())
+        if _is_sure(turned) and turned.worth >= line.worth - 0.1 and len(turned.text) > len(line.text):
+            self.readings.remove(line)
+        self._keep(turned)
+
+    def read_again(self, track: Track) -> None:
         """A second opinion, from a strip that is cut and coloured differently."""
-        track = replace(line.track, height=line.track.height * scale)
-        again = recognise(self.face, track, padding=0.8, grey=True)
-        self._keep(replace(again, track=line.track))
+        if track in self._checked:
+            return
+        self._checked.add(track)
+        recut = replace(track, height=track.height * (0.85 if track.height > TALL else 1.12))
+        self._keep(replace(recognise(self.face, recut, padding=0.8, grey=True), track=track))
 
     def _is_known(self, track: Track) -> bool:
         sure = [line.track for line in self.lines if _is_sure(line)]
-        return any(track.share_within(other) > COVERED and track.height < 1.6 * other.height for other in sure)
+        shares = [track.share_within(other) for other in sure if track.height < 1.6 * other.height]
+        return any(share > COVERED for share in shares) or any(
+            same_place(track, other) and track.length < other.length for other in sure
+        )
 
     def _ways(self, find: Find) -> list[Track]:
         track, upright = find.track, self.upright
