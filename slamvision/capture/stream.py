@@ -1,0 +1,70 @@
+"""Network cameras: RTSP, and MJPEG over HTTP."""
+
+from contextlib import suppress
+
+import av
+
+from slamvision.capture.addresses import without_secrets
+from slamvision.capture.decoded_frame import DecodedFrame, Display
+from slamvision.capture.live import TIMEOUT_SECONDS, LiveSource
+from slamvision.capture.source import Frames, OnNotice, ignore
+from slamvision.errors import InputError
+
+SCHEMES = ("rtsp", "rtsps", "http", "https")
+OPTIONS = {
+    "rtsp_transport": "tcp",  # UDP loses packets on Wi-Fi, and the smears look like motion
+    "analyzeduration": "100000",  # microseconds; by default FFmpeg studies the stream for five seconds
+    "fpsprobesize": "0",
+    "protocol_whitelist": "http,https,tcp,tls,rtp",
+}
+
+
+class Stream(LiveSource):
+    def __init__(
+        self, address: str, *, on_notice: OnNotice = ignore, mirror: bool = False, timeout: float = TIMEOUT_SECONDS
+    ) -> None:
+        super().__init__(without_secrets(address), on_notice, timeout)
+        scheme, separator, rest = address.partition("://")
+        if scheme.lower() not in SCHEMES:
+            raise InputError(self.name, "a stream's address must begin with rtsp://, rtsps://, http:// or https://")
+        self._address = scheme.lower() + separator + rest
+        self._mirror = mirror
+
+    def _connect(self) -> Frames:
+        heard_at = self._now()
+        try:
+            for frame in self._receive():
+                heard_at = frame.time
+                yield frame
+            return
+        except (av.FFmpegError, OSError) as error:
+            timed_out = self._now() - heard_at >= self._timeout  # RTSP reports that as invalid data
+            cause = f"no picture came for {self._timeout:g} s" if timed_out else _explain(error)
+        raise InputError(self.name, cause)  # out here, so that FFmpeg's error, which quotes the address, is dropped
+
+    def _receive(self) -> Frames:
+        with av.open(
+            self._address, container_options=dict(OPTIONS), timeout=self._timeout, metadata_errors="replace"
+        ) as container:
+            if not container.streams.video or container.streams.video[0].codec_context is None:
+                raise InputError(self.name, "the stream holds no video that can be decoded")
+            stream = container.streams.video[0]
+            stream.thread_type = "SLICE"  # frame threads would each hold a frame back
+            display = Display(flip_x=self._mirror)
+            for packet in container.demux(stream):
+                with suppress(av.InvalidDataError):  # one bad frame is no reason to hang up
+                    for decoded in stream.decode(packet):
+                        yield DecodedFrame(decoded, self._now(), display)
+
+
+def _explain(error: av.FFmpegError | OSError) -> str:
+    match error:
+        case av.HTTPUnauthorizedError() | av.HTTPForbiddenError():
+            return "the camera refused the user name or password"
+        case av.HTTPNotFoundError():
+            return "the camera has no stream at this path"
+        case ConnectionRefusedError():
+            return "the connection was refused; check the address and the port"
+        case av.InvalidDataError():
+            return "this is no video stream; it may be the camera's web page"
+    return f"the connection failed ({error.strerror})"

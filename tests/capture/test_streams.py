@@ -1,0 +1,75 @@
+import socket
+import traceback
+from itertools import islice
+
+import pytest
+from capture.clips import assert_marked, marked_picture
+from capture.servers import CameraServer
+
+from slamvision.capture.addresses import without_secrets
+from slamvision.capture.source import NoticeKind
+from slamvision.capture.stream import Stream
+from slamvision.errors import InputError
+
+LOGIN = "ala:hunter2"
+
+
+@pytest.fixture(params=["http", "rtsp"])
+def server(request):
+    with CameraServer(request.param, LOGIN) as server:
+        yield server
+
+
+@pytest.mark.parametrize("fault", [CameraServer.hang_up, CameraServer.stall])
+def test_a_dead_stream_is_reported_and_reconnected(server, fault):
+    notices = []
+    with Stream(server.address(LOGIN), on_notice=notices.append, timeout=0.5) as stream:
+        frames = stream.frames()
+        first = next(frames)
+        fault(server)
+        later = next(frame for frame in islice(frames, 200) if len(notices) > 3)
+    assert [notice.kind for notice in notices] == ["opening", "connected", "lost", NoticeKind.CONNECTED]
+    assert later.time > first.time
+    assert_marked(later.picture)
+    assert "hunter2" not in repr(notices)
+
+
+def test_the_resolution_may_change_midway(server):
+    with Stream(server.address(LOGIN)) as stream:
+        frames = stream.frames()
+        assert next(frames).size == (96, 64)
+        server.picture = marked_picture((48, 32))
+        assert_marked(next(frame for frame in islice(frames, 200) if frame.size == (48, 32)).picture)
+
+
+@pytest.mark.parametrize(
+    ("login", "path", "cause"), [("ala:hunter3", "video", "user name or password"), (LOGIN, "other", "no stream at")]
+)
+def test_a_refusal_names_its_cause_and_no_password(server, capfd, login, path, cause):
+    with pytest.raises(InputError, match=cause) as raised:
+        next(Stream(server.address(login, path)).frames())
+    assert "hunter" not in "".join(traceback.format_exception(raised.value)) + capfd.readouterr().err
+
+
+def test_a_server_that_never_answers_times_out():
+    with socket.create_server(("127.0.0.1", 0)) as silent, pytest.raises(InputError, match="no picture came"):
+        next(Stream(f"rtsp://127.0.0.1:{silent.getsockname()[1]}/video", timeout=0.1).frames())
+
+
+def test_other_schemes_are_refused():
+    with pytest.raises(InputError, match=r"ftp://\*\*\*@camera.invalid: .* must begin with rtsp://"):
+        Stream("ftp://ala:hunter2@camera.invalid")
+
+
+@pytest.mark.parametrize(
+    ("address", "shown"),
+    [
+        ("rtsp://camera:554/live", "rtsp://camera:554/live"),
+        ("rtsp://ala:p@ss/w#rd@camera/live", "rtsp://***@camera/live"),
+        ("http://camera/video?user=ala&pwd=secret", "http://camera/video?user=***&pwd=***"),
+        ("http://camera/video?pwd=se@cret", "http://***"),
+        ("rtsp://camera/user=ala_password=secret_channel=1", "rtsp://camera/user=ala_password=***"),
+    ],
+)
+def test_addresses_are_shown_without_secrets(address, shown):
+    assert without_secrets(address) == shown
