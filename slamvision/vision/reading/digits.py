@@ -18,6 +18,7 @@ VALUES = np.array([value for value in range(5, 10_000, 5) if value < 1000 or val
 LOOK_ALIKES = {"0": "OÓQD", "1": "IL!", "2": "ZŻŹ", "5": "SŚ", "8": "B"}
 TEMPER = 0.75  # power of the recogniser's likelihoods, which are too sure
 NO_VALUE = 0.02  # prior weight, beside a usual value's 1, of digits that spell no value
+VOUCHED = 0.5  # the same, of an unusual value that the pool or catalog holds
 DROPPED = 0.01  # chance that a digit in plain view at one end goes unread
 UNREAD_INK = 0.3  # the same, where the detector saw text run on past the digits
 
@@ -40,20 +41,22 @@ def value_chances(face: Face, line: Line, number: Token, expected: Collection[in
     # A digit that is partly covered may be another, however surely it was read.
     places = (np.arange(len(number.text)) + 0.5) * pitch - track.length / 2
     covered = max(_hidden(face, track, float(place), pitch) for place in places)
-    weights = (weights + 0.5 * covered * read.max() * _one_digit_off(int(VALUES[read.argmax()]))) * _prior(expected)
+    nearest = int(VALUES[read.argmax()])
+    weights += 0.5 * covered * read.max() * _one_digit_off(nearest)
+    # A hint vouches only for what was read, so it cannot bring a value in.
+    weights *= _prior(vouched=nearest if nearest in expected else None)
     literal = float(frames.max(axis=1).prod()) ** TEMPER
     unexplained = max(literal - float(read.max()), 0.0) * NO_VALUE + 1e-5
     chances: Array = weights / (weights.sum() + unexplained)
     return chances
 
 
-def _prior(expected: Collection[int]) -> Array:
+def _prior(vouched: int | None) -> Array:
     weights = np.select(
         [np.isin(VALUES, USUAL), VALUES % 50 == 0, (VALUES % 10 == 0) | (VALUES % 25 == 0)], [1, 0.08, 0.02], 0.002
     )
     weights[VALUES > 1000] *= 0.1
-    # A hint only ever adds a rival, so it cannot make a cut number look whole.
-    return np.where(np.isin(VALUES, list(expected)), np.maximum(weights, 0.5), weights)
+    return np.where(vouched == VALUES, np.maximum(weights, VOUCHED), weights)
 
 
 def _one_digit_off(value: int) -> Array:

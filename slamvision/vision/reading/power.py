@@ -105,8 +105,10 @@ class PowerFinder:
 
 def _say(reading: Figure, main: Figure) -> float:
     """The weight of one reading of a number. Digits are lost far more often than they are made up."""
-    shortened = reading.token.text != main.token.text and reading.token.text in main.token.text
-    return reading.line.confidence**8 * (0.25 if shortened else 1)
+    digits, main_digits = reading.token.text, main.token.text
+    if digits != main_digits and main_digits in digits:
+        return reading.line.confidence**2
+    return reading.line.confidence**8 * (0.25 if digits != main_digits and digits in main_digits else 1)
 
 
 def _figures(line: Line) -> list[Figure]:

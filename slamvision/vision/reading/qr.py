@@ -38,7 +38,9 @@ def read_code(picture: Picture, outline: Ellipse, mask: Array | None = None) -> 
 
 def _zxing(grey: Array) -> list[tuple[str, Array]]:
     found = []
-    for code in zxingcpp.read_barcodes(grey, formats=zxingcpp.BarcodeFormat.QRCode, try_invert=True):
+    for code in zxingcpp.read_barcodes(
+        grey, formats=zxingcpp.BarcodeFormats(zxingcpp.BarcodeFormat.QRCode), try_invert=True
+    ):
         at = code.position
         corners = [(point.x, point.y) for point in (at.top_left, at.top_right, at.bottom_right, at.bottom_left)]
         found.append((_text(bytes(code.bytes), code.text), np.array(corners)))

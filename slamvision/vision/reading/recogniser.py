@@ -19,6 +19,7 @@ STRIP_ROWS = 48  # px, as the recogniser demands
 FRAME_COLUMNS = 8  # px of strip for each frame of output
 MOST_FRAMES = 80  # a longer line is squeezed
 PADDING = 0.45  # heights added at each end, so that a digit which the detector left out is still read
+NARROWEST = 0.33  # heights from one character to the next; frames are too coarse to measure less
 SQUEEZE = 0.85  # narrower strips read as well, and sooner
 ACCENT_BIAS = 4  # the recogniser has met little Polish, and would rather drop such a letter
 STROKE_BIAS = 40  # how many times too seldom the recogniser says ł where it sees something like a t
@@ -45,7 +46,8 @@ class Line:
 
     @cached_property
     def _marks(self) -> Array:
-        return self.sureness[np.array([character.isalnum() for character in self.text], bool)]
+        marks: Array = self.sureness[np.array([character.isalnum() for character in self.text], bool)]
+        return marks
 
     @property
     def confidence(self) -> float:
@@ -64,6 +66,7 @@ class Line:
         """The track of `text[start:end]`."""
         first, last = self.along(start), self.along(end - 1)
         pitch = (last - first) / (end - start - 1) if end - start > 1 else 0.5 * self.track.height
+        pitch = max(pitch, NARROWEST * self.track.height)
         return self.track.part(first - pitch / 2, last + pitch / 2)
 
 
@@ -108,7 +111,7 @@ def _best_grey(strip: Picture) -> Picture:
         levels = -levels
     low, high = np.percentile(levels, (2, 98))
     grey = np.clip((levels - low) * 255 / max(high - low, 30), 0, 255).astype(np.uint8)
-    return cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR)
+    return np.dstack([grey] * 3)
 
 
 def _favour_accents(chances: Array, to_symbols: Array) -> Array:

@@ -36,7 +36,7 @@ class Transcript:
     @property
     def upright(self) -> float | None:
         """The heading of the face's straight text."""
-        known = [line for line in self.lines if line.confidence > SURE and len(line.text) > 2]
+        known = [line for line in self.lines if _is_sure(line) and len(line.text) > 2]
         straight = [line for line in known if abs(line.track.bend) < STRAIGHT]
         return max(straight, key=lambda line: line.worth).track.heading if straight else None
 
@@ -110,7 +110,7 @@ class Transcript:
         self.readings.append(line)
         self.lines = []
         for each in sorted(self.readings, key=_merit, reverse=True):
-            if not any(same_place(each.track, better.track) for better in self.lines):
+            if not any(_displaces(better, each) for better in self.lines):
                 self.lines.append(each)
         return True
 
@@ -120,7 +120,15 @@ def same_place(one: Track, other: Track) -> bool:
 
 
 def _is_sure(line: Line) -> bool:
-    return line.confidence > SURE and len(line.text) > 1 and not _LIKE_A_TURNED_NUMBER.fullmatch(line.plain)
+    # Almost any shape reads as a short word.
+    long_enough = len(line.text) > (1 if line.text.isdigit() else 3)
+    return line.confidence > SURE and long_enough and not _LIKE_A_TURNED_NUMBER.fullmatch(line.plain)
+
+
+def _displaces(better: Line, other: Line) -> bool:
+    """A long guess must not bury a sure line that it merely runs through."""
+    runs_through = better.track.length > 2.5 * other.track.length and other.plain not in better.plain
+    return same_place(better.track, other.track) and not (runs_through and _is_sure(other) and not _is_sure(better))
 
 
 def _merit(line: Line) -> float:

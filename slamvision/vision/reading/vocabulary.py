@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 
 POWER_WORDS = ("POWER", "MOC", "MOCY", "PWR", "SILA", "POW", "POTEGA", "ENERGIA", "ENERGY", "STRENGTH", "FORCE")
 MISREAD_POWER = 0.78  # likeness to "POWER" that allows for one wrong or missing letter
+_BLURRED = re.compile(r"PW.|POW..|[PF].W(E.|.R)")
 _NOT_MISREAD = frozenset({"TOWER", "ROWER", "LOWER", "MOWER", "POKER", "POWDER", "POWIEW"})
 
 # Labels of other figures, which may stand on any side of their number.
@@ -26,4 +27,6 @@ def is_power_word(word: str) -> bool:
     word = word.replace("0", "O")
     if word in POWER_WORDS or word == "SITA":  # the stroke of Ł is often taken for a t
         return True
-    return word not in _NOT_MISREAD and SequenceMatcher(None, word, "POWER").ratio() >= MISREAD_POWER
+    if word in _NOT_MISREAD:
+        return False
+    return bool(_BLURRED.fullmatch(word)) or SequenceMatcher(None, word, "POWER").ratio() >= MISREAD_POWER
