@@ -33,18 +33,18 @@ class Decoding:
         self._damaged_from: float | None = None
         self._awaited: list[int] = []  # a heap of the timestamps sent to the decoder while skimming
         stream.thread_type = "AUTO"
-        stream.codec_context.options = {"err_detect": "explode"}  # else it paints over damage in silence
         self._set_skimming(skim and self._interval < 1 / SKIM_MIN_RATE)
 
-    def run(self) -> Generator[Frame | Notice, None, None]:
+    def run(self, strict: bool) -> Generator[Frame | Notice, None, None]:
+        """Unless `strict`, the decoder paints over most damage in silence."""
+        self._stream.codec_context.options = {"err_detect": "explode"} if strict else {}
         for packet in self._packets():
             for decoded in self._decode(packet):
-                frame = self._frame(decoded)
+                yield self._frame(decoded)
                 if decoded.is_corrupt:
                     self._note_damage()
                 elif decoded.key_frame:  # damage is handed down from frame to frame until here
                     yield from self._report_damage()
-                yield frame
         yield from self._report_damage()
         if (promised := stated_duration(self._container, self._stream) or 0) - self._read_until > MISSING_SECONDS:
             last = max(self._time, 0)

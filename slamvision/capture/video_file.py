@@ -49,25 +49,30 @@ class VideoFile(Source):
             self.slow_motion = _slow_motion({**container.metadata, **stream.metadata}, self.frame_rate)
 
     def frames(self) -> Frames:
-        any_frame = False
         with closing(read_ahead(self._decode(), QUEUE_FRAMES)) as items:
             for item in items:
                 if self._closed:
                     return
                 if isinstance(item, Frame):
-                    any_frame = True
                     yield item
-                elif any_frame:
+                else:
                     self._on_notice(item)
-        if not any_frame:
-            raise InputError(self.name, "the video is damaged: none of its frames can be read")
 
     def close(self) -> None:
         self._closed = True
 
     def _decode(self) -> Generator[Frame | Notice, None, None]:
-        with self._open() as container:
-            yield from Decoding(self.name, container, self._video_of(container), self._skim, self._mirror).run()
+        for strict in (True, False):  # some cameras make a harmless slip in every frame
+            any_frame = False
+            with self._open() as container:
+                decoding = Decoding(self.name, container, self._video_of(container), self._skim, self._mirror)
+                for item in decoding.run(strict):
+                    any_frame = any_frame or isinstance(item, Frame)
+                    if any_frame:
+                        yield item
+            if any_frame:
+                return
+        raise InputError(self.name, "the video is damaged: none of its frames can be read")
 
     def _open(self) -> InputContainer:
         try:  # without the prefix, a colon in the name would be taken for a protocol

@@ -97,8 +97,7 @@ def test_hdr_and_sdr_clips_show_the_same_colours(tmp_path, transfer, rgb):
 def test_frames_are_skipped_only_while_that_leaves_short_gaps(tmp_path, b_frames, least, most):
     options = {"x264-params": f"bframes={b_frames}:b-adapt=0:b-pyramid=none:scenecut=0"}
     frames, notices = read(write_clip(tmp_path / "a.mp4", busy_pictures(60), options=options), every_frame=False)
-    assert len(frames) >= least
-    assert len(frames) <= most
+    assert least <= len(frames) <= most
     assert np.diff(times_of(frames[-20:])).max() < 0.07
     assert notices == []
 
@@ -117,6 +116,21 @@ def test_a_damaged_frame_is_reported_and_the_rest_is_read(tmp_path, capfd):
     assert notice.span[0] <= 20 / 30
     assert notice.span[1] == pytest.approx(1)
     assert capfd.readouterr().err == ""
+
+
+def test_a_harmless_slip_in_every_frame_loses_none(tmp_path):
+    path = write_clip(tmp_path / "a.h264", busy_pictures(10), options={"g": "1"})
+    key_slice, overlong_note = b"\0\0\1\x65", b"\0\0\1\x06\x05\x70abc\x80"
+    path.write_bytes(path.read_bytes().replace(key_slice, overlong_note + key_slice))
+    assert len(read(path)[0]) == 10
+
+
+def test_a_video_with_no_readable_frame_is_an_error(tmp_path):
+    path = write_clip(tmp_path / "a.mp4", busy_pictures(5), muxing={"movflags": "faststart"})
+    head, mark, frames = path.read_bytes().partition(b"mdat")
+    path.write_bytes(head + mark + b"\xff" * len(frames))
+    with pytest.raises(InputError, match="damaged"):
+        read(path)
 
 
 @pytest.mark.parametrize(("name", "muxing"), [("a.mp4", {"movflags": "faststart"}), ("a.mkv", {}), ("a.avi", {})])
