@@ -12,6 +12,8 @@ from slamvision.capture.warps import IDENTITY, largest_shift
 
 MIN_SUPPORT = 0.3  # of the landmarks; chance finds a tenth
 SURE_SUPPORT = 0.6  # with less, a search may find a better map
+FULL_SUPPORT = 0.97  # with more, no side of a mat can have been left behind
+SUPPORT_NOISE = 0.01  # two equally good fits differ by a few landmarks
 MIN_SPREAD = 0.15  # of the picture; a hand or a pile that moves as one covers less
 FOLLOW_STEPS = 5  # enough for the shake between two frames
 SEARCH_STEPS = 10  # on each level of a search
@@ -30,6 +32,7 @@ class CameraTracker:
         self._pose = first.pose
         self._drift = IDENTITY  # from the first frame to the ground on which poses are measured
         self._searched_at = -np.inf
+        self._was_moving = False
 
     def follow(self, view: View) -> bool:
         """Set the view's pose. False if the background was not found, and the last pose was kept."""
@@ -39,6 +42,10 @@ class CameraTracker:
         search = view.frame.time - self._searched_at >= SEARCH_SECONDS
         guess = view.warp_from(self._latest.view)
         fit = self._latest.fit(view, guess)
+        has_moved = fit.warp is not guess
+        if has_moved or self._was_moving:
+            fit = self._latest.reconsider(view, fit)
+        self._was_moving = has_moved
         if search and fit.support < SURE_SUPPORT:
             fit = self._latest.search(view, fit)
             if fit.support < SURE_SUPPORT:
@@ -74,22 +81,27 @@ def _is_sound(fit: Fit) -> bool:
 class _Background:
     def __init__(self, view: View) -> None:
         self.view = view
-        self._landmarks = Landmarks(relief(view.smooth))
+        self._landmarks = Landmarks(view.relief)
         self.is_telling = self._landmarks.spread >= MIN_SPREAD
 
     def fit(self, view: View, guess: Array) -> Fit:
-        return self._landmarks.fit(relief(view.smooth), guess, FOLLOW_STEPS)
+        return self._landmarks.fit(view.relief, guess, FOLLOW_STEPS)
+
+    def reconsider(self, view: View, fit: Fit) -> Fit:
+        """Give a say to the edges that `fit` left behind, and keep the result if more of them match."""
+        if fit.support >= FULL_SUPPORT:
+            return fit
+        other = self._landmarks.fit(view.relief, fit.warp, SEARCH_STEPS, SEARCH_DOUBT)
+        return other if other.support > fit.support + SUPPORT_NOISE else fit
 
     def locate(self, view: View, guess: Array) -> Fit:
-        ground = relief(view.smooth)
-        fits = [self._landmarks.fit(ground, guess, SEARCH_STEPS, doubt) for doubt in (0, SEARCH_DOUBT)]
-        fit = max(fits, key=lambda fit: fit.support)
+        fit = self.reconsider(view, self._landmarks.fit(view.relief, guess, SEARCH_STEPS))
         return self.search(view, fit) if self.is_telling and fit.support < SURE_SUPPORT else fit
 
     def search(self, view: View, best: Fit) -> Fit:
         """Look for a better fit than `best` anywhere, from coarse to fine."""
         greys = _pyramid(view.smooth)
-        reliefs = [relief(grey) for grey in greys]
+        reliefs = [view.relief, *map(relief, greys[1:])]
         for degrees in SEARCH_TURNS:
             warp = self._rough_warp(greys[1], degrees)
             for level in reversed(range(SEARCH_LEVELS)):

@@ -13,6 +13,7 @@ MAX_NOISE = 20  # grey levels; a larger difference everywhere is no noise
 EDGE_SLACK = 0.12  # of an edge's contrast, which is a shift of about a third of a pixel
 SHAKE_SLACK = 0.2  # the same once the camera has moved, as no map fits near and far things alike
 STEADY_PIXELS = 0.05  # a smaller movement of the camera is not worth resampling for
+RIM = 3  # pixels at the border, which smoothing and resampling spoil
 LIGHT_SLACK = 0.25  # of a change of light; tone curves and gloss make it uneven
 MAX_GAIN = 2.5  # in grey levels, which is seven times the light; beyond it the lens may as well be covered
 LIGHT_CELL = 10  # pixels; light is the median over 5×5 cells, which a disc is too small to sway
@@ -32,8 +33,7 @@ def difference(earlier: View, later: View) -> Array:
     slack = EDGE_SLACK
     warp = later.warp_from(earlier)
     if largest_shift(warp, later.size) > STEADY_PIXELS:
-        # What has only now come into the picture keeps the later view's pixels, and so does not differ.
-        before = cv2.warpPerspective(before, warp, later.size, after.copy(), borderMode=cv2.BORDER_TRANSPARENT)
+        before = _align(before, warp, after)
         slack = SHAKE_SLACK
     tolerance = cv2.convertScaleAbs(_slopes(after), alpha=slack, beta=MIN_CONTRAST)
     mask = _clusters(cv2.compare(cv2.absdiff(before, after), tolerance, cv2.CMP_GT))
@@ -51,6 +51,20 @@ def difference(earlier: View, later: View) -> Array:
         tolerance = cv2.addWeighted(tolerance, 1, cv2.absdiff(sharp, blurred), FOCUS_SLACK, 0)
         mask = _clusters(mask & cv2.compare(cv2.absdiff(blurred, soft), tolerance, cv2.CMP_GT))
     return mask
+
+
+def _align(before: Array, warp: Array, after: Array) -> Array:
+    """`before` as the later camera would see it. Where only one of them sees, it is a copy of `after`."""
+    aligned = after.copy()
+    inner = np.s_[RIM:-RIM, RIM:-RIM]
+    if after[inner].size:
+        inset = np.array([[1.0, 0, RIM], [0, 1, RIM], [0, 0, 1]])
+        warp = np.linalg.inv(inset) @ warp @ inset
+        target = after[inner].copy()
+        aligned[inner] = cv2.warpPerspective(
+            before[inner], warp, target.shape[::-1], target, borderMode=cv2.BORDER_TRANSPARENT
+        )
+    return aligned
 
 
 def _slopes(grey: Array) -> Array:

@@ -1,10 +1,13 @@
 """A frame as the motion gate sees it: small, grey, and with the camera's pose."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 
 from slamvision.arrays import Array
 from slamvision.capture.frame import Frame
+from slamvision.capture.landmarks import relief
 from slamvision.capture.warps import IDENTITY
 
 
@@ -19,6 +22,10 @@ class View:
 
     def warp_from(self, other: "View") -> Array:
         return IDENTITY if self.pose is other.pose else np.asarray(self.pose @ np.linalg.inv(other.pose))
+
+    @cached_property
+    def relief(self) -> Array:
+        return relief(self.smooth)
 
     def sharpness(self, mask: Array | None) -> float:
         """Fine detail over brightness, so that more light does not pass for better focus."""

@@ -71,6 +71,7 @@ HARMLESS = {
     "exposure hunting": lambda t: 255 * (table() / 255) ** (1 - 0.05 * np.sin(8 * t)) * (1 + 0.3 * np.sin(8 * t)),
     "focus hunting": lambda t: blurred(table(), 2 * np.sin(4 * t) ** 2),
     "shake": lambda t: table(camera=bump(1.5 * np.sin(9 * t), np.sin(13 * t), 0.2 * np.sin(7 * t))),
+    "shake, an edge at the border": lambda t: table(camera=bump(0, 2 * np.sin(9 * t) - 30, 1)),
     "shake, plain mat": lambda t: table("plain", camera=bump(1.5 * np.sin(9 * t), np.sin(13 * t))),
     "shake, round mat": lambda t: table("round", camera=bump(1.5 * np.sin(9 * t), np.sin(13 * t))),
 }
