@@ -33,12 +33,12 @@ class Reading:
 
 @dataclass(frozen=True)
 class Likeness:
-    """How well a sighting fits one enrolled face."""
+    """How well a sighting fits one enrolled face. Evidence is in nats, against "a face that was never enrolled"."""
 
-    design: int | None  # index among the enrolled designs; None for the Slammer
+    design: int | None  # index in the catalog; None for the Slammer
     look: Look
-    fit: float  # correlation after alignment, up to 1
-    lag: float = 0.0  # evidence against this face, in nats, beside the best of the faces that resemble it
+    kinship: float  # evidence that it is this face or one laid out like it, as the reverses of a series are
+    identity: float  # evidence that it is this very face
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +49,8 @@ class Sighting:
     covers: float = 0.0  # chance that it lies on another disc, as the top of a pile or a stack does
     mask: Array | None = None  # chance that each pixel of the rectified face shows, at any resolution
     reading: Reading | None = None  # None until it has been read
-    likenesses: tuple[Likeness, ...] = ()  # best first
+    likenesses: tuple[Likeness, ...] = ()  # the enrolled faces that came nearest, best first
+    coded_design: int | None = None  # the catalog's design with its QR code
 
 
 @dataclass(frozen=True, eq=False)

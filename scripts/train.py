@@ -1,0 +1,35 @@
+"""Rebuilds one model from a seed, on the CPU. Run it again to go on from the last checkpoint."""
+
+import argparse
+from pathlib import Path
+
+import cv2
+import torch
+
+from slamvision.bundled_files import MODELS
+from slamvision.synth.assets import Assets
+from slamvision.training.export import export
+from slamvision.training.fitting import RECIPES, fit
+from slamvision.training.scenes import training_scenes
+
+SHARDS = 10
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("model", choices=RECIPES)
+    parser.add_argument("--assets", type=Path, required=True, help="a folder filled by gather_assets.py")
+    parser.add_argument("--work", type=Path, default=Path("build/training"), help="for scenes and checkpoints")
+    parser.add_argument("--out", type=Path, default=MODELS)
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--threads", type=int, default=1)
+    options = parser.parse_args()
+    crowds = training_scenes(Assets.load(options.assets), options.work, options.seed, SHARDS)
+    torch.set_num_threads(options.threads)
+    cv2.setNumThreads(1)
+    network = fit(RECIPES[options.model], crowds, options.work / f"{options.model}-{options.seed}.pt", options.seed)
+    export(network, options.out / f"{options.model}.onnx")
+
+
+if __name__ == "__main__":
+    main()

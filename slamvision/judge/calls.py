@@ -1,0 +1,163 @@
+"""From sightings to a verdict. A round needs review exactly when a plausible other world has another result."""
+
+import math
+from collections import Counter
+from collections.abc import Hashable, Sequence
+
+from slamvision.judge import advice
+from slamvision.judge.evidence import Evidence, usual_radius
+from slamvision.judge.lie import Lie, lie_of
+from slamvision.judge.naming import name_of
+from slamvision.judge.piles import likeliest_pile
+from slamvision.judge.setting import Setting
+from slamvision.judge.verdict import DiscCall, Doubt, Kind, OtherThing, Question, Verdict
+from slamvision.judge.worlds import Role, World, open_worlds, pool_worlds
+from slamvision.rules import Call, Mode, Reason, State, total_power
+from slamvision.sighting import Look, Sighting
+
+MISSING_UNDER_PILE = 2.5  # nats against an unseen disc, where there is a pile to hide it
+MISSING_IN_THE_OPEN = 6.5  # where there is none; it may still have left the picture, which makes it neutral
+
+
+def judge(sightings: Sequence[Sighting], setting: Setting, lies: Sequence[Lie] | None = None) -> Verdict:
+    """`lies` may be given for discs that have been moved since they came to rest."""
+    return _Case(sightings, setting, lies or [lie_of(sighting, sightings, setting) for sighting in sightings]).verdict()
+
+
+def _state(role: Role, lie: Lie) -> State | None:
+    if not role.staked:
+        return None
+    if not lie.may_count:
+        return State.NEUTRAL
+    return State.REVERSE_UP if role.look is Look.REVERSE else State.ARTWORK_UP
+
+
+def _score(role: Role, lie: Lie) -> int | None:
+    """None for a flip of unknown POWER."""
+    return role.power if _state(role, lie) is State.REVERSE_UP else 0
+
+
+class _Case:
+    def __init__(self, sightings: Sequence[Sighting], setting: Setting, lies: Sequence[Lie]) -> None:
+        self.sightings, self.setting, self.lies = sightings, setting, lies
+        radius = usual_radius(sightings)
+        self.evidences = [Evidence(sighting, setting, radius) for sighting in sightings]
+        self.pile, hiding = likeliest_pile(
+            [s for s, lie in zip(sightings, lies, strict=True) if lie.reason is not Reason.OFF_FIELD]
+        )
+        if setting.pool is None:
+            self.worlds = open_worlds(self.evidences, setting)
+        else:
+            missing_cost = min(MISSING_IN_THE_OPEN, MISSING_UNDER_PILE - math.log(max(hiding, 1e-6)))
+            self.worlds = pool_worlds(self.evidences, lies, setting, setting.pool, missing_cost)
+        self.best = self.worlds[0]
+        self.plausible = [world for world in self.worlds if world.plausible]
+
+    def _missing(self, world: World) -> int:
+        return len(self.setting.pool) - sum(role.staked for role in world.roles) if self.setting.pool else 0
+
+    def _result(self, world: World) -> Hashable:
+        """All that the players get from that world."""
+        pairs = list(zip(world.roles, self.lies, strict=True))
+        if self.setting.mode is Mode.TAKEOVER:
+            return frozenset(Counter((role.disc, _state(role, lie)) for role, lie in pairs if role.staked).items())
+        scores = [_score(role, lie) for role, lie in pairs]
+        return sum(score or 0 for score in scores), scores.count(None), self._missing(world)
+
+    def _roles(self, row: int) -> set[Role]:
+        return {world.roles[row] for world in self.plausible}
+
+    def _confidence(self, row: int) -> float:
+        lie, costs = self.lies[row], dict[Hashable, float]()
+        for world in self.worlds:
+            call = (_state(world.roles[row], lie), _score(world.roles[row], lie))
+            costs[call] = min(world.cost, costs.get(call, math.inf))
+        return min(0.999, (0.6 if lie.doubt else 1) / sum(math.exp(-cost) for cost in costs.values()))
+
+    def _call(self, row: int) -> DiscCall:
+        sighting, lie, role, roles = self.sightings[row], self.lies[row], self.best.roles[row], self._roles(row)
+        state, reason = _state(role, lie), lie.reason
+        staked = [other for other in roles if other.staked]
+        # That a front may be no pool disc leaves its side as sure as it was.
+        states = {_state(other, lie) for other in (roles if state is State.REVERSE_UP else staked)}
+        if state is None or lie.doubt or len(states) > 1:
+            state, reason = State.NEUTRAL, Reason.AMBIGUOUS
+        name = role.name if len({other.name for other in staked}) == 1 else None
+        if not any(other.name for other in staked):
+            name = name_of(self.evidences[row], role, self.setting)
+        powers = {other.power for other in staked}
+        power = role.power if len(powers) == 1 or (self.setting.pool is None and powers == {role.power, None}) else None
+        return DiscCall(sighting.outline, state, reason, name, power, self._confidence(row), sighting.visible)
+
+    def _question(self, row: int, rivals: Sequence[World]) -> Question | None:
+        """What is in doubt about one sighting, given the plausible worlds with another result."""
+        role, lie, takeover = self.best.roles[row], self.lies[row], self.setting.mode is Mode.TAKEOVER
+        if lie.doubt and any(other.staked and (takeover or other.look is Look.REVERSE) for other in self._roles(row)):
+            return lie.doubt
+        if _score(role, lie) is None:
+            return Question.POWER
+        for other in (world.roles[row] for world in rivals):
+            if other.staked != role.staked:
+                if lie.may_count or takeover:
+                    return Question.STRAY
+            elif _state(other, lie) != _state(role, lie):
+                return Question.SIDE
+            elif _score(other, lie) != _score(role, lie):
+                return Question.POWER
+            elif takeover and other.disc != role.disc:
+                return Question.IDENTITY
+        return None
+
+    def _doubts(self) -> tuple[list[Doubt], set[int]]:
+        """The doubts, and the rows that they are about."""
+        size, result, missing = self.setting.size, self._result(self.best), self._missing(self.best)
+        rivals = [world for world in self.plausible if self._result(world) != result]
+        pile = self.pile.outline if self.pile else None
+        doubts, rows = [], set()
+        if missing or any(self._missing(world) for world in rivals):
+            doubts.append(advice.doubt_about_missing(missing, pile, size))
+        elif self.setting.pool is None and pile:
+            doubts.append(advice.doubt_about(Question.HIDDEN, pile, size))
+        elif self.setting.pool is None and not any(role.staked for role in self.best.roles):
+            doubts.append(Doubt(Question.MISSING, "no disc is in the picture: check that the camera sees the field"))
+        for row, sighting in enumerate(self.sightings):
+            if question := self._question(row, rivals):
+                doubts.append(advice.doubt_about(question, sighting.outline, size))
+                rows.add(row)
+        return doubts, rows
+
+    def _pool_calls(self, calls: dict[int, DiscCall], doubted: set[int]) -> tuple[Call, ...] | None:
+        if self.setting.pool is None:
+            return None
+        seen = [
+            Call(disc, call.state, call.reason)
+            for row, call in calls.items()
+            if (disc := self.best.roles[row].disc) and row not in doubted
+        ]
+        unseen = Counter(self.setting.pool) - Counter(call.disc for call in seen)
+        return (*seen, *(Call(disc, State.NEUTRAL, Reason.AMBIGUOUS) for disc in unseen.elements()))
+
+    def verdict(self) -> Verdict:
+        roles, pool = self.best.roles, self.setting.pool
+        calls = {row: self._call(row) for row, role in enumerate(roles) if role.staked}
+        kinds = {Look.SLAMMER: Kind.SLAMMER, Look.OTHER: Kind.OTHER}
+        others = tuple(
+            OtherThing(sighting.outline, kinds.get(role.look, Kind.SPARE))
+            for sighting, role in zip(self.sightings, roles, strict=True)
+            if not role.staked
+        )
+        doubts, doubted = self._doubts()
+        scores = [[_score(role, lie) or 0 for role in self._roles(row)] for row, lie in enumerate(self.lies)]
+        most: int | None
+        if not doubts:
+            flipped = most = sum(_score(role, lie) or 0 for role, lie in zip(roles, self.lies, strict=True))
+        else:
+            flipped = sum(min(score) for score, lie in zip(scores, self.lies, strict=True) if not lie.doubt)
+            unseen = max(
+                total_power(pool or ()) - sum(r.power or 0 for r in w.roles if r.staked) for w in self.plausible
+            )
+            most = None if pool is None else min(total_power(pool), sum(map(max, scores)) + unseen)
+        missing = None if pool is None else self._missing(self.best)
+        return Verdict(
+            tuple(calls.values()), others, missing, flipped, most, tuple(doubts), self._pool_calls(calls, doubted)
+        )

@@ -1,0 +1,148 @@
+"""Weighs what the witnesses say of one sighting. All weights are in nats: natural logarithms of odds."""
+
+import math
+import statistics
+import unicodedata
+from collections.abc import Iterable, Sequence
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+from slamvision.judge.setting import Known, Setting
+from slamvision.sighting import Look, Reading, Sighting
+
+PLAUSIBLE = 4.0  # a reading that is less likely than the best by under this, about 1 in 50, is a doubt
+
+# The model has seen only synthetic discs, so on the side its word alone stays just short of certainty.
+MODEL_ON_SIDE = 3.4
+MODEL_ON_KIND = 6.0  # a Slammer or a coin differs from a printed disc far more than one side from the other
+POWER_WORD = 7.0  # a labelled POWER is on a reverse
+BARE_NUMBER = 1.5  # fronts and coins have numbers too
+QR_CODE = 4.0
+NO_POWER = 2.0  # a whole, legible face on which none was found
+LEGIBLE_RADIUS = 24.0  # pixels
+MISREAD = 0.002  # chance left for any POWER after a sure reading of another
+CODED = 10.0
+NO_MATCH = -5.0  # for an enrolled face that was not even near
+MISLABELLED = 7.0  # against a face's being another disc than the catalog says
+NAME_READ = 5.0
+SIZE_SPREAD = 0.2  # log of the ratio of radii that perspective explains
+SIDES = (Look.FRONT, Look.REVERSE)
+
+
+def either(weights: Iterable[float]) -> float:
+    weights = list(weights)
+    best = max(weights, default=-math.inf)
+    return best + math.log(sum(math.exp(weight - best) for weight in weights)) if best > -math.inf else best
+
+
+@lru_cache(maxsize=4096)
+def plain(name: str) -> str:
+    """Without case, spaces and accents, which are often misread."""
+    return "".join(c for c in unicodedata.normalize("NFD", name.casefold().replace("ł", "l")) if c.isalnum())
+
+
+def similarity(first: str, second: str) -> float:
+    return SequenceMatcher(None, plain(first), plain(second)).ratio()
+
+
+def usual_radius(sightings: Sequence[Sighting]) -> float | None:
+    radii = [s.outline.radius for s in sightings if s.looks[Look.FRONT] + s.looks[Look.REVERSE] > 0.8]
+    return statistics.median(radii) if len(radii) >= 3 else None
+
+
+class Evidence:
+    def __init__(self, sighting: Sighting, setting: Setting, disc_radius: float | None) -> None:
+        self.sighting, self._setting = sighting, setting
+        self.reading = sighting.reading or Reading()
+        self._likenesses = {(like.design, like.look): like for like in reversed(sighting.likenesses)}
+        self._looks = self._weigh_looks(disc_radius)
+
+    def _weigh_looks(self, disc_radius: float | None) -> dict[Look, float]:
+        sighting, reading = self.sighting, self.reading
+        chances = {look: max(chance, 1e-9) for look, chance in sighting.looks.items()}
+        chances[Look.OTHER] += max(0.0, 1 - sum(chances.values()))
+        disc, best_side = chances[Look.FRONT] + chances[Look.REVERSE], max(chances[side] for side in SIDES)
+        trust = min(1.0, 0.3 + sighting.visible)
+        weights = {look: max(math.log(chances[look]), -MODEL_ON_KIND * trust) for look in (Look.SLAMMER, Look.OTHER)}
+        for side in SIDES:
+            behind = min(math.log(best_side / chances[side]), MODEL_ON_SIDE * trust)
+            weights[side] = max(math.log(disc), -MODEL_ON_KIND * trust) - behind
+        read = sum(reading.powers.values())
+        weights[Look.REVERSE] += max(
+            read * (POWER_WORD if reading.labelled else BARE_NUMBER), reading.labelled * QR_CODE
+        )
+        weights[Look.REVERSE] += QR_CODE * (reading.qr is not None)
+        if sighting.reading and not (reading.labelled or reading.qr) and sighting.outline.radius > LEGIBLE_RADIUS:
+            weights[Look.REVERSE] -= NO_POWER * (1 - read) * min(1, max(0, (sighting.visible - 0.6) / 0.25))
+        if any(similarity(line, "slammer") > 0.8 for line in reading.lines):
+            weights[Look.SLAMMER] += NAME_READ
+        if disc_radius:
+            odd = max(0.0, abs(math.log(sighting.outline.radius / disc_radius)) - SIZE_SPREAD)
+            for look in (*SIDES, Look.SLAMMER) if sighting.outline.radius < disc_radius else SIDES:
+                weights[look] -= min(4.0, 20 * odd)
+        return weights
+
+    def look(self, look: Look) -> float:
+        """For that kind of face, from the model and the print."""
+        return self._looks[look]
+
+    def kinship(self, side: Look) -> float:
+        """For some disc that is laid out like an enrolled one, with this side up."""
+        return max((like.kinship for like in self.sighting.likenesses if like.look is side), default=NO_MATCH)
+
+    def unknown(self, side: Look) -> float:
+        """For a design that is not enrolled, or not the one that the catalog says. Series share their reverse."""
+        return either([0.0, self.kinship(side) - (1.0 if side is Look.REVERSE else 3.0)])
+
+    def design(self, index: int, side: Look) -> float:
+        known = self._setting.designs[index]
+        if side is Look.REVERSE and self.sighting.coded_design is not None:
+            if self.sighting.coded_design == index:
+                return self.unknown(side) + CODED
+            return self.unknown(side) - CODED
+        if not (known.has_front if side is Look.FRONT else known.has_reverse):
+            return self.unknown(side)
+        like = self._likenesses.get((index, side))
+        return either([NO_MATCH, self.unknown(side) - MISLABELLED, *([like.identity] if like else [])])
+
+    def power(self, power: int | None, side: Look) -> float:
+        """For that POWER, beside a face on which nothing was read."""
+        if side is Look.FRONT or power is None or not self.reading.powers:
+            return 0.0
+        unread = max(0.0, 1 - sum(self.reading.powers.values()))
+        best = max(self.reading.powers.values())
+        return math.log((self.reading.powers.get(power, 0) + unread / 4 + MISREAD) / (best + unread / 4 + MISREAD))
+
+    def name(self, name: str | None) -> float:
+        """For a disc of that name: none if a name was read that is unlike it."""
+        if not name or not self.reading.name:
+            return 0.0
+        alike = max(similarity(name, text) for text in (self.reading.name, *self.reading.lines))
+        return NAME_READ * self.reading.name_confidence * min(1.0, max(-0.6, (alike - 0.6) / 0.3))
+
+    def known(self, index: int, side: Look) -> float:
+        """For that design of the catalog with that side up, from all witnesses."""
+        known: Known = self._setting.designs[index]
+        return self.look(side) + self.design(index, side) + self.power(known.power, side) + self.name(known.name)
+
+    def candidates(self) -> list[int]:
+        """The designs that some witness points at."""
+        found = [like.design for like in self.sighting.likenesses] + [self.sighting.coded_design]
+        if name := self.reading.name:
+            found += [
+                i for i, known in enumerate(self._setting.designs) if known.name and plain(known.name) == plain(name)
+            ]
+        return [index for index in dict.fromkeys(found) if index is not None]
+
+    def slammer(self) -> float:
+        """An ordinary disc may be the Slammer; a close-up overrules the model."""
+        ordinary = either(self.look(side) + self.unknown(side) for side in SIDES)
+        blind = either([self.look(Look.SLAMMER), self.look(Look.OTHER) - 1.5, ordinary - 3.0])
+        if not self._setting.slammer_faces:
+            return blind
+        like = self._likenesses.get((None, Look.SLAMMER))
+        seen = max(self._looks.values()) + like.identity if like else -math.inf
+        if self._setting.slammer_faces == 1:
+            return either([seen, blind - 0.7])
+        # A blank face matches nothing, so the model's word still counts for what looks like no disc.
+        return either([seen, self.look(Look.SLAMMER) - 1, self.look(Look.OTHER) - 2.5, ordinary - 8.0])

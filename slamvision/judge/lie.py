@@ -1,0 +1,84 @@
+"""How each disc lies: flat in the field, on the edge in either sense, or off the field."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from slamvision.arrays import Array
+from slamvision.geometry import Ellipse
+from slamvision.judge.setting import Setting
+from slamvision.judge.verdict import Question
+from slamvision.rules import OnBorder, Reason
+from slamvision.sighting import Sighting
+
+RIM_ERROR = 0.045  # radii, about 1 mm: what an outline and a drawn border together may be off by
+HIDDEN_RIM_ERROR = 0.12  # radii more, for a disc that is all hidden
+FLAT_DEGREES = 33.0  # a disc that rests on a Slammer or a pile leans less
+STEEP_DEGREES = 55.0  # past this it is on its rim; between the two, people decide
+STEEPEST_CAMERA_DEGREES = 35.0
+
+
+@dataclass(frozen=True)
+class Lie:
+    reason: Reason | None = None  # why it is neutral, if it is
+    doubt: Question | None = None  # set where it may be neutral or not
+    outside: bool = False  # its centre is off the field
+
+    @property
+    def may_count(self) -> bool:
+        return self.reason is None or self.doubt is not None
+
+
+def depth_in(border: Array, points: Array) -> Array:
+    """Each point's distance from the border: positive inside, negative outside."""
+    start, step = border[None], np.roll(border, -1, axis=0)[None] - border[None]
+    offset = points[:, None] - start
+    along = np.clip((offset * step).sum(-1) / np.maximum((step**2).sum(-1), 1e-9), 0, 1)
+    distance = np.linalg.norm(offset - along[..., None] * step, axis=-1).min(axis=1)
+    straddles = (offset[..., 1] < 0) != (offset[..., 1] < step[..., 1])
+    crossing = offset[..., 1] * step[..., 0] / np.where(step[..., 1] == 0, 1, step[..., 1])
+    inside = (straddles & (offset[..., 0] < crossing)).sum(axis=1) % 2 == 1
+    return np.where(inside, distance, -distance)
+
+
+def _normal(outline: Ellipse) -> Array:
+    """Of the face, up to a mirror image that one picture cannot tell."""
+    cos = outline.minor / outline.major
+    sin = math.sqrt(max(0.0, 1 - cos**2))
+    return np.array([-sin * math.sin(outline.angle), sin * math.cos(outline.angle), cos])
+
+
+def _lean(sighting: Sighting, sightings: Sequence[Sighting]) -> float:
+    """The least lean, in degrees, that explains its outline. The other things show how the floor is tilted."""
+    normal = _normal(sighting.outline)
+    squashes = [other.outline.log_shape[1:] for other in sightings if other is not sighting and other.visible > 0.7]
+    squashes = [squash for squash in squashes if math.hypot(*squash) < 0.6]  # flatter ones are no flat things
+    if not squashes:
+        return max(0.0, math.degrees(math.acos(normal[2])) - STEEPEST_CAMERA_DEGREES / 2)
+    floor = _normal(Ellipse.from_log_shape(0, 0, 0, *np.median(squashes, axis=0)))
+    return math.degrees(math.acos(min(1.0, abs(normal[:2] @ floor[:2]) + normal[2] * floor[2])))
+
+
+def _against_border(sighting: Sighting, setting: Setting) -> Lie:
+    outline, (width, height) = sighting.outline, setting.size
+    error = outline.radius * (RIM_ERROR + HIDDEN_RIM_ERROR * (1 - sighting.visible))
+    if setting.field is None:
+        frame = np.array([(0, 0), (width, 0), (width, height), (0, height)]) - 0.5
+        return Lie(doubt=Question.BORDER if depth_in(frame, outline.rim()).min() < -error else None)
+    depths = depth_in(setting.field, outline.rim())
+    outside = bool(np.median(depths) < 0)
+    decisive = depths.max() if setting.on_border is OnBorder.COUNTS else depths.min()
+    reason = None if decisive > 0 else Reason.EDGE if depths.max() > 0 else Reason.OFF_FIELD
+    return Lie(reason, Question.BORDER if abs(decisive) < error else None, outside)
+
+
+def lie_of(sighting: Sighting, sightings: Sequence[Sighting], setting: Setting) -> Lie:
+    lie = _against_border(sighting, setting)
+    lean = _lean(sighting, sightings)
+    if not lie.may_count or lean < FLAT_DEGREES + 15 * (1 - sighting.visible):
+        return lie
+    if lean > STEEP_DEGREES and sighting.visible > 0.6:
+        return Lie(Reason.EDGE, None, lie.outside)
+    return Lie(lie.reason, lie.doubt or Question.LEAN, lie.outside)

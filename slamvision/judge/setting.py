@@ -1,0 +1,27 @@
+"""What is known before a slam."""
+
+from dataclasses import dataclass
+
+from slamvision.arrays import Array
+from slamvision.rules import Mode, OnBorder, Pool
+
+
+@dataclass(frozen=True)
+class Known:
+    """A design of the catalog, and which of its faces are enrolled."""
+
+    name: str | None
+    power: int | None
+    has_front: bool = False
+    has_reverse: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Setting:
+    size: tuple[int, int]  # of the picture
+    pool: Pool | None = None
+    mode: Mode = Mode.TRAINING
+    field: Array | None = None  # the border's points, in pixels; None makes all of the picture field
+    on_border: OnBorder = OnBorder.NEUTRAL
+    designs: tuple[Known, ...] = ()
+    slammer_faces: int = 0  # how many are enrolled

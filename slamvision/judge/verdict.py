@@ -1,0 +1,78 @@
+"""The camera's word on one slam."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from slamvision.geometry import Ellipse
+from slamvision.rules import Call, Reason, State
+
+
+@dataclass(frozen=True)
+class DiscCall:
+    outline: Ellipse
+    state: State
+    reason: Reason | None
+    name: str | None
+    power: int | None
+    confidence: float  # that the state is right, and for a flip the POWER; if ambiguous, that the best guess is
+    visible: float = 1.0
+
+    @property
+    def x(self) -> float:
+        return self.outline.x
+
+    @property
+    def y(self) -> float:
+        return self.outline.y
+
+    @property
+    def radius(self) -> float:
+        return self.outline.radius
+
+
+class Kind(StrEnum):
+    SLAMMER = "slammer"
+    SPARE = "spare"  # a disc that was not staked
+    OTHER = "other"
+
+
+@dataclass(frozen=True)
+class OtherThing:
+    outline: Ellipse
+    kind: Kind
+
+
+class Question(StrEnum):
+    """What a doubt is about."""
+
+    HIDDEN = "hidden"
+    MISSING = "missing"
+    SIDE = "side"
+    POWER = "power"
+    IDENTITY = "identity"
+    BORDER = "border"
+    LEAN = "lean"
+    STRAY = "stray"  # whether it belongs to the pool
+    SLAM = "slam"  # about the slam itself, or how it was filmed
+
+
+@dataclass(frozen=True)
+class Doubt:
+    question: Question
+    advice: str
+    outline: Ellipse | None = None
+
+
+@dataclass(frozen=True)
+class Verdict:
+    discs: tuple[DiscCall, ...]
+    others: tuple[OtherThing, ...]
+    missing: int | None  # None for an unknown pool
+    flipped_power: int  # only what is certain
+    most_power: int | None  # the most that a review could make it; None for no bound
+    doubts: tuple[Doubt, ...]  # those that could change the result
+    pool_calls: tuple[Call, ...] | None = None
+
+    @property
+    def needs_review(self) -> bool:
+        return bool(self.doubts)

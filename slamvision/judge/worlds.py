@@ -1,0 +1,162 @@
+"""The plausible ways to explain a picture. A world gives every sighting a role."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import lap
+import numpy as np
+
+from slamvision.arrays import Array
+from slamvision.judge.evidence import PLAUSIBLE, SIDES, Evidence, either, plain
+from slamvision.judge.lie import Lie
+from slamvision.judge.setting import Setting
+from slamvision.rules import Disc, Pool
+from slamvision.sighting import Look
+
+# How unlikely each thing is before anything is seen, in nats.
+SPARE_BESIDE_FIELD = 1.5
+SPARE_IN_FIELD = 6.0  # players clear the field
+SPARE_ANYWHERE = 3.0  # where no field is known
+CLUTTER = 2.0
+SLAMMER_UNSEEN = 2.0  # it may bounce away, or be picked up
+OTHER_DESIGN = 2.5  # a staked disc is none of the enrolled designs of its POWER
+NEW_DESIGN = 1.0  # the same, where the pool is unknown
+WEIGHED = 9.0  # worlds this unlikely still count towards a confidence
+_NEVER = 1e4
+
+
+@dataclass(frozen=True)
+class Role:
+    look: Look
+    staked: bool = False
+    disc: Disc | None = None  # where the pool is known
+    power: int | None = None
+    name: str | None = None
+
+
+@dataclass(frozen=True)
+class World:
+    roles: tuple[Role, ...]
+    cost: float = 0.0  # nats behind the best world
+
+    @property
+    def plausible(self) -> bool:
+        return self.cost < PLAUSIBLE
+
+
+Options = dict[Role, float]  # with the weight of each
+
+
+def _unstaked(evidence: Evidence, lie: Lie, setting: Setting) -> Options:
+    options = {Role(Look.OTHER): either([evidence.look(Look.OTHER), evidence.look(Look.SLAMMER) - 1]) - CLUTTER}
+    spare = SPARE_ANYWHERE if setting.field is None else SPARE_BESIDE_FIELD if lie.outside else SPARE_IN_FIELD
+    for side in SIDES:
+        twins = [evidence.known(index, side) - 3.5 for index in evidence.candidates()]
+        options[Role(side)] = either([evidence.look(side) + evidence.unknown(side), *twins]) - spare
+    return options
+
+
+def _as_disc(evidence: Evidence, disc: Disc, side: Look, setting: Setting, designs: list[int]) -> float:
+    """`designs` are those of the catalog that the disc may be."""
+    unknown = evidence.look(side) + evidence.unknown(side) + evidence.power(disc.power, side) + evidence.name(disc.name)
+    if not designs:
+        return unknown
+    pointed_at = set(evidence.candidates())
+    weights = [evidence.known(index, side) for index in designs if disc.name or index in pointed_at]
+    if disc.name:
+        return max(weights)
+    return either([unknown - OTHER_DESIGN * any(setting.designs[index].has_front for index in designs), *weights])
+
+
+def _designs_of(disc: Disc, setting: Setting) -> list[int]:
+    return [
+        index
+        for index, known in enumerate(setting.designs)
+        if known.power in (disc.power, None) and (not disc.name or plain(known.name or "") == plain(disc.name))
+    ]
+
+
+def _detours(costs: Array, columns: Array) -> Array:
+    """For each row and column, how much more the best assignment costs that joins them."""
+    rows = np.argsort(columns)
+    moves = costs[rows] - costs[rows, np.arange(len(rows))][:, None]  # the holder of one column takes another
+    for via in range(len(moves)):
+        moves = np.minimum(moves, moves[:, via, None] + moves[via])
+    extra: Array = costs - costs[np.arange(len(columns)), columns][:, None] + moves[:, columns].T
+    return extra
+
+
+def pool_worlds(
+    evidences: Sequence[Evidence], lies: Sequence[Lie], setting: Setting, pool: Pool, missing_cost: float
+) -> list[World]:
+    """The best assignment first; then, for each other role of each sighting, the best that gives it that role."""
+    count, designs = len(evidences), {disc: _designs_of(disc, setting) for disc in set(pool)}
+    cells: list[list[Options]] = []  # columns: the pool's discs, the Slammer, and "something else" for each row
+    for evidence, lie in zip(evidences, lies, strict=True):
+        as_disc = {
+            disc: {
+                Role(side, True, disc, disc.power, disc.name): _as_disc(evidence, disc, side, setting, own)
+                for side in SIDES
+            }
+            for disc, own in designs.items()
+        }
+        unstaked = _unstaked(evidence, lie, setting)
+        cells.append([*(as_disc[disc] for disc in pool), {Role(Look.SLAMMER): evidence.slammer()}, unstaked])
+    last = len(pool) + 1
+    costs = np.zeros((count + last, count + last))
+    costs[count:, : len(pool)], costs[count:, len(pool)] = missing_cost, SLAMMER_UNSEEN
+    for row, options in enumerate(cells):
+        weights = [-max(option.values()) for option in options]
+        costs[row] = weights[:last] + weights[last:] * count
+
+    def solve(matrix: Array) -> tuple[Array, list[Role]]:
+        columns = lap.lapjv(matrix)[1]
+        chosen = [cells[row][min(columns[row], last)] for row in range(count)]
+        return columns, [max(options, key=options.__getitem__) for options in chosen]
+
+    columns, best = solve(costs)
+    worlds, detours = [World(tuple(best))], _detours(costs, columns)
+    for row in range(count):
+        ways: dict[Role, tuple[float, int]] = {}
+        for column in range(len(costs)):
+            for role, weight in cells[row][min(column, last)].items():
+                way = (max(0.0, detours[row, column] - weight - costs[row, column]), column)
+                ways[role] = min(way, ways.get(role, way))
+        for role, (cost, column) in ways.items():
+            if role != best[row] and cost < WEIGHED:
+                forced = costs.copy()
+                forced[row], forced[row, column] = _NEVER, 0
+                roles = solve(forced)[1]
+                roles[row] = role
+                worlds.append(World(tuple(roles), cost))
+    return worlds
+
+
+def _open_options(evidence: Evidence, setting: Setting) -> Options:
+    options = {
+        Role(Look.OTHER): evidence.look(Look.OTHER),
+        Role(Look.SLAMMER): evidence.slammer() if setting.slammer_faces else evidence.look(Look.SLAMMER),
+    }
+    powers = {**evidence.reading.powers, None: 1 - sum(evidence.reading.powers.values())}
+    for side in SIDES:
+        new = evidence.look(side) + evidence.unknown(side) - NEW_DESIGN * bool(setting.designs)
+        for power, chance in powers.items() if side is Look.REVERSE else [(None, 1.0)]:
+            options[Role(side, True, power=power)] = new + math.log(max(chance, 1e-9))
+        for index in evidence.candidates():
+            role = Role(side, True, power=setting.designs[index].power)
+            options[role] = either([options.get(role, -math.inf), evidence.known(index, side)])
+    return options
+
+
+def open_worlds(evidences: Sequence[Evidence], setting: Setting) -> list[World]:
+    """With no pool to constrain them, sightings are judged one by one."""
+    options = [_open_options(evidence, setting) for evidence in evidences]
+    best = World(tuple(max(option, key=option.__getitem__) for option in options))
+    worlds = [best]
+    for row, option in enumerate(options):
+        for role, weight in option.items():
+            cost = option[best.roles[row]] - weight
+            if role != best.roles[row] and cost < WEIGHED:
+                worlds.append(replace(best, roles=(*best.roles[:row], role, *best.roles[row + 1 :]), cost=cost))
+    return worlds

@@ -1,0 +1,1 @@
+"""Wires capture, vision, the judge, the store and the rules together."""

@@ -1,0 +1,50 @@
+"""The verdict on one settled picture."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from slamvision.arrays import Array, Picture
+from slamvision.judge.calls import judge
+from slamvision.judge.verdict import Doubt, Question, Verdict
+from slamvision.referee.umpire import Umpire
+from slamvision.rules import Mode, Pool
+from slamvision.sighting import View
+from slamvision.vision.border import find_border
+
+LIMB_AREA = 2.0  # disc faces; a smaller patch of skin colour is no hand
+
+
+@dataclass(frozen=True, eq=False)
+class Judged:
+    verdict: Verdict
+    field: Array | None
+    field_found: bool  # in the picture, as no match file gave one
+
+
+def found_field(picture: Picture, view: View) -> Array | None:
+    return find_border(picture, [sighting.outline for sighting in view.sightings])
+
+
+def limb_on_field(view: View, field: Array | None) -> bool:
+    if view.limbs is None or not view.sightings:
+        return False
+    scale = view.limbs.shape[1] / view.size[0]
+    covered = view.limbs > 0.7
+    if field is not None:
+        covered &= cv2.fillPoly(np.zeros(covered.shape, np.uint8), [(field * scale).astype(np.int32)], 1) > 0
+    radius = np.median([sighting.outline.radius for sighting in view.sightings]) * scale
+    return bool(covered.sum() > LIMB_AREA * np.pi * radius**2)
+
+
+def judge_photo(umpire: Umpire, picture: Picture, source: object, pool: Pool | None, mode: Mode) -> Judged:
+    field = umpire.given_field((picture.shape[1], picture.shape[0]), source)
+    view, given = umpire.eye.look(picture), field is not None
+    if not given:
+        field = found_field(picture, view)
+    verdict = judge(umpire.examine(picture, view.sightings, pool), umpire.setting(view.size, field, pool, mode))
+    if pool is None and limb_on_field(view, field):  # a known pool shows by itself whether a disc is hidden
+        doubt = Doubt(Question.HIDDEN, "a hand or a foot may hide discs: clear the field")
+        verdict = replace(verdict, doubts=(*verdict.doubts, doubt))
+    return Judged(verdict, field, not given and field is not None)

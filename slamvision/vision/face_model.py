@@ -1,0 +1,45 @@
+"""Takes a close look at each find: what it is, where exactly its rim runs, and which part of it shows."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from slamvision.arrays import Array, Picture
+from slamvision.geometry import Ellipse
+from slamvision.sighting import Sighting
+from slamvision.vision import layouts
+from slamvision.vision.crops import rectify
+from slamvision.vision.finder import sigmoid
+from slamvision.vision.runtime import open_model
+
+MASK_SIZE = 32  # pixels across the face
+BATCH = 16  # crops; bounds the memory
+_UNIT = (np.mgrid[:MASK_SIZE, :MASK_SIZE][::-1].transpose(1, 2, 0) + 0.5) * 2 / MASK_SIZE - 1
+_FACE = np.linalg.norm(_UNIT, axis=-1) < 0.93  # the rim's own pixels are half face, half floor
+
+
+class FaceModel:
+    def __init__(self, model: Path) -> None:
+        self._session = open_model(model)
+
+    def inspect(self, picture: Picture, outlines: Sequence[Ellipse]) -> list[Sighting]:
+        sightings: list[Sighting] = []
+        for start in range(0, len(outlines), BATCH):
+            batch = outlines[start : start + BATCH]
+            crops = np.stack([rectify(picture, rough, layouts.FACE_SIZE, layouts.FACE_MARGIN) for rough in batch])
+            numbers, masks = self._session.run(None, {"pictures": crops.transpose(0, 3, 1, 2).astype(np.float32)})
+            sightings += map(_sighting, batch, numbers, masks)
+        return sightings
+
+
+def _sighting(rough: Ellipse, numbers: Array, mask_logits: Array) -> Sighting:
+    correction = Ellipse.from_log_shape(*np.clip(numbers[layouts.CORRECTION], -0.5, 0.5))
+    outline = correction.transformed(np.column_stack([rough.shape, (rough.x, rough.y)]))
+    in_crop = (_UNIT @ outline.shape + (outline.x - rough.x, outline.y - rough.y)) @ np.linalg.inv(rough.shape)
+    places = (in_crop / layouts.FACE_MARGIN + 1) * len(mask_logits) / 2 - 0.5
+    mask = cv2.remap(sigmoid(mask_logits), *places.astype(np.float32).transpose(2, 0, 1), cv2.INTER_LINEAR)
+    odds = np.exp(numbers[layouts.CLASSES] - numbers[layouts.CLASSES].max())
+    looks = dict(zip(layouts.LOOKS, (odds / odds.sum()).tolist(), strict=False))
+    return Sighting(outline, looks, float((mask[_FACE] > 0.5).mean()), float(sigmoid(numbers[layouts.COVERS])), mask)
