@@ -10,7 +10,7 @@ import numpy as np
 from slamvision.arrays import Array, Picture
 from slamvision.geometry import Ellipse
 from slamvision.sighting import Look
-from slamvision.synth import placing, tokens
+from slamvision.synth import placing, tokens, words
 from slamvision.synth.assets import Assets
 from slamvision.synth.camera import Camera
 from slamvision.synth.canvas import Canvas
@@ -56,9 +56,9 @@ class Table:
         self.assets, self.dice = assets, Dice(seed)
         dice = self.dice
         self.series = Series(assets, dice.getrandbits(48))
-        self.stakes = tuple(
-            tuple(self.series.design(power=power) for power in stake) for stake in dice.choice(FAIR_STAKES)
-        )
+        names = words.distinct_names(dice)
+        stakes = dice.choice(FAIR_STAKES)
+        self.stakes = tuple(tuple(self.series.design(next(names), power) for power in stake) for stake in stakes)
         self.pool = [design for stake in self.stakes for design in stake]
         colour = dice.colour()
         self.slammer_faces = [tokens.slammer_face(assets, dice, 320, colour) for _ in range(2)]

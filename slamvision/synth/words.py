@@ -1,5 +1,7 @@
 """Invented names and small print."""
 
+from collections.abc import Iterator
+
 from slamvision.synth.dice import Dice
 
 _NAMES = """
@@ -17,6 +19,14 @@ def name(dice: Dice) -> str:
     if dice.chance(0.35):
         return "".join(dice.choices(_SYLLABLES.split(), k=dice.randint(2, 3))).capitalize()
     return (dice.choice(_TITLES.split()) + " " if dice.chance(0.25) else "") + dice.choice(_NAMES.split())
+
+
+def distinct_names(dice: Dice) -> Iterator[str]:
+    used = set()
+    while True:
+        if (drawn := name(dice)) not in used:
+            used.add(drawn)
+            yield drawn
 
 
 def small_print(dice: Dice) -> str:

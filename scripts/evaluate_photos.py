@@ -1,0 +1,33 @@
+"""Measures the referee on generated tables whose layouts, fonts, art and photos no model was trained on."""
+
+import argparse
+import os
+import tempfile
+from pathlib import Path
+
+from slamvision.evaluation.tables import LEVELS, grade_table
+from slamvision.evaluation.tally import Tally
+from slamvision.referee.close_ups import CACHE_VARIABLE
+from slamvision.synth.assets import Assets
+from slamvision.synth.tables import Table
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--assets", type=Path, required=True, help="a folder filled by gather_assets.py")
+    parser.add_argument("--tables", type=int, default=20)
+    parser.add_argument("--seed", type=int, default=1000, help="of the first table")
+    parser.add_argument("--radius", type=float, help="of a disc in pixels; 40 to 50 by default")
+    parser.add_argument("--levels", nargs="+", choices=LEVELS, default=LEVELS)
+    options = parser.parse_args()
+    assets, tallies = Assets.load(options.assets, held_out=True), {level: Tally() for level in options.levels}
+    for seed in range(options.seed, options.seed + options.tables):
+        with tempfile.TemporaryDirectory() as scratch:
+            os.environ[CACHE_VARIABLE] = scratch
+            grade_table(Table(assets, seed, radius=options.radius), Path(scratch), tallies)
+    for level, tally in tallies.items():
+        print(f"{level}: {tally.figures()}\n  confidence: {tally.calibration()}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Measures the referee on generated scenes."""

@@ -1,0 +1,90 @@
+"""One disc as photographed for enrolment, and whether the catalog has its design already."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from slamvision.arrays import Picture
+from slamvision.judge.evidence import plain, similarity
+from slamvision.sighting import Likeness, Look, Reading, Sighting
+from slamvision.store.catalog import Catalog, Design
+from slamvision.vision.matching.faces import Face
+from slamvision.vision.matching.gallery import Entry, Gallery
+
+SURE_POWER = 0.9  # chance below which the user is asked to check
+USABLE_POWER = 0.6  # below which the cell is left empty: a wrong POWER would be trusted later
+SURE_NAME = 0.7
+SAME_FACE = 4.0  # nats
+SIMILAR_NAME = 0.7
+
+
+@dataclass(frozen=True, eq=False)
+class Shot:
+    picture: Picture
+    sighting: Sighting
+
+    @cached_property
+    def face(self) -> Face:
+        return Face.seen(self.picture, self.sighting)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    front: Shot | None
+    reverse: Shot | None
+    reading: Reading
+    place: str
+    remark: str | None = None
+
+    @property
+    def power(self) -> int | None:
+        return next((power for power, chance in self.reading.powers.items() if chance > USABLE_POWER), None)
+
+    @property
+    def check(self) -> str | None:
+        """What the user should look at."""
+        checks = [self.remark] if self.remark else []
+        if self.power is None:
+            checks.append("fill in the POWER, which could not be read")
+        elif self.reading.powers[self.power] < SURE_POWER:
+            checks.append("check the POWER")
+        if self.reading.name is None:
+            checks.append("fill in the name, which could not be read")
+        elif self.reading.name_confidence < SURE_NAME:
+            checks.append("check the name")
+        return "; ".join(checks) or None
+
+
+def _likenesses(
+    shot: Shot | None, side: Look, designs: Sequence[Design], face_of: Callable[[Path], Face | None], also: set[int]
+) -> dict[int | None, Likeness]:
+    if shot is None:
+        return {}
+    photos = [design.front if side is Look.FRONT else design.reverse for design in designs]
+    entries = [Entry(i, side, face) for i, photo in enumerate(photos) if photo and (face := face_of(photo))]
+    return {likeness.design: likeness for likeness in Gallery(entries).likenesses(shot.face, also)}
+
+
+def known_design(candidate: Candidate, catalog: Catalog, face_of: Callable[[Path], Face | None]) -> Design | None:
+    """Faces go before readings, so a row that the user has corrected is still recognised."""
+    reading, designs = candidate.reading, catalog.designs
+    if reading.qr and (coded := catalog.with_qr(reading.qr)):
+        return coded
+    named = {i for i, design in enumerate(designs) if reading.name and plain(design.name) == plain(reading.name)}
+    fronts = _likenesses(candidate.front, Look.FRONT, designs, face_of, named)
+    pointed_at = named | {i for i, like in fronts.items() if i is not None and like.identity > SAME_FACE}
+    reverses = _likenesses(candidate.reverse, Look.REVERSE, designs, face_of, pointed_at)
+    for index in sorted({*pointed_at, *(i for i in reverses if i is not None)}, key=lambda i: i not in pointed_at):
+        design, front, reverse = designs[index], fronts.get(index), reverses.get(index)
+        same_front = front is not None and front.identity > SAME_FACE
+        if candidate.front and design.front and face_of(design.front) and not (front and front.kinship > 0):
+            continue  # one character may come in several designs
+        same_reverse = reverse is not None and reverse.identity > max(SAME_FACE, reverse.kinship)
+        power_fits = candidate.power is None or design.power in (candidate.power, None)
+        name_fits = not reading.name or not design.has_name or similarity(design.name, reading.name) > SIMILAR_NAME
+        if same_reverse and (same_front or (power_fits and name_fits) or not (candidate.front and design.front)):
+            return design
+        if power_fits and (index in named or (same_front and name_fits)):
+            return design
+    return None
