@@ -1,0 +1,85 @@
+"""Decides which traced outline, if any, is plainly the field's border."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+
+from slamvision.arrays import Array, Picture
+from slamvision.geometry import Ellipse
+from slamvision.vision.border.edges import edges_at_two_scales
+from slamvision.vision.border.ovals import guess_ovals
+from slamvision.vision.border.quads import guess_quads
+from slamvision.vision.border.scene import Scene
+from slamvision.vision.border.tracing import Trace, trace_oval, trace_quad
+
+SMALLEST_PICTURE = 64  # pixels
+# Shares of the visible border:
+PLAIN_EDGE = 0.7  # leaves room for a hand, and for print in the floor's own colour
+PLAIN_SIDE = 0.45
+PLAIN_OPEN_EDGE = 0.9  # three sides are weaker evidence than four
+PLAIN_PARTING = 0.6
+RIVAL_EDGE = 0.5  # too little to trust, too much to be chance
+MOST_OVERRUNS = 1  # one can be the floor's pattern; a joint or a rule makes two
+SLACK = 2.0  # mm by which two traces of one border may differ
+
+
+def find_border(picture: Picture, things: Sequence[Ellipse] = ()) -> Array | None:
+    """The outer border of the mat or tape as a polygon in pixels, or None where it is not plain.
+
+    `things` are the round things already found. They give the scale, and most must lie on the field.
+    """
+    if min(picture.shape[:2]) < SMALLEST_PICTURE:
+        return None
+    scene = Scene(picture, things)
+    traces = _traces(scene)
+    plain = [trace for trace in traces if _is_plain(trace)]
+    if not plain:
+        return None
+    outermost = max(plain, key=lambda trace: (trace.closed, trace.area))
+    # A line of the floor can stand in for one side, so the outermost must beat those that it touches.
+    touching = [trace for trace in plain if _depths(trace.polygon, outermost.polygon).min() < SLACK * scene.mm]
+    best = max(touching, key=lambda trace: (trace.closed, trace.weakest + trace.parting - trace.overruns / 4))
+    if any(_casts_doubt(scene, trace, best) for trace in traces):
+        return None
+    return best.polygon
+
+
+def _traces(scene: Scene) -> list[Trace]:
+    scales = edges_at_two_scales(scene)
+    quads = [guess for edges in scales for guess in guess_quads(edges)]
+    ovals = [guess for edges in scales for guess in guess_ovals(edges)]
+    traces = [trace_quad(scene, quads[index]) for index in _distinct(scene, quads)]
+    traces += [trace_oval(scene, ovals[index]) for index in _distinct(scene, [oval.rim(8) for oval in ovals])]
+    return [trace for trace in traces if trace and scene.could_be_field(trace.polygon)]
+
+
+def _distinct(scene: Scene, outlines: Sequence[Array]) -> list[int]:
+    kept: list[int] = []
+    for index, outline in enumerate(outlines):
+        gaps = (np.linalg.norm(outline[:, None] - outlines[other], axis=-1).min(axis=1).max() for other in kept)
+        if all(gap > SLACK * scene.mm for gap in gaps):
+            kept.append(index)
+    return kept
+
+
+def _is_plain(trace: Trace) -> bool:
+    return (
+        trace.edge >= (PLAIN_EDGE if trace.closed else PLAIN_OPEN_EDGE)
+        and trace.weakest >= PLAIN_SIDE
+        and trace.parting >= PLAIN_PARTING
+        and trace.overruns <= (MOST_OVERRUNS if trace.closed else 0)
+    )
+
+
+def _casts_doubt(scene: Scene, rival: Trace, best: Trace) -> bool:
+    """Whether the best outline may be only print on a fainter mat, or the inner edge of a tape."""
+    if rival.weakest < (RIVAL_EDGE if rival.closed else PLAIN_EDGE) or rival.overruns > MOST_OVERRUNS:
+        return False
+    return bool(np.median(_depths(best.polygon, rival.polygon)) > SLACK * scene.mm)
+
+
+def _depths(points: Array, polygon: Array) -> Array:
+    """How far inside a polygon each point lies, in pixels."""
+    outline = polygon.astype(np.float32)
+    return np.array([cv2.pointPolygonTest(outline, point, True) for point in points.tolist()])

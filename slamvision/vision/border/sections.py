@@ -1,0 +1,74 @@
+"""Cuts across a supposed border in the full picture, and the edge that each of them meets."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from slamvision.arrays import Array
+from slamvision.vision.border.scene import Scene
+
+STEP = 0.4  # mm between the samples of a cut
+SEARCH = 3.2  # mm either way: the error of a guess
+BREADTH = np.linspace(-1.6, 1.6, 5)  # mm along the border, averaged to calm grain and noise
+FAINTEST = 2.5  # grey levels across two steps: below it lie noise and the soft edges of shadows
+STANDING_OUT = 2.5  # times the calm third of the cut's slopes: grain has peaks too, but no calm between them
+NEAR = np.array([1.2, 1.6, 2.0])  # mm from the edge: just clear of its blur
+FAR = np.array([6.4, 7.2, 8.0])  # mm from the edge: beyond a printed line or a joint, but still on a tape
+LASTING = 0.3  # share of the contrast near the edge that must remain far from it
+ALIKE = 0.6  # share of the steeper slope by which neighbours on one edge may differ
+LEAST_CONTRAST = 4.0  # grey levels
+
+
+@dataclass(frozen=True, eq=False)
+class Crossings:
+    points: Array  # where each cut meets its steepest change of colour
+    slopes: Array  # that change, outwards, in blue, green and red
+    shown: Array  # whether the cut can be seen
+    sharp: Array  # whether it meets an edge at all
+
+
+def cross(scene: Scene, points: Array, normals: Array, search: float = SEARCH) -> Crossings:
+    steps = round(search / STEP) + 2
+    colours = _colours(scene, points, normals, np.arange(-steps, steps + 1) * STEP)
+    slopes = colours[:, 2:] - colours[:, :-2]
+    steepness = np.linalg.norm(slopes, axis=-1)
+    cuts, peaks = np.arange(len(points)), steepness[:, 1:-1].argmax(axis=1) + 1
+    before, top, after = (steepness[cuts, peaks + by] for by in (-1, 0, 1))
+    fraction = ((after - before) / np.maximum(2 * (2 * top - before - after), 1e-3)).clip(-0.5, 0.5)
+    met = points + normals * ((peaks + 1 - steps + fraction) * STEP * scene.mm)[:, None]
+    shown = scene.shows(points)
+    calm = np.sort(steepness, axis=1)[:, steepness.shape[1] // 3]
+    sharp = shown & (top > np.maximum(FAINTEST, STANDING_OUT * calm)) & (top >= np.maximum(before, after))
+    return Crossings(met, slopes[cuts, peaks], shown, sharp)
+
+
+def steady(met: Crossings, near: Array) -> Array:
+    """Those of the crossings near a border whose change of colour is like a neighbour's, as it is along an edge."""
+    lengths = np.linalg.norm(met.slopes, axis=1)
+    change = np.linalg.norm(met.slopes - np.roll(met.slopes, 1, axis=0), axis=1)
+    alike = near & np.roll(near, 1) & (change < ALIKE * np.maximum(lengths, np.roll(lengths, 1)))
+    kept: Array = alike | np.roll(alike, -1)
+    return kept
+
+
+def parts_surfaces(scene: Scene, points: Array, normals: Array) -> Array:
+    """Which points have another colour on either side, as opposed to a line drawn on one surface."""
+    colours = _colours(scene, points, normals, np.r_[-NEAR, NEAR, -FAR, FAR]).reshape(len(points), 4, -1, 3).mean(2)
+    near, far = (np.linalg.norm(colours[:, side] - colours[:, side + 1], axis=-1) for side in (0, 2))
+    parts: Array = far > np.maximum(LASTING * near, LEAST_CONTRAST)
+    return parts
+
+
+def _colours(scene: Scene, points: Array, normals: Array, depths: Array) -> Array:
+    """Cuts × depths × colours."""
+    beside = points + (BREADTH * scene.mm)[:, None, None] * normals[:, ::-1] * (-1, 1)
+    x, y = (
+        (beside[..., axis, None] + normals[:, axis, None] * depths * scene.mm).reshape(-1, len(depths))
+        for axis in (0, 1)
+    )
+    samples = cv2.remap(
+        scene.picture, x.astype(np.float32), y.astype(np.float32), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+    )
+    colours: Array = samples.reshape(len(BREADTH), len(points), -1, 3).mean(axis=0, dtype=np.float32)
+    return colours

@@ -1,0 +1,111 @@
+"""Settles a guess on the edges of the full picture, and measures how well they bear it out."""
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from slamvision.arrays import Array
+from slamvision.geometry import Ellipse
+from slamvision.vision.border.ovals import fit_oval, outward
+from slamvision.vision.border.scene import Scene
+from slamvision.vision.border.sections import cross, parts_surfaces, steady
+
+SIDE_CUTS = 48
+RIM_CUTS = 192
+ROUND_CORNERS = 32
+FEWEST_CUTS = 8  # that a fit may rest on
+TOLERANCES = (2.0, 1.2, 0.8)  # mm from the last fit within which a crossing joins the next
+LEAST_RIM_SHOWN = 0.5  # share: a shorter arc does not fix the rest of an ellipse
+PAST_CORNER = np.linspace(4, 30, 10)  # mm along a side's line, where a mat has ended and a joint has not
+RUNNING_ON = 0.6  # share of the cuts past a corner that meet the side's edge again
+SAME_EDGE = 0.5  # share of a side's slope that such a cut must have
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    polygon: Array
+    edge: float  # share of the visible border that lies on a sharp edge
+    weakest: float  # the same for its worst side; an oval has only one
+    parting: float  # the least share of a side that has different surfaces to its left and right
+    overruns: int = 0  # ends of sides whose edge runs on past the corner
+    closed: bool = True  # false if the picture's frame stands in for a side
+
+    @property
+    def area(self) -> float:
+        return cv2.contourArea(self.polygon.astype(np.float32))
+
+
+@dataclass(frozen=True, eq=False)
+class _Side:
+    line: Array  # homogeneous
+    shown: int = 0  # cuts
+    on_edge: int = 0
+    parting: int = 0
+    overruns: int = 0
+
+
+def trace_oval(scene: Scene, guess: Ellipse) -> Trace | None:
+    oval = guess
+    for _ in range(2):  # the first fit can bring far parts of the rim within reach
+        rim = oval.rim(RIM_CUTS)
+        met = cross(scene, rim, outward(rim))
+        for tolerance in TOLERANCES:
+            near = met.sharp & (np.abs(oval.reach(met.points) - 1) * oval.major < tolerance * scene.mm)
+            fitted = fit_oval(met.points[near]) if near.sum() >= FEWEST_CUTS else None
+            if fitted is None:
+                return None
+            oval = fitted
+    if met.shown.mean() < LEAST_RIM_SHOWN:
+        return None
+    edge = float(steady(met, near)[met.shown].mean())
+    parting = float(parts_surfaces(scene, rim, outward(rim))[met.shown].mean())
+    swell = 2 / (1 + math.cos(math.pi / ROUND_CORNERS))  # so that chords err as far out as in
+    return Trace((oval.rim(ROUND_CORNERS) - (oval.x, oval.y)) * swell + (oval.x, oval.y), edge, edge, parting)
+
+
+def trace_quad(scene: Scene, guess: Array) -> Trace | None:
+    sides = [_trace_side(scene, guess[index - 1], guess[index]) for index in range(4)]
+    traced = [side for side in sides if side]
+    seen = [side for side in traced if side.shown]
+    if len(traced) < 4 or len(seen) < 3:
+        return None
+    lines = np.array([side.line for side in traced])
+    corners = np.cross(lines, np.roll(lines, -1, axis=0))
+    shown = sum(side.shown for side in seen)
+    return Trace(
+        corners[:, :2] / corners[:, 2:],
+        edge=sum(side.on_edge for side in seen) / shown,
+        weakest=min(side.on_edge / side.shown for side in seen),
+        parting=min(side.parting / side.shown for side in seen),
+        overruns=sum(side.overruns for side in seen),
+        closed=len(seen) == 4,
+    )
+
+
+def _trace_side(scene: Scene, start: Array, end: Array) -> _Side | None:
+    length = float(np.linalg.norm(end - start))
+    middle, tangent = (start + end) / 2, (end - start) / length
+    normal = tangent[::-1] * (1, -1)
+    along = ((np.arange(SIDE_CUTS) + 0.5) / SIDE_CUTS - 0.5) * length
+    met = cross(scene, middle + along[:, None] * tangent, np.tile(normal, (SIDE_CUTS, 1)))
+    if not met.shown.any():
+        return _Side(np.r_[normal, -normal @ middle])
+    for tolerance in TOLERANCES:
+        near = met.sharp & (np.abs((met.points - middle) @ normal) < tolerance * scene.mm)
+        if near.sum() < FEWEST_CUTS:
+            return None
+        fit = cv2.fitLine(met.points[near].astype(np.float32), cv2.DIST_L2, 0, 0.01, 0.01).ravel().astype(float)
+        normal = fit[1::-1] * (1, -1) * np.sign(fit[:2] @ tangent)
+        middle = middle - normal * ((middle - fit[2:]) @ normal)
+    tangent = normal[::-1] * (-1, 1)
+    parting = parts_surfaces(scene, middle + along[:, None] * tangent, np.tile(normal, (SIDE_CUTS, 1))) & met.shown
+
+    past = length / 2 + PAST_CORNER * scene.mm
+    beyond = cross(scene, middle + np.r_[-past, past][:, None] * tangent, np.tile(normal, (2 * len(past), 1)))
+    steepness = np.median(np.linalg.norm(met.slopes[near], axis=1))
+    again = beyond.sharp & (np.linalg.norm(beyond.slopes, axis=1) > SAME_EDGE * steepness)
+    overruns = int((again.reshape(2, -1).mean(axis=1) >= RUNNING_ON).sum())
+    on_edge = int(steady(met, near).sum())
+    return _Side(np.r_[normal, -normal @ middle], int(met.shown.sum()), on_edge, int(parting.sum()), overruns)
