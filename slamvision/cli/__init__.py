@@ -1,0 +1,57 @@
+"""The command line. Each command imports what is slow only when it runs, so that `--help` answers at once."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+
+from slamvision import __version__
+from slamvision.cli import detect, enrol, score
+from slamvision.cli.console import Console, use_safe_encodings
+from slamvision.cli.options import UsageError, examples
+from slamvision.errors import SlamvisionError
+
+COMMANDS = (detect, score, enrol)
+INTERRUPTED, PIPE_CLOSED = 130, 141  # as shells report these signals
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="slamvision",
+        description="A camera referee for the disc game of pogs.",
+        epilog=examples("demo", "score match.mp4 --report match.html", "watch --match match.toml", "score --help"),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"slamvision {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in COMMANDS:
+        command.add_to(commands)
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Exit status: 0 done, 1 some input could not be used, 2 wrong usage."""
+    use_safe_encodings()
+    parser = build_parser()
+    if not (sys.argv[1:] if arguments is None else arguments):
+        parser.print_help(sys.stderr)
+        return 2
+    options, console = parser.parse_args(arguments), Console()
+    try:
+        options.run(options, console)
+    except UsageError as error:
+        console.error(error)
+        return 2
+    except SlamvisionError as error:
+        console.error(error)
+    except KeyboardInterrupt:
+        console.note("interrupted")
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it flushes at exit
+        return PIPE_CLOSED
+    except OSError as error:  # such as a full disk
+        console.error(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
+    finally:
+        console.clear_progress()
+    return 1 if console.failed else 0

@@ -1,0 +1,73 @@
+"""Results go to standard output; progress, warnings and errors to standard error."""
+
+import io
+import shutil
+import sys
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+from slamvision.reports.plain_text import printable
+
+REDRAW_SECONDS = 0.2  # of the progress line in a terminal
+LOG_SECONDS = 10.0  # between progress lines in a log, where they pile up
+
+
+def use_safe_encodings() -> None:
+    """Files and pipes get UTF-8. A terminal keeps its own encoding, with `?` for what it lacks."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+
+
+class Console:
+    """All that it prints is made printable first."""
+
+    def __init__(self) -> None:
+        self.failed = False
+        self._warned: set[str] = set()
+        self._progress_width = 0
+        self._progress_at = time.monotonic()
+
+    def out(self, lines: str | Iterable[str]) -> None:
+        self.clear_progress()
+        for line in [lines] if isinstance(lines, str) else lines:
+            print(printable(line), flush=True)
+
+    def note(self, text: object) -> None:
+        self.clear_progress()
+        print(printable(text), file=sys.stderr, flush=True)
+
+    def warn(self, text: str) -> None:
+        self.note(f"warning: {text}")
+
+    def warn_once(self, text: str) -> None:
+        if text not in self._warned:
+            self._warned.add(text)
+            self.warn(text)
+
+    def error(self, error: object) -> None:
+        self.failed = True
+        self.note(f"error: {error}")
+
+    def field_was_found(self, source: str) -> None:
+        self.warn_once(f"{source}: the field's border was found in the picture, as no match file gives one")
+
+    def progress(self, source: str, second: float, duration: float | None) -> None:
+        terminal = sys.stderr.isatty()
+        if time.monotonic() - self._progress_at < (REDRAW_SECONDS if terminal else LOG_SECONDS):
+            return
+        self._progress_at = time.monotonic()
+        done = f"{min(second / duration, 1):4.0%} of {duration:.0f} s" if duration else f"{second:.0f} s"
+        line = printable(f"{done}  {Path(source).name}")
+        if not terminal:
+            self.note(line)
+            return
+        line = line[: shutil.get_terminal_size().columns - 1].ljust(self._progress_width)
+        print(f"\r{line}", end="", file=sys.stderr, flush=True)
+        self._progress_width = len(line)
+
+    def clear_progress(self) -> None:
+        if self._progress_width:
+            print(f"\r{' ' * self._progress_width}\r", end="", file=sys.stderr, flush=True)
+            self._progress_width = 0

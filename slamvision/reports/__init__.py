@@ -1,0 +1,1 @@
+"""Shows results as text, tables, pictures and video. Nothing here decides anything."""

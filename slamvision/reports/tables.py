@@ -1,0 +1,85 @@
+"""Results as lines for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from slamvision.reports import wording
+from slamvision.reports.plain_text import aligned
+from slamvision.rules import Mode, describe
+
+if TYPE_CHECKING:
+    from slamvision import MatchScore, ScoredRound, Verdict
+
+INDENT = "  "
+
+
+def verdict_lines(source: str, verdict: Verdict) -> Iterator[str]:
+    yield f"{source}: {wording.power_words(verdict)}"
+    yield from disc_lines(verdict)
+    yield from (f"{INDENT}! {advice}" for advice in dict.fromkeys(doubt.advice for doubt in verdict.doubts))
+
+
+def disc_lines(verdict: Verdict) -> list[str]:
+    rows: list[tuple[object, ...]] = [
+        (
+            wording.lie_words(call),
+            call.name or "?",
+            call.power or "?",
+            round(call.x),
+            round(call.y),
+            _sure(call.confidence),
+        )
+        for call in verdict.discs
+    ]
+    rows += [
+        ("not in the pool", f"({other.kind})", None, round(other.outline.x), round(other.outline.y), None)
+        for other in verdict.others
+    ]
+    return aligned([("Lies", "Disc", "POWER", "x", "y", "Sure"), *rows], INDENT) if rows else []
+
+
+def round_lines(round_: ScoredRound[Verdict]) -> Iterator[str]:
+    yield wording.round_title(round_)
+    yield from disc_lines(round_.verdict) if round_.verdict else ()
+    yield from (f"{INDENT}{note}" for note in _takes(round_))
+    yield from (f"{INDENT}! {advice}" for advice in wording.advice_for(round_))
+
+
+def match_lines(match: MatchScore[Verdict]) -> Iterator[str]:
+    if not match.rounds:
+        yield "No slam was found."
+        return
+    rows = [
+        (
+            each.number,
+            "" if each.time is None else wording.clock(each.time),
+            each.player,
+            each.flipped_power,
+            _note(each),
+        )
+        for each in match.rounds
+    ]
+    yield from aligned([("Round", "Time", "Player", "POWER", "Flipped"), *rows])
+    notes = [f"Round {each.number}: {note}" for each in match.rounds for note in _takes(each)]
+    notes += [f"! Round {each.number}: {advice}" for each in match.rounds for advice in wording.advice_for(each)]
+    yield from ("", *notes) if notes else ()
+    yield from ("", wording.standing_words(match))
+
+
+def _sure(confidence: float) -> str:
+    return f"{int(confidence * 100):3}%"
+
+
+def _note(round_: ScoredRound[Verdict]) -> str:
+    marks = {
+        "takeover": round_.mode is Mode.TAKEOVER,
+        "needs review": round_.needs_review,
+        "not counted": not round_.counted,
+    }
+    return " ".join([wording.flips_words(round_), *(f"({mark})" for mark, holds in marks.items() if holds)])
+
+
+def _takes(round_: ScoredRound[Verdict]) -> list[str]:
+    return [f"{player} leaves with {describe(discs)}" for player, discs in (round_.takes or {}).items()]
