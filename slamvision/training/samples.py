@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -82,18 +83,47 @@ def _misplaced(outline: Ellipse, dice: Dice, visible: float) -> Ellipse:
     return Ellipse.from_log_shape(x, y, size, plus, cross)
 
 
-def _non_things(crowd: Crowd, dice: Dice) -> list[Ellipse]:
-    decoys = [decoy for decoy in crowd.decoys if 0 < decoy.x < SIZE and 0 < decoy.y < SIZE and 12 < decoy.radius < 190]
-    radius = crowd.disc_radius * dice.scale(0.6, 3)
-    anywhere = Ellipse(dice.uniform(0, SIZE), dice.uniform(0, SIZE), radius, radius * dice.uniform(0.6, 1), dice.turn())
+def _blobs(picture: Picture, radius: float, where: Array, dice: Dice, count: int) -> list[Ellipse]:
+    """Places that stand out at that size, as letters, ornaments and badges do: what a finder falls for."""
+    side = max(8, round(SIZE * 3 / radius))
+    small = cv2.resize(cv2.pyrDown(picture), (side, side), interpolation=cv2.INTER_AREA).astype(np.float32)
+    contrast = np.abs(cv2.GaussianBlur(small, (0, 0), 1.6) - cv2.GaussianBlur(small, (0, 0), 3.2)).sum(axis=2)
+    busy = cv2.GaussianBlur(np.abs(cv2.Laplacian(small, -1)).sum(axis=2), (0, 0), 1.5)
+    response = (contrast + 0.3 * busy) * (
+        cv2.resize(where.astype(np.float32), (side, side), interpolation=cv2.INTER_AREA) > 0.9
+    )
+    response[:3] = response[-3:] = response[:, :3] = response[:, -3:] = 0
+    peaks = np.flatnonzero((response == cv2.dilate(response, np.ones((5, 5)))) & (response > 0))
+    chosen = dice.choices(peaks.tolist(), (response.ravel()[peaks] ** 3).tolist(), k=count) if len(peaks) else []
     return [
-        outline
-        for outline in [*dice.sample(decoys, min(3, len(decoys))), anywhere]
-        if not any(
-            outline.distance(label.outline) < 0.7 * label.outline.radius
-            and 0.6 < outline.radius / label.outline.radius < 1.5
-            for label in crowd.labels
+        Ellipse(
+            (peak % side + 0.5) * SIZE / side,
+            (peak // side + 0.5) * SIZE / side,
+            radius,
+            radius * dice.uniform(0.75, 1),
+            dice.turn(),
         )
+        for peak in chosen
+    ]
+
+
+def _non_things(crowd: Crowd, picture: Picture, owners: Array, dice: Dice) -> list[Ellipse]:
+    decoys = [d for d in crowd.decoys if 0 < d.x < SIZE and 0 < d.y < SIZE and 12 < d.radius < 190]
+    bare = cv2.blur((owners % LIMB > 0).astype(np.float32), (21, 21)) < 0.01
+    outlines = dice.sample(decoys, min(2, len(decoys)))
+    outlines += _blobs(picture, dice.scale(12, 60), bare, dice, 2)
+    if crowd.disc_radius > 32:  # a part of a face
+        outlines += _blobs(picture, crowd.disc_radius * dice.uniform(0.35, 0.6), owners > 0, dice, 1)
+        inner = dice.choice(crowd.labels).outline
+        outlines.append(replace(inner, major=0.5 * inner.major, minor=0.5 * inner.minor))
+    if dice.chance(0.3):
+        radius = crowd.disc_radius * dice.scale(0.6, 3)
+        outlines.append(Ellipse(dice.uniform(0, SIZE), dice.uniform(0, SIZE), radius, radius * 0.8, dice.turn()))
+    things = [label.outline for label in crowd.labels]
+    return [
+        o
+        for o in outlines
+        if not any(o.distance(t) < 0.7 * t.radius and 0.65 < o.radius / t.radius < 1.5 for t in things)
     ]
 
 
@@ -114,7 +144,7 @@ def _face_samples(crowd: Crowd, dice: Dice) -> Iterator[Sample]:
         seen = true.transformed((to_crop - [[0, 0, (FACE_SIZE - 1) / 2]] * 2) * (2 * FACE_MARGIN / FACE_SIZE))
         numbers = np.array([LOOKS.index(label.look), label.covers, seen.x, seen.y, *seen.log_shape], np.float32)
         yield rectify(picture, rough, FACE_SIZE, FACE_MARGIN, turn), numbers, mask
-    for outline in _non_things(crowd, dice):
+    for outline in _non_things(crowd, picture, owners, dice):
         crop = rectify(picture, _misplaced(outline, dice, 1), FACE_SIZE, FACE_MARGIN, dice.turn())
         yield crop, np.array([len(LOOKS), 0, 0, 0, 0, 0, 0], np.float32), np.zeros((FACE_SIZE // 2,) * 2, np.float32)
 

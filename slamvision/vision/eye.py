@@ -62,7 +62,7 @@ class Eye:
         return finds, limbs
 
     def _confirm(self, picture: Picture, finds: list[Find], least: float = REAL) -> list[Sighting]:
-        finds = distinct_finds(finds)
+        finds = distinct_finds([find for find in finds if find.outline.radius > 0.7 * SMALLEST_RADIUS])
         sightings = self._face_model.inspect(picture, [find.outline for find in finds])
         moved = [i for i, find in enumerate(finds) if _shift(find, sightings[i]) > SECOND_LOOK_SHIFT]
         for i, again in zip(

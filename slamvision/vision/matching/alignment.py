@@ -21,8 +21,8 @@ def turn_scores(face: Face, spectra: Array) -> Array:
 def best_turns(scores: Array) -> list[float]:
     """In radians. Rays and QR codes fit at several turns, so near rivals are tried too."""
     before, after = np.roll(scores, 1), np.roll(scores, -1)
-    peaks = np.nonzero((scores >= before) & (scores > after) & (scores > scores.max() - 0.06))[0]
-    peaks = peaks[np.argsort(-scores[peaks])][:3]
+    peaks = np.nonzero((scores >= before) & (scores > after) & (scores > scores.max() - 0.15))[0]
+    peaks = peaks[np.argsort(-scores[peaks])][:5]
     shifts = 0.5 * (before - after)[peaks] / np.minimum((before - 2 * scores + after)[peaks], -1e-9)
     return list((peaks + shifts) * 2 * math.pi / ANGLES) or [0.0]
 
@@ -77,11 +77,13 @@ class Aligner:
         self._half = _Level(face.half, face.window.shown)
         self._full: _Level | None = None
 
-    def roughly(self, enrolled: Face, turn: float) -> tuple[Array, float]:
-        cos, sin = math.cos(turn), math.sin(turn)
-        start = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
-        warp, fit = self._half.refine(enrolled.half, start, 8)
-        strayed = np.abs(warp / warp[2, 2] - start).max() > 0.3
+    def roughly(self, enrolled: Face, turns: list[float]) -> tuple[Array, float]:
+        """From the most promising of the turns."""
+        starts = [np.array([[math.cos(a), -math.sin(a), 0], [math.sin(a), math.cos(a), 0], [0, 0, 1]]) for a in turns]
+        tries = [(self._half.refine(enrolled.half, start, 4), start) for start in starts]
+        (warp, _), start = max(tries, key=lambda attempt: attempt[0][1])
+        warp, fit = self._half.refine(enrolled.half, warp, 7)
+        strayed = np.abs(warp / warp[2, 2] - start).max() > 0.4
         return (start, -1.0) if strayed else (warp, fit)
 
     def exactly(self, enrolled: Face, warp: Array) -> Array:

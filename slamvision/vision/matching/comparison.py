@@ -8,11 +8,11 @@ import numpy as np
 
 from slamvision.arrays import Array
 from slamvision.vision.matching.alignment import Aligner, best_turns, turn_scores, warped
-from slamvision.vision.matching.faces import Face, blurred, dot, spread
+from slamvision.vision.matching.faces import WHOLE, Face, Window, dot, spread
 
 LEAST_SHARE = 0.1  # of a face; less fits anything
 NEAR = 0.2  # of correlation; a face that is further behind the best at the rough stage is not worth aligning exactly
-SOFTNESSES = (1.0, 1.5, 2.2)  # pixels; close-ups are sharper than a table's discs
+SOFTNESSES = (1.1, 1.6, 2.3)  # pixels; close-ups are sharper than a table's discs
 LETTER = 7  # pixels; the patch in which one wrong letter stands out
 CORRELATED_PIXELS = 40.0  # neighbouring errors are not independent
 
@@ -42,17 +42,16 @@ def compare(face: Face, enrolled: Sequence[Face]) -> list[Comparison | None]:
         return [None] * len(enrolled)
     aligner = Aligner(face)
     scores = turn_scores(face, np.stack([other.spectrum for other in enrolled], axis=1))
-    rough = [
-        max((aligner.roughly(other, turn) for turn in best_turns(row)), key=lambda way: way[1])
-        for other, row in zip(enrolled, scores, strict=True)
-    ]
+    rough = [aligner.roughly(other, best_turns(row)) for other, row in zip(enrolled, scores, strict=True)]
     order = sorted(range(len(rough)), key=lambda index: -rough[index][1])
     near = [index for index in order if rough[index][1] >= rough[order[0]][1] - NEAR]
     warps = {index: aligner.exactly(enrolled[index], rough[index][0]) for index in near}
     colours = {index: warped(enrolled[index].colours, warp) for index, warp in warps.items()}
-    softness = max(SOFTNESSES, key=lambda soft: _correlation(face.fine, face.window.detail(colours[near[0]], soft)))
-    seen = blurred(face.fine, 0.6)
-    laid = {index: blurred(face.window.detail(colours[index], softness), 0.6) for index in near}
+    window = Window(face.window.shown * (warped(WHOLE, warps[near[0]]) > 0.5))
+    seen = window.detail(face.colours, SOFTNESSES[0])
+    trials = {softness: window.detail(colours[near[0]], softness) for softness in SOFTNESSES}
+    softness = max(trials, key=lambda softness: _correlation(seen, trials[softness]))
+    laid = {near[0]: trials[softness]} | {index: window.detail(colours[index], softness) for index in near[1:]}
     fits = {index: _correlation(seen, laid[index]) for index in near}
     best, samples = max(fits.values()), float(face.window.shown.sum()) / CORRELATED_PIXELS
     comparisons: list[Comparison | None] = [None] * len(enrolled)

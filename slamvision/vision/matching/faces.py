@@ -52,7 +52,7 @@ class Window:
 
     def detail(self, colours: Array, softness: float) -> Array:
         """Edges and strokes at an even contrast: what is left the same by other light, shadows and glare."""
-        band = (blurred(colours, softness) - spread(colours * self._shown, 9) * self._near) * self._shown
+        band = blurred((colours - spread(colours * self._shown, 9) * self._near) * self._shown, softness) * self._shown
         energy = spread(dot(band, band), 17) * self._far
         floor = 0.15 * cv2.mean(energy, self.shown.astype(np.uint8))[0] + 4  # keeps noise on a flat area small
         detail: Array = band * cv2.merge([1 / np.sqrt(np.maximum(energy, 0) + floor)] * 3)

@@ -14,11 +14,11 @@ SHORTLIST = 6  # faces that are aligned, however large the gallery
 FAR_BEHIND = 0.25  # of correlation before alignment
 
 # From correlations to nats, set on generated tables.
-EVEN_FIT = 0.6  # an unrelated face and the right one reach it equally often
-EVEN_FIT_HIDDEN = 0.22  # more for a face that is all hidden, as a small part fits many faces
+EVEN_FIT = 0.62  # an unrelated face and the right one reach it equally often
+EVEN_FIT_HIDDEN = 0.16  # more for a face that is all hidden, as a small part fits many faces
 FIT_SLOPE = 40.0
-EVEN_FLAW = 0.36
-FLAW_SLOPE = 25.0
+EVEN_FLAW = 0.42
+FLAW_SLOPE = 16.0
 MOST_KINSHIP = 10.0
 MOST_IDENTITY = 5.0  # beyond kinship
 
@@ -35,7 +35,7 @@ def weigh(comparison: Comparison, share: float, look: Look) -> tuple[float, floa
     even = EVEN_FIT + EVEN_FIT_HIDDEN * (1 - share)
     kinship = min(MOST_KINSHIP, FIT_SLOPE * (comparison.fit - even))
     # A reverse differs from its siblings in a few letters, so one flaw tells; on a front it is a scratch.
-    least = -7.0 if look is Look.REVERSE else -2.0
+    least = -5.0 if look is Look.REVERSE else -2.0
     flawless = min(MOST_IDENTITY * share**2, max(least, FLAW_SLOPE * (EVEN_FLAW - comparison.flaw)))
     return kinship, kinship + flawless - comparison.lag
 
