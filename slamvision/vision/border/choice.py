@@ -11,16 +11,19 @@ from slamvision.vision.border.edges import edges_at_two_scales
 from slamvision.vision.border.ovals import guess_ovals
 from slamvision.vision.border.quads import guess_quads
 from slamvision.vision.border.scene import Scene
+from slamvision.vision.border.tape import is_inner_edge
 from slamvision.vision.border.tracing import Trace, trace_oval, trace_quad
 
 SMALLEST_PICTURE = 64  # pixels
 # Shares of the visible border:
-PLAIN_EDGE = 0.7  # leaves room for a hand, and for print in the floor's own colour
-PLAIN_SIDE = 0.45
+PLAIN_EDGE = 0.75  # leaves room for a hand, and for print in the floor's own colour
 PLAIN_OPEN_EDGE = 0.9  # three sides are weaker evidence than four
 PLAIN_PARTING = 0.6
 RIVAL_EDGE = 0.5  # too little to trust, too much to be chance
 MOST_OVERRUNS = 1  # one can be the floor's pattern; a joint or a rule makes two
+OVERRUN_COST = 0.25  # in shares of a side
+MOST_RETRACINGS = 4
+AT_REST = 0.4  # mm that a corner may still move
 SLACK = 2.0  # mm by which two traces of one border may differ
 
 
@@ -39,10 +42,11 @@ def find_border(picture: Picture, things: Sequence[Ellipse] = ()) -> Array | Non
     outermost = max(plain, key=lambda trace: (trace.closed, trace.area))
     # A line of the floor can stand in for one side, so the outermost must beat those that it touches.
     touching = [trace for trace in plain if _depths(trace.polygon, outermost.polygon).min() < SLACK * scene.mm]
-    best = max(touching, key=lambda trace: (trace.closed, trace.weakest + trace.parting - trace.overruns / 4))
-    if any(_casts_doubt(scene, trace, best) for trace in traces):
+    touching.sort(key=_merit, reverse=True)
+    best = next((trace for trace in touching if not is_inner_edge(scene, trace.polygon)), None)
+    if best is None or any(_casts_doubt(scene, trace, best) for trace in traces):
         return None
-    return best.polygon
+    return _settled(scene, best)
 
 
 def _traces(scene: Scene) -> list[Trace]:
@@ -66,14 +70,31 @@ def _distinct(scene: Scene, outlines: Sequence[Array]) -> list[int]:
 def _is_plain(trace: Trace) -> bool:
     return (
         trace.edge >= (PLAIN_EDGE if trace.closed else PLAIN_OPEN_EDGE)
-        and trace.weakest >= PLAIN_SIDE
         and trace.parting >= PLAIN_PARTING
         and trace.overruns <= (MOST_OVERRUNS if trace.closed else 0)
     )
 
 
+def _merit(trace: Trace) -> tuple[bool, float]:
+    return trace.closed, trace.weakest + trace.parting - OVERRUN_COST * trace.overruns
+
+
+def _settled(scene: Scene, trace: Trace) -> Array | None:
+    """A side that lies askew, partly on a rule beside the edge, moves when it is traced again."""
+    if len(trace.polygon) > 4:
+        return trace.polygon
+    for _ in range(MOST_RETRACINGS):
+        again = trace_quad(scene, trace.polygon)
+        if again is None or not _is_plain(again):
+            return None
+        if np.abs(again.polygon - trace.polygon).max() < AT_REST * scene.mm:
+            return again.polygon
+        trace = again
+    return None
+
+
 def _casts_doubt(scene: Scene, rival: Trace, best: Trace) -> bool:
-    """Whether the best outline may be only print on a fainter mat, or the inner edge of a tape."""
+    """Whether the best outline may be only print on a fainter mat."""
     if rival.weakest < (RIVAL_EDGE if rival.closed else PLAIN_EDGE) or rival.overruns > MOST_OVERRUNS:
         return False
     return bool(np.median(_depths(best.polygon, rival.polygon)) > SLACK * scene.mm)

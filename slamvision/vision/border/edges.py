@@ -10,7 +10,7 @@ from slamvision.vision.border.scene import Scene
 
 SHORTER_SIDE = 360  # pixels, about, at the finer scale: a millimetre or so to the pixel
 FAINT, CLEAR = 8, 16  # Sobel units, about three to a grey level: where an edge may go on, and where it may start
-LEAST_COHERENCE = 0.6  # of the gradients around a point, 0 to 1: those of a carpet point every way
+LEAST_COHERENCE = 0.5  # of the gradients around a point, 0 to 1: those of a carpet point every way
 DIRECTIONS = 16  # bits in the map of directions
 
 

@@ -13,9 +13,9 @@ from slamvision.vision.border.edges import Edges
 SHORTEST_ARC = 24  # pixels
 STRIDE = 4  # pixels over which a chain's heading is taken
 SHARPEST_BEND = math.radians(32)  # between strides: more is a corner, less can be the pixel grid
-LEAST_BULGE = 1.2  # pixels off its chord: less is a straight line
-MOST_ARCS = 16
-MOST_GUESSES = 4
+LEAST_BULGE = 2.2  # pixels: a straight chain fits in a narrower strip
+MOST_ARCS = 13
+MOST_GUESSES = 5
 FLATTEST = 0.65  # minor axis over major: a circle at a tilt of 35°, off the lens's axis
 LEAST_EDGE = 0.35  # share of the rim
 SAME_RIM = 3.0  # pixels between two guesses that would settle on one edge
@@ -77,7 +77,7 @@ def _arcs(edges: Edges) -> list[Array]:
         if lengths[index] < SHORTEST_ARC or len(arcs) == MOST_ARCS:
             break
         arc = points[cuts[index] + 1 : cuts[index + 1]]
-        if taken[arc[:, 1], arc[:, 0]].mean() < 0.5 and min(cv2.minAreaRect(arc)[1]) > LEAST_BULGE + 1:
+        if taken[arc[:, 1], arc[:, 0]].mean() < 0.5 and min(cv2.minAreaRect(arc)[1]) > LEAST_BULGE:
             taken[arc[:, 1], arc[:, 0]] = True
             arcs.append(arc[::STRIDE])
     return arcs

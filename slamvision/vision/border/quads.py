@@ -1,6 +1,7 @@
 """Guesses at a four-sided border: straight edges that close a figure and end at its corners."""
 
 import math
+from itertools import islice
 
 import cv2
 import numpy as np
@@ -9,7 +10,7 @@ from slamvision.arrays import Array
 from slamvision.vision.border.edges import Edges
 
 ANGLES = 360  # Hough cells in half a turn: fine enough to stay within a pixel along a side
-VOTE_SPREAD = 8  # cells either way: the error of an edge point's direction
+VOTE_SPREAD = 6  # cells either way: the error of an edge point's direction
 MOST_LINES = 44  # the search grows with the fourth power of this
 MOST_GUESSES = 5
 MOST_TRIED = 150  # figures, best first, checked for size and for holding the discs
@@ -55,10 +56,10 @@ def guess_quads(edges: Edges) -> list[Array]:
     sides = sides[is_frame[sides].sum(axis=1) <= 1]
     following = np.roll(sides, -1, axis=1)
     scores = worth[sides, np.roll(sides, 1, axis=1), following].sum(axis=1)
-    best = np.argsort(-scores)[:MOST_TRIED]
+    best = np.argsort(-scores)[: min(MOST_TRIED, int((scores > 0).sum()))]
     sides, following = sides[best], following[best]
     quads = edges.enlarged(feet[sides] + tangents[sides] * meets[sides, following][..., None])
-    return [quad for quad in quads if edges.scene.could_be_field(quad)][:MOST_GUESSES]
+    return list(islice(filter(edges.scene.could_be_field, quads), MOST_GUESSES))
 
 
 def _lines(edges: Edges) -> tuple[Array, Array]:
@@ -68,8 +69,9 @@ def _lines(edges: Edges) -> tuple[Array, Array]:
     spread = np.arange(-VOTE_SPREAD, VOTE_SPREAD + 1)
     cells = (np.rint(edges.directions * ANGLES / math.pi).astype(int)[:, None] + spread) % ANGLES
     turns = np.arange(ANGLES) * math.pi / ANGLES
-    x, y = (edges.points - (half_width, half_height)).T[..., None]
-    distances = (x * np.cos(turns)[cells] + y * np.sin(turns)[cells] + reach + 0.5).astype(int)
+    cosines, sines = np.array([np.cos(turns), np.sin(turns)], np.float32)
+    x, y = (edges.points - (half_width, half_height)).astype(np.float32).T[..., None]
+    distances = (x * cosines[cells] + y * sines[cells] + (reach + 0.5)).astype(int)
     counts = np.bincount((cells * 2 * reach + distances).ravel(), minlength=ANGLES * 2 * reach).reshape(ANGLES, -1)
     wrapped = np.vstack([counts[-VOTE_SPREAD:, ::-1], counts, counts[:VOTE_SPREAD, ::-1]]).astype(np.float32)
     wrapped[:VOTE_SPREAD], wrapped[-VOTE_SPREAD:] = (

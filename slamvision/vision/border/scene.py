@@ -24,13 +24,15 @@ class Scene:
         if len(things):
             self.mm = 2 * float(np.median(self.circles[:, 2])) / DISC_WIDTH
         self.narrowest = NARROWEST_FIELD * self.mm
+        self._hidden = np.zeros((self.height, self.width), np.uint8)
+        for thing in things:
+            cv2.circle(self._hidden, (round(thing.x), round(thing.y)), round(HIDING_REACH * thing.radius), (1,), -1)
 
     def shows(self, points: Array) -> Array:
         """Which points of the floor are in the picture and under no thing."""
         x, y = points[..., 0], points[..., 1]
         shown: Array = (x >= 1) & (y >= 1) & (x <= self.width - 2) & (y <= self.height - 2)
-        for across, down, radius in self.circles.tolist():
-            shown &= (x - across) ** 2 + (y - down) ** 2 > (HIDING_REACH * radius) ** 2
+        shown[shown] = self._hidden[(y[shown] + 0.5).astype(int), (x[shown] + 0.5).astype(int)] == 0
         return shown
 
     def could_be_field(self, polygon: Array) -> bool:

@@ -13,8 +13,9 @@ SEARCH = 3.2  # mm either way: the error of a guess
 BREADTH = np.linspace(-1.6, 1.6, 5)  # mm along the border, averaged to calm grain and noise
 FAINTEST = 2.5  # grey levels across two steps: below it lie noise and the soft edges of shadows
 STANDING_OUT = 2.5  # times the calm third of the cut's slopes: grain has peaks too, but no calm between them
+AS_STRONG = 0.65  # share of a cut's steepest slope from which an edge further out wins: print can lie at a mat's rim
 NEAR = np.array([1.2, 1.6, 2.0])  # mm from the edge: just clear of its blur
-FAR = np.array([6.4, 7.2, 8.0])  # mm from the edge: beyond a printed line or a joint, but still on a tape
+FAR = np.array([6.8, 7.8, 8.8])  # mm from the edge: beyond a printed line or a joint, but still on a tape
 LASTING = 0.3  # share of the contrast near the edge that must remain far from it
 ALIKE = 0.6  # share of the steeper slope by which neighbours on one edge may differ
 LEAST_CONTRAST = 4.0  # grey levels
@@ -22,7 +23,7 @@ LEAST_CONTRAST = 4.0  # grey levels
 
 @dataclass(frozen=True, eq=False)
 class Crossings:
-    points: Array  # where each cut meets its steepest change of colour
+    points: Array  # where each cut meets its outermost strong change of colour
     slopes: Array  # that change, outwards, in blue, green and red
     shown: Array  # whether the cut can be seen
     sharp: Array  # whether it meets an edge at all
@@ -32,14 +33,17 @@ def cross(scene: Scene, points: Array, normals: Array, search: float = SEARCH) -
     steps = round(search / STEP) + 2
     colours = _colours(scene, points, normals, np.arange(-steps, steps + 1) * STEP)
     slopes = colours[:, 2:] - colours[:, :-2]
-    steepness = np.linalg.norm(slopes, axis=-1)
-    cuts, peaks = np.arange(len(points)), steepness[:, 1:-1].argmax(axis=1) + 1
+    steepness = np.sqrt(np.square(slopes) @ np.ones(3, np.float32))
+    inner = steepness[:, 1:-1]
+    summits = (inner >= steepness[:, :-2]) & (inner >= steepness[:, 2:])
+    strong = summits & (inner >= AS_STRONG * inner.max(axis=1, keepdims=True))
+    cuts, peaks = np.arange(len(points)), inner.shape[1] - strong[:, ::-1].argmax(axis=1)
     before, top, after = (steepness[cuts, peaks + by] for by in (-1, 0, 1))
     fraction = ((after - before) / np.maximum(2 * (2 * top - before - after), 1e-3)).clip(-0.5, 0.5)
     met = points + normals * ((peaks + 1 - steps + fraction) * STEP * scene.mm)[:, None]
     shown = scene.shows(points)
     calm = np.sort(steepness, axis=1)[:, steepness.shape[1] // 3]
-    sharp = shown & (top > np.maximum(FAINTEST, STANDING_OUT * calm)) & (top >= np.maximum(before, after))
+    sharp = shown & (top > np.maximum(FAINTEST, STANDING_OUT * calm)) & strong.any(axis=1)
     return Crossings(met, slopes[cuts, peaks], shown, sharp)
 
 
@@ -62,13 +66,9 @@ def parts_surfaces(scene: Scene, points: Array, normals: Array) -> Array:
 
 def _colours(scene: Scene, points: Array, normals: Array, depths: Array) -> Array:
     """Cuts × depths × colours."""
-    beside = points + (BREADTH * scene.mm)[:, None, None] * normals[:, ::-1] * (-1, 1)
-    x, y = (
-        (beside[..., axis, None] + normals[:, axis, None] * depths * scene.mm).reshape(-1, len(depths))
-        for axis in (0, 1)
-    )
-    samples = cv2.remap(
-        scene.picture, x.astype(np.float32), y.astype(np.float32), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
-    )
+    beside = (points + (BREADTH * scene.mm)[:, None, None] * normals[:, ::-1] * (-1, 1)).astype(np.float32)
+    outwards = (normals[..., None] * depths * scene.mm).astype(np.float32)
+    x, y = ((beside[..., axis, None] + outwards[:, axis]).reshape(-1, len(depths)) for axis in (0, 1))
+    samples = cv2.remap(scene.picture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     colours: Array = samples.reshape(len(BREADTH), len(points), -1, 3).mean(axis=0, dtype=np.float32)
     return colours

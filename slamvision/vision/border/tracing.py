@@ -18,6 +18,8 @@ ROUND_CORNERS = 32
 FEWEST_CUTS = 8  # that a fit may rest on
 TOLERANCES = (2.0, 1.2, 0.8)  # mm from the last fit within which a crossing joins the next
 LEAST_RIM_SHOWN = 0.5  # share: a shorter arc does not fix the rest of an ellipse
+LEAST_SIDE = 0.5  # share of a side's visible cuts that lie on its edge
+FEWEST_CORNERS = 2  # in the picture: only at corners does a mat differ from a tile or a plank
 PAST_CORNER = np.linspace(4, 30, 10)  # mm along a side's line, where a mat has ended and a joint has not
 RUNNING_ON = 0.6  # share of the cuts past a corner that meet the side's edge again
 SAME_EDGE = 0.5  # share of a side's slope that such a cut must have
@@ -66,16 +68,23 @@ def trace_oval(scene: Scene, guess: Ellipse) -> Trace | None:
 
 
 def trace_quad(scene: Scene, guess: Array) -> Trace | None:
-    sides = [_trace_side(scene, guess[index - 1], guess[index]) for index in range(4)]
-    traced = [side for side in sides if side]
+    traced = []
+    for index in range(4):
+        side = _trace_side(scene, guess[index - 1], guess[index])
+        if side is None:
+            return None
+        traced.append(side)
     seen = [side for side in traced if side.shown]
-    if len(traced) < 4 or len(seen) < 3:
+    if len(seen) < 3:
         return None
     lines = np.array([side.line for side in traced])
     corners = np.cross(lines, np.roll(lines, -1, axis=0))
+    corners = corners[:, :2] / corners[:, 2:]
+    if ((corners > 0) & (corners < (scene.width - 1, scene.height - 1))).all(axis=1).sum() < FEWEST_CORNERS:
+        return None
     shown = sum(side.shown for side in seen)
     return Trace(
-        corners[:, :2] / corners[:, 2:],
+        corners,
         edge=sum(side.on_edge for side in seen) / shown,
         weakest=min(side.on_edge / side.shown for side in seen),
         parting=min(side.parting / side.shown for side in seen),
@@ -99,6 +108,9 @@ def _trace_side(scene: Scene, start: Array, end: Array) -> _Side | None:
         fit = cv2.fitLine(met.points[near].astype(np.float32), cv2.DIST_L2, 0, 0.01, 0.01).ravel().astype(float)
         normal = fit[1::-1] * (1, -1) * np.sign(fit[:2] @ tangent)
         middle = middle - normal * ((middle - fit[2:]) @ normal)
+    on_edge = int(steady(met, near).sum())
+    if on_edge < LEAST_SIDE * met.shown.sum():
+        return None
     tangent = normal[::-1] * (-1, 1)
     parting = parts_surfaces(scene, middle + along[:, None] * tangent, np.tile(normal, (SIDE_CUTS, 1))) & met.shown
 
@@ -107,5 +119,4 @@ def _trace_side(scene: Scene, start: Array, end: Array) -> _Side | None:
     steepness = np.median(np.linalg.norm(met.slopes[near], axis=1))
     again = beyond.sharp & (np.linalg.norm(beyond.slopes, axis=1) > SAME_EDGE * steepness)
     overruns = int((again.reshape(2, -1).mean(axis=1) >= RUNNING_ON).sum())
-    on_edge = int(steady(met, near).sum())
     return _Side(np.r_[normal, -normal @ middle], int(met.shown.sum()), on_edge, int(parting.sum()), overruns)

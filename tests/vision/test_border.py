@@ -1,0 +1,139 @@
+import math
+from pathlib import Path
+
+import cv2
+import font_roboto
+import numpy as np
+import pytest
+
+from slamvision.geometry import Ellipse
+from slamvision.synth.assets import Assets
+from slamvision.synth.camera import Camera
+from slamvision.synth.tables import Table
+from slamvision.vision.border import find_border
+
+ZOOM = 1.6  # pixels to the millimetre
+OBLONG = np.array([(-150, -120), (150, -120), (150, 120), (-150, 120)], float)
+ROUND = Ellipse(0, 0, 130, 130).rim(120)
+WOOD, GREEN, WHITE, DARK, SKIN = (70, 110, 160), (70, 140, 40), (235, 235, 235), (35, 35, 40), (130, 160, 215)
+
+
+class Sketch:
+    """A floor drawn in millimetres."""
+
+    def __init__(self, tilt=20, target=(0.0, 0.0), roll=0.1):
+        self.camera = Camera(960, 540, ZOOM, 700, math.radians(tilt), 1.0, roll, target)
+        self.pixels = np.full((540, 960, 3), WOOD, np.uint8)
+        self.discs = []
+
+    def fill(self, shape, colour):
+        corners = np.rint(self.camera.project(np.array(shape, float)) * 16).astype(np.int32)
+        cv2.fillPoly(self.pixels, [corners], colour, cv2.LINE_8, 4)
+        return self
+
+    def tiles(self, pitch, joint):
+        for at in np.arange(-1.5, 2) * pitch:
+            strip = np.array([(at, -400), (at + joint, -400), (at + joint, 400), (at, 400)])
+            self.fill(strip, DARK).fill(strip[:, ::-1], DARK)
+        return self
+
+    def border(self, places=((0, 0), (50, 30), (-45, -20))):
+        for x, y in places:
+            self.fill(Ellipse(x, y, 20, 20).rim(), (40, 40, 220))
+            self.discs.append(Ellipse(*self.camera.project(np.array([(x, y)], float))[0], 20 * ZOOM, 19 * ZOOM))
+        grain = np.random.default_rng(0).integers(0, 6, self.pixels.shape, np.uint8)
+        return find_border(cv2.add(cv2.GaussianBlur(self.pixels, (0, 0), 0.8), grain), self.discs)
+
+    def error(self, shape):
+        return gap(self.border(), self.camera.project(shape)) / ZOOM
+
+
+def gap(found, truth):
+    """The furthest that a corner of either polygon lies from the other, in pixels."""
+    assert found is not None
+    return max(
+        abs(cv2.pointPolygonTest(polygon.astype(np.float32), point, True))
+        for polygon, points in ((found, truth), (truth, found))
+        for point in points.tolist()
+    )
+
+
+either_shape = pytest.mark.parametrize("shape", [OBLONG, ROUND], ids=["oblong", "round"])
+
+
+@either_shape
+@pytest.mark.parametrize("tilt", [0, 35])
+def test_a_mat_is_found_within_a_millimetre(shape, tilt):
+    assert Sketch(tilt).tiles(110, 4).fill(shape, GREEN).error(shape) < 1
+
+
+@pytest.mark.parametrize(("shape", "corners"), [(OBLONG, 4), (ROUND, 32)])
+def test_the_polygon_has_few_corners_and_needs_no_discs(shape, corners):
+    assert Sketch().fill(shape, GREEN).border(places=()).shape == (corners, 2)
+
+
+@either_shape
+def test_a_tape_counts_to_its_outer_edge_under_a_hand(shape):
+    sketch = Sketch().fill(shape, WHITE).fill(shape * 0.88, WOOD)
+    assert sketch.fill([(-35, 80), (35, 80), (45, 300), (-45, 300)], SKIN).error(shape) < 1
+
+
+@either_shape
+def test_print_on_a_mat_is_not_its_border(shape):
+    assert Sketch().fill(shape, GREEN).fill(ROUND * 0.8, WHITE).fill(ROUND * 0.6, DARK).error(shape) < 1
+
+
+def test_a_ring_on_a_mat_that_cannot_be_seen_is_no_border():
+    assert Sketch().fill(ROUND * 0.8, WHITE).fill(ROUND * 0.77, WOOD).border() is None
+
+
+def test_a_shadow_does_not_move_the_border():
+    sketch = Sketch().fill(OBLONG, GREEN)
+    light = np.interp(np.arange(960), [440, 460], [1, 0.5])
+    sketch.pixels = (sketch.pixels * light[:, None]).astype(np.uint8)
+    assert sketch.error(OBLONG) < 1
+
+
+@either_shape
+def test_a_border_is_completed_beyond_the_picture(shape):
+    sketch = Sketch(target=(0, -60), roll=0.4).fill(shape, GREEN)
+    assert sketch.camera.project(shape)[:, 1].max() > 545
+    assert sketch.error(shape) < 1.2
+
+
+def test_the_frame_stands_in_for_a_side_that_is_out_of_the_picture():
+    border = Sketch(tilt=0, target=(0, -90), roll=0).fill(OBLONG, GREEN).border()
+    assert gap(border, np.array([(239.5, 221.5), (719.5, 221.5), (719.5, 540), (239.5, 540)])) < ZOOM
+
+
+@pytest.mark.parametrize("joint", [2, 6])
+def test_a_tile_is_no_mat(joint):
+    assert Sketch().tiles(220, joint).border() is None
+
+
+def test_a_square_of_a_chequered_floor_is_no_mat():
+    sketch = Sketch()
+    for centre in [(0, 0), (-220, -220), (220, -220), (220, 220), (-220, 220)]:
+        sketch.fill(np.sign(OBLONG) * 110 + centre, WHITE)
+    assert sketch.border() is None
+
+
+def test_a_coaster_is_too_small():
+    assert Sketch().fill(ROUND * 0.4, GREEN).border(places=[(0, 0)]) is None
+
+
+def test_a_sheet_beside_the_discs_is_not_their_field():
+    assert Sketch().fill(OBLONG * 0.7 - (120, 0), WHITE).border(places=[(80, 0), (130, 40)]) is None
+
+
+@pytest.mark.parametrize("size", [(1, 1), (64, 64), (70, 900), (540, 960)])
+def test_a_blank_picture_has_no_border(size):
+    assert find_border(np.zeros((*size, 3), np.uint8)) is None
+
+
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_generated_tables(seed):
+    table = Table(Assets(((Path(font_roboto.font_files["RobotoBold"]),),)), seed, (960, 540))
+    photo = table.round("border")
+    border = find_border(photo.picture, [truth.outline for truth in photo.truths])
+    assert gap(border, table.field) < 1.3 * table.camera.zoom
