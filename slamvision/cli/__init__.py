@@ -6,12 +6,12 @@ import sys
 from collections.abc import Sequence
 
 from slamvision import __version__
-from slamvision.cli import detect, enrol, score
+from slamvision.cli import batch, cameras, catalog, demo, detect, enrol, field, score, watch
 from slamvision.cli.console import Console, use_safe_encodings
 from slamvision.cli.options import UsageError, examples
 from slamvision.errors import SlamvisionError
 
-COMMANDS = (detect, score, enrol)
+COMMANDS = (demo, detect, score, batch, watch, cameras, field, enrol, catalog)
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as shells report these signals
 
 
@@ -54,4 +54,4 @@ def main(arguments: Sequence[str] | None = None) -> int:
         console.error(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
     finally:
         console.clear_progress()
-    return 1 if console.failed else 0
+    return 1 if console.errors else 0

@@ -24,8 +24,8 @@ class Console:
     """All that it prints is made printable first."""
 
     def __init__(self) -> None:
-        self.failed = False
-        self._warned: set[str] = set()
+        self.errors: list[str] = []
+        self.warnings: list[str] = []
         self._progress_width = 0
         self._progress_at = time.monotonic()
 
@@ -39,19 +39,16 @@ class Console:
         print(printable(text), file=sys.stderr, flush=True)
 
     def warn(self, text: str) -> None:
-        self.note(f"warning: {text}")
-
-    def warn_once(self, text: str) -> None:
-        if text not in self._warned:
-            self._warned.add(text)
-            self.warn(text)
+        if text not in self.warnings:
+            self.warnings.append(text)
+            self.note(f"warning: {text}")
 
     def error(self, error: object) -> None:
-        self.failed = True
+        self.errors.append(str(error))
         self.note(f"error: {error}")
 
     def field_was_found(self, source: str) -> None:
-        self.warn_once(f"{source}: the field's border was found in the picture, as no match file gives one")
+        self.warn(f"{source}: the field's border was found in the picture, as no match file gives one")
 
     def progress(self, source: str, second: float, duration: float | None) -> None:
         terminal = sys.stderr.isatty()

@@ -26,19 +26,27 @@ def add_to(commands: shared.Commands) -> None:
 
 
 def run(options: Namespace, console: Console) -> None:
+    from slamvision.cli.outputs import Outputs, files_behind
     from slamvision.reports.as_json import detection_json, json_line
+    from slamvision.reports.overlay import overlay
     from slamvision.reports.tables import verdict_lines
+    from slamvision.reports.wording import power_words
 
     paths = expand(options.pictures, PHOTO_SUFFIXES)
-    detector = slamvision.Detector(match=options.match, catalog=options.catalog, on_warning=console.warn_once)
+    detector = slamvision.Detector(match=options.match, catalog=options.catalog, on_warning=console.warn)
+    outputs = Outputs([*paths, *files_behind(options.match, options.catalog)] if options.overlay else (), console)
     for path in paths:
         try:
-            detection = detector.detect(path)
-            if detection.border_found:
-                console.field_was_found(detection.source)
-            if options.json:
-                console.out(json_line(detection_json(detection)))
-            else:
-                console.out([*verdict_lines(detection.source, detection.verdict), ""])
+            seen = detector.detect(path)
         except InputError as error:
             console.error(error)
+            continue
+        if seen.border_found:
+            console.field_was_found(seen.source)
+        console.out(
+            json_line(detection_json(seen)) if options.json else [*verdict_lines(seen.source, seen.verdict), ""]
+        )
+        if options.overlay:
+            caption = [power_words(seen.verdict), *dict.fromkeys(doubt.advice for doubt in seen.verdict.doubts)]
+            picture = overlay(seen.picture, seen.verdict, seen.border, caption, show_codes=options.show_codes)
+            outputs.write_overlay(options.overlay, seen.source, picture)

@@ -6,8 +6,27 @@ import re
 from collections.abc import Iterable, Set
 from pathlib import Path
 
-PHOTO_SUFFIXES = frozenset(".avif .bmp .heic .heif .jpeg .jpg .png .tif .tiff .webp".split())
-VIDEO_SUFFIXES = frozenset(".3gp .avi .flv .m2ts .m4v .mkv .mov .mp4 .mpeg .mpg .mts .ogv .ts .webm .wmv".split())
+PHOTO_SUFFIXES = frozenset([".avif", ".bmp", ".heic", ".heif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"])
+VIDEO_SUFFIXES = frozenset(
+    [
+        ".3gp",
+        ".avi",
+        ".flv",
+        ".m2ts",
+        ".m4v",
+        ".mkv",
+        ".mov",
+        ".mp4",
+        ".mpeg",
+        ".mpg",
+        ".mts",
+        ".ogv",
+        ".ts",
+        ".webm",
+        ".wmv",
+    ]
+)
+OVERLAY_ENDING = ".calls.jpg"  # our own pictures, which are no rounds when a folder is read again
 
 
 def expand(typed: Iterable[str], suffixes: Set[str]) -> list[Path]:
@@ -16,7 +35,9 @@ def expand(typed: Iterable[str], suffixes: Set[str]) -> list[Path]:
 
 
 def files_in(folder: Path, suffixes: Set[str]) -> list[Path]:
-    shown = (path for path in folder.iterdir() if not path.name.startswith("."))
+    shown = (
+        path for path in folder.iterdir() if not path.name.startswith(".") and not path.name.endswith(OVERLAY_ENDING)
+    )
     return sorted((path for path in shown if path.suffix.lower() in suffixes and not path.is_dir()), key=_as_counted)
 
 
@@ -28,7 +49,8 @@ def _meant_by(name: str, suffixes: Set[str]) -> list[Path]:
         return []
     if os.path.lexists(name):
         return []
-    return sorted(map(Path, glob.glob(name)), key=_as_counted)  # noqa: PTH207 (Path.glob takes no absolute pattern)
+    matches = glob.glob(name)  # noqa: PTH207 (Path.glob takes no absolute pattern)
+    return sorted((Path(match) for match in matches if not match.endswith(OVERLAY_ENDING)), key=_as_counted)
 
 
 def _as_counted(path: Path) -> list[str]:

@@ -1,26 +1,75 @@
 """slamvision score"""
 
 from argparse import Namespace
+from pathlib import Path
 
 import slamvision
 from slamvision.cli import options as shared
 from slamvision.cli.console import Console
 from slamvision.cli.inputs import PHOTO_SUFFIXES, VIDEO_SUFFIXES, expand
+from slamvision.errors import InputError, SlamvisionError
 
 
 def add_to(commands: shared.Commands) -> None:
-    parser = shared.add_command(commands, "score", run, "score one match from videos or photos", "score match.mp4")
+    parser = shared.add_command(
+        commands,
+        "score",
+        run,
+        "score one match from videos or photos",
+        "score match.mp4",
+        "score match.mp4 --match match.toml --report match.html --video judged.mp4",
+        "score 1.jpg 2.jpg 3.jpg --match match.toml --json",
+    )
     parser.add_argument("inputs", nargs="+", metavar="VIDEO|PHOTO", help="in the order of play; a photo is one round")
     shared.add_match_options(parser)
     shared.add_json_option(parser)
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="write one row for each round")
+    parser.add_argument("--report", type=Path, metavar="FILE", help="write a page with pictures and reasons")
+    parser.add_argument("--video", type=Path, metavar="FILE", help="write an MP4 with calls and score drawn in")
+    shared.add_overlay_options(parser)
+    shared.add_mirror_option(parser)
+    shared.add_slowdown_option(parser)
 
 
 def run(options: Namespace, console: Console) -> None:
     from slamvision.reports.as_json import json_line, match_json
     from slamvision.reports.tables import match_lines
 
-    paths = expand(options.inputs, PHOTO_SUFFIXES | VIDEO_SUFFIXES)
+    paths, exports = expand(options.inputs, PHOTO_SUFFIXES | VIDEO_SUFFIXES), None
+    if options.csv or options.report or options.video or options.overlay:
+        from slamvision.cli.exports import Exports
+
+        exports = Exports(options, paths, console)
+    sources: dict[int, str] = {}
+    unusable: set[str] = set()
+
+    def on_slam(slam: slamvision.Slam) -> None:
+        sources[slam.round.number] = slam.source
+        if slam.border_found:
+            console.field_was_found(slam.source)
+        if exports:
+            exports.add(slam)
+
+    def on_error(error: SlamvisionError) -> None:
+        console.error(error)
+        if isinstance(error, InputError):
+            unusable.add(error.source)
+
     match = slamvision.score(
-        paths, match=options.match, catalog=options.catalog, on_warning=console.warn_once, on_error=console.error
+        paths,
+        match=options.match,
+        catalog=options.catalog,
+        mirror=options.mirror,
+        slowdown=options.slowdown,
+        on_slam=on_slam,
+        on_progress=console.progress,
+        on_warning=console.warn,
+        on_error=on_error,
     )
-    console.out(json_line(match_json(match, {})) if options.json else match_lines(match))
+    used = [path for path in paths if str(path) not in unusable or str(path) in sources.values()]
+    if options.json:
+        console.out(json_line({**match_json(match, sources), "warnings": console.warnings, "errors": console.errors}))
+    elif used:
+        console.out(match_lines(match))
+    if exports and used:
+        exports.finish(match, sources, used, [*console.errors, *console.warnings])

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from slamvision.reports.plain_text import UNPRINTABLE
 
 if TYPE_CHECKING:
-    from slamvision import Detection, DiscCall, MatchScore, ScoredRound, Verdict
+    from slamvision import Detection, DiscCall, MatchScore, PhaseChanged, ScoredRound, Slam, Verdict
     from slamvision.geometry import Ellipse
     from slamvision.rules import Takes
 
@@ -58,6 +58,14 @@ def standing_json(match: MatchScore[Verdict]) -> Json:
 def match_json(match: MatchScore[Verdict], sources: Mapping[int, str]) -> Json:
     """`sources` names the input of each round, by its number."""
     return {"rounds": [round_json(each, sources.get(each.number)) for each in match.rounds], **standing_json(match)}
+
+
+def event_json(event: PhaseChanged | Slam) -> Json:
+    from slamvision.api import Slam
+
+    if isinstance(event, Slam):
+        return {"event": "round", **round_json(event.round, event.source), **standing_json(event.match)}
+    return {"event": "phase", "time": round(event.time, 2), "phase": event.phase, "advice": event.advice}
 
 
 def _seen(verdict: Verdict | None) -> Json:

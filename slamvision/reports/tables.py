@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from slamvision.reports import wording
 from slamvision.reports.plain_text import aligned
-from slamvision.rules import Mode, describe
+from slamvision.rules import describe
 
 if TYPE_CHECKING:
     from slamvision import MatchScore, ScoredRound, Verdict
@@ -29,7 +29,7 @@ def disc_lines(verdict: Verdict) -> list[str]:
             call.power or "?",
             round(call.x),
             round(call.y),
-            _sure(call.confidence),
+            wording.percent(call.confidence),
         )
         for call in verdict.discs
     ]
@@ -57,7 +57,7 @@ def match_lines(match: MatchScore[Verdict]) -> Iterator[str]:
             "" if each.time is None else wording.clock(each.time),
             each.player,
             each.flipped_power,
-            _note(each),
+            wording.flips_and_remarks(each),
         )
         for each in match.rounds
     ]
@@ -66,19 +66,6 @@ def match_lines(match: MatchScore[Verdict]) -> Iterator[str]:
     notes += [f"! Round {each.number}: {advice}" for each in match.rounds for advice in wording.advice_for(each)]
     yield from ("", *notes) if notes else ()
     yield from ("", wording.standing_words(match))
-
-
-def _sure(confidence: float) -> str:
-    return f"{int(confidence * 100):3}%"
-
-
-def _note(round_: ScoredRound[Verdict]) -> str:
-    marks = {
-        "takeover": round_.mode is Mode.TAKEOVER,
-        "needs review": round_.needs_review,
-        "not counted": not round_.counted,
-    }
-    return " ".join([wording.flips_words(round_), *(f"({mark})" for mark, holds in marks.items() if holds)])
 
 
 def _takes(round_: ScoredRound[Verdict]) -> list[str]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from slamvision.rules import Reason, State
+from slamvision.rules import Mode, Reason, State
 
 if TYPE_CHECKING:
     from slamvision import DiscCall, MatchScore, ScoredRound, Verdict
@@ -61,5 +61,19 @@ def flips_words(round_: ScoredRound[Verdict]) -> str:
     """The discs behind a round's POWER, where the camera's calls add up to it."""
     flips = [call for call in round_.verdict.discs if call.state is State.REVERSE_UP] if round_.verdict else []
     if sum(call.power or 0 for call in flips) != round_.flipped_power:
-        return "-" if round_.needs_review else "as the players called it"
-    return " + ".join(disc_words(call) or "?" for call in flips) or ("-" if round_.needs_review else "nothing")
+        return "" if round_.needs_review else "as the players called it"
+    return " + ".join(disc_words(call) or "?" for call in flips) or ("" if round_.needs_review else "nothing")
+
+
+def flips_and_remarks(round_: ScoredRound[Verdict]) -> str:
+    remarks = {
+        "takeover": round_.mode is Mode.TAKEOVER,
+        "needs review": round_.needs_review,
+        "not counted": not round_.counted,
+    }
+    return " ".join([flips_words(round_), *(f"({remark})" for remark, holds in remarks.items() if holds)]).strip()
+
+
+def percent(chance: float) -> str:
+    """Rounded down, as no call is quite certain."""
+    return f"{int(chance * 100)}%"

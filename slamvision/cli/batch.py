@@ -1,0 +1,68 @@
+"""slamvision batch"""
+
+import os
+from argparse import Namespace
+from pathlib import Path
+
+from slamvision.cli import options as shared
+from slamvision.cli.console import Console
+from slamvision.cli.inputs import VIDEO_SUFFIXES, files_in
+from slamvision.errors import InputError
+from slamvision.reports import summary
+from slamvision.reports.as_csv import csv_bytes
+from slamvision.reports.as_json import json_line
+
+RESULTS_FOLDER = "slamvision-results"
+
+
+def add_to(commands: shared.Commands) -> None:
+    parser = shared.add_command(
+        commands,
+        "batch",
+        run,
+        "score each video in a folder as its own match",
+        "batch tournament/",
+        "batch tournament/ --match usual.toml --reports",
+    )
+    parser.add_argument("folder", type=Path, metavar="FOLDER", help="NAME.toml beside a video goes before --match")
+    shared.add_match_options(parser)
+    shared.add_json_option(parser, "one line of JSON for each video")
+    parser.add_argument("--out", type=Path, metavar="DIR", help=f"for the results; default: FOLDER/{RESULTS_FOLDER}")
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="the summary; default: summary.csv among the results")
+    parser.add_argument("--reports", action="store_true", help="also write a page for each video")
+    parser.add_argument("--jobs", type=shared.count, metavar="N", help="videos at a time; default: one for each core")
+    parser.add_argument("--force", action="store_true", help="also score what is done and unchanged")
+    shared.add_mirror_option(parser)
+    shared.add_slowdown_option(parser)
+
+
+def run(options: Namespace, console: Console) -> None:
+    from slamvision.cli.batch_jobs import Job, run_jobs
+    from slamvision.cli.outputs import Outputs
+    from slamvision.store.text_files import write_atomically
+
+    if not options.folder.is_dir():
+        raise InputError(
+            options.folder, "this is a file, not a folder" if options.folder.exists() else "no such folder"
+        )
+    videos, out = files_in(options.folder, VIDEO_SUFFIXES), options.out or options.folder / RESULTS_FOLDER
+    if not videos:
+        raise InputError(options.folder, "no video in this folder")
+    jobs, csv = [Job(video, options, out) for video in videos], options.csv or out / "summary.csv"
+    Outputs((file for job in jobs for file in job.inputs), console).check(csv, "--csv", ".csv")
+    results = {}
+    for job, result in run_jobs(jobs, options.jobs or _cores()):
+        results[job] = result
+        console.note(f"[{len(results)}/{len(jobs)}] {job.video.name}: {result['status']}")
+        for text in result["warnings"] if result["status"] != "unchanged" else ():
+            console.warn(job.about_video(text))
+        for text in result["errors"]:
+            console.error(job.about_video(text))
+    in_order = [results[job] for job in jobs]
+    console.out(map(json_line, in_order) if options.json else summary.table_lines(in_order))
+    write_atomically(csv, csv_bytes(summary.csv_rows(in_order)))
+    console.note(f"wrote {csv}")
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

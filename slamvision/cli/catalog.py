@@ -1,0 +1,147 @@
+"""slamvision catalog"""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from slamvision.cli import enrol
+from slamvision.cli import options as shared
+from slamvision.cli.console import Console
+from slamvision.reports.as_json import json_line
+from slamvision.reports.plain_text import aligned
+
+if TYPE_CHECKING:
+    from slamvision.store import CatalogEditor, Design
+
+_DISC = "a name, or a number from `catalog list`"
+
+
+def add_to(commands: shared.Commands) -> None:
+    parser = shared.add_command(
+        commands, "catalog", None, "list or change your discs", "catalog list --catalog discs.csv"
+    )
+    actions = parser.add_subparsers(title="actions", metavar="ACTION", required=True)
+
+    def action(name: str, run: shared.Run, summary: str, *shown: str) -> ArgumentParser:
+        lines = (" ".join(["catalog", name, *line.split(), "--catalog discs.csv"]) for line in shown)
+        parser = shared.add_command(actions, name, run, summary, *lines)
+        parser.add_argument("--catalog", type=Path, metavar="FILE", required=True, help="the catalog's CSV file")
+        return parser
+
+    shared.add_json_option(action("list", _list, "show every row", ""))
+    adding = action(
+        "add", _add, "add a disc, typed or from close-ups", "--name Lis --power 100", "--front a.jpg --reverse b.jpg"
+    )
+    _add_cell_options(adding)
+    shared.add_json_option(adding)
+    correcting = action("correct", _correct, "change a row", '"unnamed 1" --name Lis --power 100')
+    correcting.add_argument("disc", metavar="DISC", help=_DISC)
+    _add_cell_options(correcting)
+    merging = action("merge", _merge, "make one row of two", "Lis Lls")
+    merging.add_argument("keep", metavar="KEEP", help=_DISC)
+    merging.add_argument("duplicate", metavar="DUPLICATE", help="fills the empty cells of KEEP, and goes")
+    action("remove", _remove, "drop a row; its pictures stay", "Lis").add_argument("disc", metavar="DISC", help=_DISC)
+
+
+def _add_cell_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--name", help="as printed on the reverse")
+    parser.add_argument("--power", type=shared.count, metavar="N", help="its POWER")
+    parser.add_argument("--front", type=Path, metavar="PHOTO", help="a close-up of the artwork")
+    parser.add_argument("--reverse", type=Path, metavar="PHOTO", help="a close-up of the reverse")
+
+
+def _list(options: Namespace, console: Console) -> None:
+    from slamvision.store import read_catalog
+
+    designs = read_catalog(options.catalog).designs
+    if options.json:
+        console.out(json_line({"designs": [_design_json(design) for design in designs]}))
+        return
+    rows = [
+        (
+            number,
+            each.name,
+            each.power or "?",
+            _photo_words(each.front),
+            _photo_words(each.reverse),
+            len(each.qr_hashes),
+        )
+        for number, each in enumerate(designs, 1)
+    ]
+    console.out(aligned([("No.", "Name", "POWER", "Front", "Reverse", "QR codes"), *rows]))
+
+
+def _add(options: Namespace, console: Console) -> None:
+    from slamvision.referee.enrolment import Enrolled, Enrolment, enrol_close_ups
+    from slamvision.store import CatalogEditor
+
+    if options.front or options.reverse:
+        cells = {cell: getattr(options, cell) for cell in ("front", "reverse", "name", "power")}
+        enrol.show(enrol_close_ups(options.catalog, **cells), options, console)
+        return
+    if not (options.name and options.power):
+        raise shared.UsageError("give --name and --power, or a close-up with --front or --reverse")
+    editor = CatalogEditor(options.catalog)
+    known = [design for design in editor.catalog.named(options.name) if design.power == options.power]
+    design = known[0] if known else editor.add(options.name, options.power)
+    editor.save()
+    enrol.show(Enrolment((Enrolled(design.name, design.power, not known, "", None),)), options, console)
+
+
+def _correct(options: Namespace, console: Console) -> None:
+    from slamvision.capture.pictures import read_picture
+
+    cells = {cell: getattr(options, cell) for cell in ("front", "reverse", "name", "power")}
+    if all(value is None for value in cells.values()):
+        raise shared.UsageError("say what to change: --name, --power, --front or --reverse")
+    for photo in filter(None, (options.front, options.reverse)):
+        read_picture(photo)  # a bad one is better refused now than in a match
+    editor, (design,) = _open(options.catalog, options.disc)
+    changed = editor.correct(design, **cells)
+    editor.save()
+    console.out(f"Corrected {_label(changed)}")
+
+
+def _merge(options: Namespace, console: Console) -> None:
+    editor, (keep, duplicate) = _open(options.catalog, options.keep, options.duplicate)
+    merged = editor.merge(keep, duplicate)
+    editor.save()
+    console.out(f"Merged {_label(duplicate)} into {_label(merged)}")
+
+
+def _remove(options: Namespace, console: Console) -> None:
+    editor, (design,) = _open(options.catalog, options.disc)
+    editor.remove(design)
+    editor.save()
+    console.out(f"Removed {_label(design)}")
+
+
+def _open(path: Path, *discs: str) -> tuple[CatalogEditor, list[Design]]:
+    """An editor for a catalog that must exist, and the rows that were named or numbered."""
+    from slamvision.store import CatalogEditor, read_catalog
+
+    catalog = read_catalog(path)
+    numbered = {str(number): design for number, design in enumerate(catalog.designs, 1)}
+    rows = [numbered[disc] if disc in numbered and not catalog.named(disc) else catalog.find(disc) for disc in discs]
+    return CatalogEditor(path), rows
+
+
+def _label(design: Design) -> str:
+    return f"{design.name} ({design.power or 'no'} POWER)"
+
+
+def _photo_words(photo: Path | None) -> str:
+    return "no" if photo is None else "yes" if photo.is_file() else "file missing"
+
+
+def _design_json(design: Design) -> dict[str, object]:
+    front, reverse = (str(photo) if photo else None for photo in (design.front, design.reverse))
+    return {
+        "name": design.name,
+        "power": design.power,
+        "front": front,
+        "reverse": reverse,
+        "qr_codes": len(design.qr_hashes),
+    }

@@ -1,0 +1,64 @@
+"""The files that `score` writes besides its result."""
+
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from slamvision import MatchScore, Slam, Verdict
+from slamvision.cli.console import Console
+from slamvision.cli.options import UsageError
+from slamvision.cli.outputs import Outputs, files_behind
+from slamvision.errors import InputError
+from slamvision.reports import wording
+from slamvision.reports.as_csv import rounds_csv
+from slamvision.reports.as_html import Report
+from slamvision.reports.as_video import AnnotatedVideo
+from slamvision.reports.lettering import with_caption
+from slamvision.reports.overlay import overlay
+from slamvision.reports.video_writer import is_our_video
+from slamvision.store import read_catalog, read_match_file
+from slamvision.store.text_files import write_atomically
+
+
+class Exports:
+    def __init__(self, options: Namespace, inputs: Sequence[Path], console: Console) -> None:
+        self._options, self._console = options, console
+        self._outputs = Outputs([*inputs, *files_behind(options.match, options.catalog)], console)
+        for option, suffixes in {"csv": [".csv"], "report": [".html", ".htm"], "video": [".mp4"]}.items():
+            if path := getattr(options, option):
+                self._outputs.check(path, f"--{option}", *suffixes)
+        if options.video and options.video.exists() and not is_our_video(options.video):
+            raise UsageError(f"--video {options.video} would overwrite a recording; it names the video to write")
+        catalog = read_catalog(options.catalog) if options.catalog else None
+        self._report = Report(read_match_file(options.match, catalog).plan if options.match else None)
+        self._video = AnnotatedVideo(mirror=options.mirror, show_codes=options.show_codes)
+
+    def add(self, slam: Slam) -> None:
+        options, round_ = self._options, slam.round
+        if options.video:
+            self._video.add(slam)
+        if options.report or options.overlay:
+            picture = overlay(slam.picture, round_.verdict, slam.border, show_codes=options.show_codes)
+            if options.report:
+                self._report.add_picture(round_.number, slam.source, picture)
+            if options.overlay:
+                caption = [wording.round_title(round_), *wording.advice_for(round_)]
+                remark = f"-round-{round_.number}"
+                self._outputs.write_overlay(options.overlay, slam.source, with_caption(picture, caption), remark)
+
+    def finish(
+        self, match: MatchScore[Verdict], sources: dict[int, str], used: Sequence[Path], remarks: Sequence[str]
+    ) -> None:
+        """`used` are the inputs that could be read, and `remarks` the warnings and errors so far."""
+        options, players = self._options, list(match.totals)
+        self._write(options.csv, lambda path: write_atomically(path, rounds_csv(match, sources)))
+        self._write(options.report, lambda path: write_atomically(path, self._report.page(match, remarks)))
+        self._write(options.video, lambda path: self._video.write(path, used, players, self._console.progress))
+
+    def _write(self, path: Path | None, write: Callable[[Path], None]) -> None:
+        try:
+            if path:
+                write(path)
+                self._console.note(f"wrote {path}")
+        except InputError as error:
+            self._console.error(error)

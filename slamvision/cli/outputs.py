@@ -1,0 +1,66 @@
+"""Chooses where results are written, so that none lands on an input or on another result."""
+
+import os
+from collections.abc import Iterable
+from itertools import count
+from pathlib import Path
+
+from slamvision.arrays import Picture
+from slamvision.capture.pictures import write_picture
+from slamvision.cli.console import Console
+from slamvision.cli.inputs import OVERLAY_ENDING
+from slamvision.cli.options import UsageError
+from slamvision.errors import InputError
+from slamvision.store import read_catalog, read_match_file
+
+STEM_CHARACTERS = 55  # leaves room for our ending in a name of 255 bytes
+
+
+def files_behind(match: Path | None, catalog: Path | None) -> list[Path]:
+    """These two, and all the files that they name."""
+    designs = read_catalog(catalog) if catalog else None
+    files: list[Path | None] = [match]
+    if match:
+        match_file = read_match_file(match, designs)
+        designs = match_file.catalog
+        files += match_file.slammer
+    if designs:
+        files += [designs.path, *(face for design in designs.designs for face in (design.front, design.reverse))]
+    return [file for file in files if file]
+
+
+class Outputs:
+    def __init__(self, inputs: Iterable[Path], console: Console) -> None:
+        self._inputs = {_identity(path) for path in inputs}
+        self._console = console
+        self._overlays: set[str] = set()
+
+    def check(self, path: Path, option: str, *suffixes: str) -> None:
+        """Before the work, so that none is lost to a slip."""
+        if _identity(path) in self._inputs:
+            raise UsageError(f"{option} {path} would overwrite an input; choose another name")
+        if path.is_dir() or path.suffix.lower() not in suffixes:
+            raise UsageError(f"{option} takes the name of a file to write, ending in {suffixes[0]}, not {path}")
+
+    def write_overlay(self, folder: Path, source: str, picture: Picture, remark: str = "") -> None:
+        stem = Path(source).stem[:STEM_CHARACTERS] + remark
+        names = (f"{stem}{f'-{number}' if number > 1 else ''}{OVERLAY_ENDING}" for number in count(1))
+        name = next(
+            name
+            for name in names
+            if name.casefold() not in self._overlays and _identity(folder / name) not in self._inputs
+        )
+        self._overlays.add(name.casefold())
+        try:
+            write_picture(folder / name, picture)
+        except InputError as error:
+            self._console.error(error)
+
+
+def _identity(path: Path) -> object:
+    """The same for all names of one file: through links, and in another case where the system ignores it."""
+    try:
+        status = path.stat()
+    except OSError:
+        return os.path.realpath(path)
+    return (status.st_dev, status.st_ino) if status.st_ino else os.path.realpath(path)

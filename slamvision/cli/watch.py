@@ -1,0 +1,54 @@
+"""slamvision watch"""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from contextlib import closing, suppress
+
+import slamvision
+from slamvision.cli import options as shared
+from slamvision.cli.console import Console
+from slamvision.reports import tables, wording
+from slamvision.reports.as_json import event_json, json_line, standing_json
+
+
+def add_to(commands: shared.Commands) -> None:
+    parser = shared.add_command(
+        commands,
+        "watch",
+        run,
+        "referee live from a camera, until Ctrl-C",
+        "watch",
+        "watch logitech --match match.toml",
+        "watch rtsp://camera.local/stream --json",
+    )
+    sources = "a camera's number or name, a stream's address, or a recording; default: camera 0"
+    parser.add_argument("source", nargs="?", default="0", metavar="SOURCE", help=sources)
+    shared.add_match_options(parser)
+    shared.add_json_option(parser, "one line of JSON for each event")
+    shared.add_mirror_option(parser)
+
+
+def run(options: Namespace, console: Console) -> None:
+    events = slamvision.watch(
+        options.source, match=options.match, catalog=options.catalog, mirror=options.mirror, on_warning=console.note
+    )
+    match = None
+    with suppress(KeyboardInterrupt), closing(events):  # Ctrl-C is how a live match ends
+        for event in events:
+            if isinstance(event, slamvision.Slam):
+                match = event.match
+                if event.border_found:
+                    console.field_was_found(event.source)
+            console.out(json_line(event_json(event)) if options.json else _lines(event))
+    if options.json:
+        console.out(json_line({"event": "end", **(standing_json(match) if match else {})}))
+    else:
+        console.out(["", *tables.match_lines(match)] if match else "No slam was seen.")
+
+
+def _lines(event: slamvision.Slam | slamvision.PhaseChanged) -> list[str]:
+    if isinstance(event, slamvision.Slam):
+        return ["", *tables.round_lines(event.round), wording.standing_words(event.match), ""]
+    phase = event.phase.replace("_", " ")
+    return [f"{wording.clock(event.time)}  {phase}{f': {event.advice}' if event.advice else ''}"]

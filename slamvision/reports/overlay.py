@@ -1,0 +1,116 @@
+"""Draws calls on a picture. Each state has its own words and kind of line, as well as its colour."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from slamvision.arrays import Array, Picture
+from slamvision.geometry import Ellipse
+from slamvision.judge.verdict import DiscCall, Kind, Verdict
+from slamvision.reports import lettering, wording
+from slamvision.reports.lettering import INK, PAPER, Box, Colour
+from slamvision.reports.qr_blur import without_codes
+from slamvision.rules import Reason, State
+
+LABEL_CHARACTERS = 28  # a longer name would hide the table
+RIM_POINTS = 72
+SUBPIXEL_BITS = 3
+
+
+@dataclass(frozen=True)
+class Style:
+    colour: Colour
+    thickness: float  # of the letters' size
+    dashes: int = 0  # around the rim; 0 for an unbroken line
+
+
+STYLES = {
+    State.REVERSE_UP: Style((110, 230, 90), 0.28),
+    State.ARTWORK_UP: Style((250, 205, 130), 0.1),
+    State.NEUTRAL: Style((60, 170, 255), 0.2, dashes=6),
+}
+UNSURE = Style((70, 235, 255), 0.2, dashes=12)
+NOT_STAKED = Style((205, 205, 205), 0.08, dashes=18)
+_KINDS = {Kind.SLAMMER: "Slammer", Kind.SPARE: "not staked", Kind.OTHER: "no disc"}
+
+
+@dataclass(frozen=True)
+class Mark:
+    outline: Ellipse
+    style: Style
+    label: tuple[str, ...]
+
+
+def marks_of(verdict: Verdict) -> list[Mark]:
+    doubted = {doubt.outline for doubt in verdict.doubts}
+    others = [Mark(other.outline, NOT_STAKED, (_KINDS[other.kind],)) for other in verdict.others]
+    return [*(_mark(call, call.outline in doubted) for call in verdict.discs), *others]
+
+
+def overlay(
+    picture: Picture, verdict: Verdict | None, border: Array | None, caption: Sequence[str] = (), *, show_codes: bool
+) -> Picture:
+    marks = marks_of(verdict) if verdict else []
+    drawn = picture.copy() if show_codes else without_codes(picture, [mark.outline for mark in marks])
+    if border is not None:
+        _draw_lines(drawn, [np.vstack([border, border[:1]])], Style(PAPER, 0.08))
+    draw_marks(drawn, marks)
+    return lettering.with_caption(drawn, caption) if caption else drawn
+
+
+def draw_marks(picture: Picture, marks: Sequence[Mark]) -> None:
+    """In place. Labels keep clear of the discs and of one another where there is room."""
+    size, taken = lettering.letter_size(picture), [_box_around(mark.outline) for mark in marks]
+    boxes: list[Box] = []
+    for mark in marks:
+        boxes.append(_free_box(mark.outline, lettering.plate_size(mark.label, size), picture, [*taken, *boxes, *boxes]))
+        rim, middle = mark.outline.rim(RIM_POINTS), np.add(boxes[-1][:2], np.divide(boxes[-1][2:], 2))
+        pointer = np.array([middle, rim[np.linalg.norm(rim - middle, axis=1).argmin()]])
+        _draw_lines(picture, [pointer], Style(mark.style.colour, 0.1))
+        dashes = np.split(rim, 2 * mark.style.dashes)[::2] if mark.style.dashes else [np.vstack([rim, rim[:1]])]
+        _draw_lines(picture, dashes, mark.style)
+    for mark, box in zip(marks, boxes, strict=True):
+        lettering.draw_plate(picture, mark.label, box, size, mark.style.colour, INK)
+
+
+def _mark(call: DiscCall, doubted: bool) -> Mark:
+    unsure = call.reason is Reason.AMBIGUOUS
+    lie = wording.lie_words(call) + (": check" if doubted and not unsure else "")
+    disc = wording.disc_words(call)
+    if len(disc) > LABEL_CHARACTERS:
+        disc = f"{disc[: LABEL_CHARACTERS - 7]}…{disc[-6:]}"  # keeps the POWER
+    return Mark(call.outline, UNSURE if unsure else STYLES[call.state], (lie, disc) if disc else (lie,))
+
+
+def _draw_lines(picture: Picture, lines: Sequence[Array], style: Style) -> None:
+    """With a dark edge, which shows on any floor."""
+    size = lettering.letter_size(picture)
+    points = [(line * 2**SUBPIXEL_BITS).round().astype(np.int32) for line in lines]
+    thickness = max(1, round(style.thickness * size))
+    for colour, width in ((INK, thickness + max(2, size // 8)), (style.colour, thickness)):
+        cv2.polylines(picture, points, False, colour, width, cv2.LINE_AA, SUBPIXEL_BITS)
+
+
+def _box_around(outline: Ellipse) -> Box:
+    side = round(2 * outline.radius)
+    return round(outline.x - outline.radius), round(outline.y - outline.radius), side, side
+
+
+def _free_box(outline: Ellipse, size: tuple[int, int], picture: Picture, taken: Sequence[Box]) -> Box:
+    (width, height), boxes = size, []
+    for reach in (1.15, 1.8, 2.8):
+        for eighth in (2, 6, 0, 4, 1, 3, 5, 7):  # below, above, beside, and then the corners
+            across, down = math.cos(eighth * math.pi / 4), math.sin(eighth * math.pi / 4)
+            left = outline.x + across * reach * outline.radius + (round(across) - 1) * width / 2
+            top = outline.y + down * reach * outline.radius + (round(down) - 1) * height / 2
+            left, top = min(left, picture.shape[1] - width), min(top, picture.shape[0] - height)
+            boxes.append((max(0, round(left)), max(0, round(top)), width, height))
+    return min(boxes, key=lambda box: sum(_shared_area(box, other) for other in taken))
+
+
+def _shared_area(one: Box, other: Box) -> int:
+    sides = (min(one[i] + one[i + 2], other[i] + other[i + 2]) - max(one[i], other[i]) for i in (0, 1))
+    return math.prod(max(0, side) for side in sides)
