@@ -15,7 +15,7 @@ from slamvision.judge.worlds import Role, World, open_worlds, pool_worlds
 from slamvision.rules import Call, Mode, Reason, State, total_power
 from slamvision.sighting import Look, Sighting
 
-MISSING_UNDER_PILE = 2.5  # nats against an unseen disc, where there is a pile to hide it
+MISSING_UNDER_PILE = 1.5  # nats against an unseen disc, where there is a pile to hide it
 MISSING_IN_THE_OPEN = 6.5  # where there is none; it may still have left the picture, which makes it neutral
 
 

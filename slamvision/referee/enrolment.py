@@ -50,9 +50,9 @@ class _Register:
         self._written: list[Path] = []
         self.warnings: list[str] = []
 
-    def enter(self, candidates: Sequence[Candidate], typed: bool = False) -> Enrolment:
+    def enter(self, candidates: Sequence[Candidate]) -> Enrolment:
         try:
-            discs = tuple(self._enter(candidate, typed) for candidate in candidates)
+            discs = tuple(self._enter(candidate) for candidate in candidates)
             self._editor.save()
         except BaseException:
             for crop in self._written:
@@ -85,7 +85,7 @@ class _Register:
         write_picture(path, rectify(shot.picture, shot.sighting.outline, CROP_SIZE, CROP_MARGIN))
         return path
 
-    def _enter(self, candidate: Candidate, typed: bool) -> Enrolled:
+    def _enter(self, candidate: Candidate) -> Enrolled:
         reading, codes = candidate.reading, [candidate.reading.qr] if candidate.reading.qr else []
         known = known_design(candidate, self._editor.catalog, self._face)
         design: Design
@@ -103,7 +103,7 @@ class _Register:
         )
         check = None if known.power and known.has_name else candidate.check
         if candidate.power and design.power != candidate.power:
-            check = f"check the POWER: the catalog says {design.power}, and {'you say' if typed else 'it reads'} {candidate.power}"
+            check = f"check the POWER: the catalog says {design.power}, not {candidate.power}"
         return Enrolled(design.name, design.power, False, candidate.place, check)
 
 
@@ -182,4 +182,4 @@ def enrol_close_ups(
         reading = replace(reading, name=name, name_confidence=1.0)
     if power is not None:
         reading = replace(reading, powers={power: 1.0})
-    return register.enter([Candidate(front_shot, reverse_shot, reading, "in the close-up")], typed=power is not None)
+    return register.enter([Candidate(front_shot, reverse_shot, reading, "in the close-up")])

@@ -13,6 +13,7 @@ from slamvision.rules import Mode, Pool
 from slamvision.sighting import View
 from slamvision.vision.border import find_border
 
+SURE = 0.995  # confidence past which print could add nothing
 LIMB_AREA = 2.0  # disc faces; a smaller patch of skin colour is no hand
 
 
@@ -38,12 +39,20 @@ def limb_on_field(view: View, field: Array | None) -> bool:
     return bool(covered.sum() > LIMB_AREA * np.pi * radius**2)
 
 
+def _is_complete(verdict: Verdict) -> bool:
+    return not verdict.needs_review and all(call.name and call.confidence > SURE for call in verdict.discs)
+
+
 def judge_photo(umpire: Umpire, picture: Picture, source: object, pool: Pool | None, mode: Mode) -> Judged:
     field = umpire.given_field((picture.shape[1], picture.shape[0]), source)
     view, given = umpire.eye.look(picture), field is not None
     if not given:
         field = found_field(picture, view)
-    verdict = judge(umpire.examine(picture, view.sightings, pool), umpire.setting(view.size, field, pool, mode))
+    setting = umpire.setting(view.size, field, pool, mode)
+    sightings = [umpire.recognise(picture, sighting, pool) for sighting in view.sightings]
+    verdict = judge(sightings, setting)
+    if pool is None or not _is_complete(verdict):  # reading is the slow part
+        verdict = judge([umpire.read(picture, sighting, pool) for sighting in sightings], setting)
     if pool is None and limb_on_field(view, field):  # a known pool shows by itself whether a disc is hidden
         doubt = Doubt(Question.HIDDEN, "a hand or a foot may hide discs: clear the field")
         verdict = replace(verdict, doubts=(*verdict.doubts, doubt))

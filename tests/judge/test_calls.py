@@ -1,0 +1,218 @@
+import itertools
+import math
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from slamvision.geometry import Ellipse
+from slamvision.judge.calls import judge
+from slamvision.judge.lie import depth_in
+from slamvision.judge.setting import Known, Setting
+from slamvision.judge.verdict import Kind, Question
+from slamvision.judge.worlds import _detours
+from slamvision.rules import Disc, Mode, OnBorder, Reason, State
+from slamvision.sighting import Likeness, Look, Reading, Sighting
+
+FIELD = np.array([(100, 100), (1100, 100), (1100, 700), (100, 700)], float)
+POOL = (Disc(100, "A"), Disc(50, "B"), Disc(50, "B"))
+DESIGNS = (Known("Żubr", 100, True, True), Known("Ryś", 50, True, True), Known("Jeż", 50, True, True))
+NAMED = (Disc(100, "A", "Żubr"), Disc(50, "B", "Ryś"), Disc(50, "B", "Jeż"))
+UNREAD = Reading()
+
+
+def seen(look, x, y=400, *, reading=UNREAD, radius=50, minor=None, sure=0.999, **more):
+    looks = {each: sure if each is look else (1 - sure) / 3 for each in Look}
+    return Sighting(Ellipse(x, y, radius, minor or radius), looks, reading=reading, **more)
+
+
+def front(x, **more):
+    return seen(Look.FRONT, x, **more)
+
+
+def reverse(x, power, **more):
+    return seen(Look.REVERSE, x, reading=Reading({power: 0.999} if power else {}, labelled=True), **more)
+
+
+def matching(design, look):
+    return (Likeness(design, look, 10, 15),)
+
+
+SLAMMER = seen(Look.SLAMMER, 900, 200, reading=None)
+
+
+def verdict_on(*sightings, pool=POOL, field=FIELD, **more):
+    return judge(sightings, Setting((1400, 800), pool, field=field, **more))
+
+
+def questions(verdict):
+    return {doubt.question for doubt in verdict.doubts}
+
+
+def test_a_clear_round_needs_no_help():
+    verdict = verdict_on(reverse(300, 100), reverse(500, 50), front(700), SLAMMER)
+    assert (verdict.flipped_power, verdict.missing, verdict.needs_review) == (150, 0, False)
+    assert [other.kind for other in verdict.others] == [Kind.SLAMMER]
+
+
+def test_the_last_power_follows_by_elimination():
+    verdict = verdict_on(reverse(300, None), reverse(500, 50), reverse(700, 50), SLAMMER)
+    assert (verdict.discs[0].power, verdict.flipped_power, verdict.needs_review) == (100, 200, False)
+
+
+def test_unread_reverses_need_no_review_when_all_flipped():
+    verdict = verdict_on(reverse(300, None), reverse(500, None), reverse(700, None), SLAMMER)
+    assert (verdict.flipped_power, verdict.needs_review) == (200, False)
+
+
+def test_an_unread_power_that_matters_is_asked_about():
+    verdict = verdict_on(reverse(300, None), reverse(500, 50), front(700), SLAMMER)
+    assert questions(verdict) == {Question.POWER}
+    assert (verdict.flipped_power, verdict.most_power, verdict.discs[0].power) == (100, 150, None)
+
+
+def test_a_hidden_disc_is_asked_about_with_its_place():
+    verdict = verdict_on(reverse(300, 100, covers=0.9), front(700), SLAMMER)
+    assert verdict.missing == 1
+    assert verdict.doubts[0].advice == "one disc is hidden: uncover the pile at the left"
+
+
+def test_a_spare_beside_the_mat_does_not_stand_in_for_a_hidden_disc():
+    assert verdict_on(reverse(300, 100, covers=0.9), front(700), front(1300), SLAMMER).needs_review
+
+
+def test_spares_and_coins_do_not_count():
+    coin = seen(Look.OTHER, 500, 600, radius=28, reading=None)
+    verdict = verdict_on(reverse(300, 100), front(500), front(700), reverse(1300, 50), coin, SLAMMER)
+    assert (verdict.flipped_power, verdict.needs_review) == (100, False)
+    assert [other.kind for other in verdict.others] == [Kind.SPARE, Kind.OTHER, Kind.SLAMMER]
+
+
+def test_an_ordinary_disc_is_the_slammer_when_it_does_not_fit_the_pool():
+    verdict = verdict_on(reverse(300, 100), front(500), front(700), reverse(900, 500))
+    assert (verdict.flipped_power, verdict.needs_review) == (100, False)
+    assert [other.kind for other in verdict.others] == [Kind.SLAMMER]
+
+
+def test_an_ordinary_slammer_that_fits_the_pool_is_asked_about_unless_enrolled():
+    discs = reverse(300, 100), front(500), front(700)
+    assert verdict_on(*discs, reverse(900, 50)).needs_review
+    verdict = verdict_on(*discs, reverse(900, 50, likenesses=matching(None, Look.SLAMMER)), slammer_faces=2)
+    assert (verdict.flipped_power, verdict.needs_review) == (100, False)
+
+
+def test_the_model_alone_is_never_certain_of_a_side():
+    verdict = verdict_on(reverse(300, 100), reverse(500, 50), front(700, reading=None, sure=1.0), SLAMMER)
+    assert questions(verdict) == {Question.SIDE}
+    assert (verdict.discs[2].state, verdict.discs[2].reason) == (State.NEUTRAL, Reason.AMBIGUOUS)
+
+
+def test_an_enrolled_face_overrules_the_model():
+    fooled = front(300, reading=None, likenesses=matching(0, Look.REVERSE))
+    others = [front(500 + 200 * i, reading=None, likenesses=matching(1 + i, Look.FRONT)) for i in range(2)]
+    verdict = verdict_on(fooled, *others, SLAMMER, pool=NAMED, designs=DESIGNS)
+    assert (verdict.discs[0].state, verdict.discs[0].name, verdict.needs_review) == (State.REVERSE_UP, "Żubr", False)
+
+
+def test_a_sibling_of_an_enrolled_reverse_is_not_given_its_name():
+    stranger = reverse(300, 50, likenesses=(Likeness(1, Look.REVERSE, 9, 4),))
+    assert verdict_on(stranger, pool=None, designs=DESIGNS).discs[0].name is None
+
+
+@pytest.mark.parametrize(("mode", "review"), [(Mode.TRAINING, False), (Mode.TAKEOVER, True)])
+def test_which_of_two_equal_discs_flipped_matters_only_in_takeover(mode, review):
+    verdict = verdict_on(reverse(300, 100), reverse(500, 50), front(700), SLAMMER, pool=NAMED, mode=mode)
+    assert verdict.needs_review is review
+
+
+def test_twins_of_one_owner_raise_no_doubt_in_takeover():
+    assert not verdict_on(reverse(300, 100), reverse(500, 50), front(700), SLAMMER, mode=Mode.TAKEOVER).needs_review
+
+
+@pytest.mark.parametrize(
+    ("x", "on_border", "state", "reason"),
+    [
+        (155, OnBorder.NEUTRAL, State.REVERSE_UP, None),
+        (151, OnBorder.NEUTRAL, State.NEUTRAL, Reason.AMBIGUOUS),
+        (140, OnBorder.NEUTRAL, State.NEUTRAL, Reason.EDGE),
+        (40, OnBorder.NEUTRAL, State.NEUTRAL, Reason.OFF_FIELD),
+        (151, OnBorder.COUNTS, State.REVERSE_UP, None),
+        (70, OnBorder.COUNTS, State.REVERSE_UP, None),
+        (51, OnBorder.COUNTS, State.NEUTRAL, Reason.AMBIGUOUS),
+        (40, OnBorder.COUNTS, State.NEUTRAL, Reason.OFF_FIELD),
+    ],
+)
+def test_the_border(x, on_border, state, reason):
+    verdict = verdict_on(reverse(x, 100), front(500), front(700), SLAMMER, on_border=on_border)
+    assert (verdict.discs[0].state, verdict.discs[0].reason) == (state, reason)
+    assert verdict.needs_review is (reason is Reason.AMBIGUOUS)
+    assert verdict.flipped_power == 100 * (state is State.REVERSE_UP)
+
+
+def test_a_front_at_the_border_changes_no_training_score():
+    assert not verdict_on(front(151), reverse(500, 50), reverse(700, 50), SLAMMER).needs_review
+
+
+def test_with_no_field_a_disc_cut_by_the_picture_is_asked_about():
+    assert questions(verdict_on(reverse(30, 100), pool=None, field=None)) == {Question.BORDER}
+
+
+@pytest.mark.parametrize(("degrees", "reason"), [(15, None), (45, Reason.AMBIGUOUS), (75, Reason.EDGE)])
+def test_a_leaning_disc(degrees, reason):
+    leaning = reverse(300, 100, minor=50 * math.cos(math.radians(degrees)))
+    assert verdict_on(leaning, front(500), front(700), SLAMMER).discs[0].reason is reason
+
+
+def test_a_tilted_camera_makes_no_disc_lean():
+    verdict = verdict_on(reverse(300, 100, minor=38), front(500, minor=39), front(700, minor=40))
+    assert (verdict.flipped_power, verdict.needs_review) == (100, False)
+
+
+def test_with_an_unknown_pool_any_pile_is_asked_about():
+    assert not verdict_on(reverse(300, 100), front(500), pool=None).needs_review
+    assert Question.HIDDEN in questions(verdict_on(reverse(300, 100), front(370, visible=0.8), pool=None))
+
+
+@pytest.mark.parametrize("pool", [POOL, None])
+def test_an_empty_picture_is_no_confident_zero(pool):
+    assert questions(verdict_on(pool=pool)) == {Question.MISSING}
+
+
+def test_depth_in_a_concave_border():
+    notch = np.array([(0, 0), (10, 0), (10, 10), (5, 4), (0, 10)], float)
+    assert depth_in(notch, np.array([(5, 1), (-2, 5), (5, -3)], float)).tolist() == [1, -2, -3]
+    assert depth_in(notch, np.array([(5.0, 8.0)]))[0] < 0
+
+
+def test_detours_equal_brute_force():
+    costs = np.random.default_rng(1).uniform(0, 9, (5, 5))
+    totals = {order: costs[range(5), order].sum() for order in itertools.permutations(range(5))}
+    best = min(totals, key=totals.get)
+    forced = [
+        [min(t for order, t in totals.items() if order[row] == column) for column in range(5)] for row in range(5)
+    ]
+    assert _detours(costs, np.array(best)) == pytest.approx(np.array(forced) - totals[best])
+
+
+any_sighting = st.builds(
+    seen,
+    st.sampled_from(Look),
+    st.integers(0, 1400),
+    st.integers(0, 800),
+    reading=st.sampled_from([None, UNREAD, Reading({50: 0.99}, True), Reading({500: 0.5, 100: 0.4})]),
+    sure=st.floats(0.3, 1),
+    visible=st.floats(0.1, 1),
+)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(any_sighting, max_size=6), st.sampled_from(Mode))
+def test_no_verdict_holds_a_disc_that_was_not_staked_or_one_twice(sightings, mode):
+    verdict = verdict_on(*sightings, mode=mode)
+    assert Counter(call.disc for call in verdict.pool_calls) == Counter(POOL)
+    assert len(verdict.discs) + verdict.missing == len(POOL)
+    assert len(verdict.discs) + len(verdict.others) == len(sightings)
+    assert 0 <= verdict.flipped_power <= verdict.most_power <= 200
+    assert verdict.needs_review or not verdict.missing

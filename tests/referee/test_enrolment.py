@@ -1,0 +1,105 @@
+import csv
+
+import numpy as np
+import pytest
+
+from slamvision.capture.pictures import read_picture, write_picture
+from slamvision.errors import InputError
+from slamvision.evaluation.tables import write_table
+from slamvision.geometry import Ellipse
+from slamvision.judge.evidence import plain
+from slamvision.referee.close_ups import CACHE_VARIABLE, enrolled_face
+from slamvision.referee.enrolment import enrol_close_ups, enrol_pair
+from slamvision.referee.enrolment_pairs import pair_up
+from slamvision.store.catalog import read_catalog
+from slamvision.synth.tables import Table
+from slamvision.vision.eye import Eye
+from slamvision.vision.matching.comparison import compare
+
+
+@pytest.fixture(scope="module")
+def table(assets):
+    return Table(assets, 1, (1600, 1000))
+
+
+@pytest.fixture(scope="module")
+def photos(table, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("table")
+    write_table(table, folder)
+    return folder
+
+
+def enrol(photos, catalog):
+    return enrol_pair(photos / "reverses.jpg", photos / "fronts.jpg", catalog)
+
+
+def test_two_photos_teach_every_disc_with_its_own_front(table, photos, tmp_path):
+    enrol(photos, tmp_path / "discs.csv")
+    learned = {plain(design.name): design for design in read_catalog(tmp_path / "discs.csv").designs}
+    assert {name: design.power for name, design in learned.items()} == {plain(d.name): d.power for d in table.pool}
+    eye = Eye()
+    for number, design in enumerate(table.pool):
+        kept, true = (
+            enrolled_face(p, lambda: eye) for p in (learned[plain(design.name)].front, photos / f"{number}-front.jpg")
+        )
+        assert compare(kept, [true])[0].fit > 0.8
+
+
+def test_enrolling_again_adds_nothing_and_keeps_edits(photos, tmp_path):
+    catalog = tmp_path / "discs.csv"
+    enrol(photos, catalog)
+    header, *rows = csv.reader(catalog.read_text("utf-8-sig").splitlines())
+    rows[0][0] = "Mój ulubiony"
+    with catalog.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows([[*header, "od kogo"], *([*row, "babcia"] for row in rows)])
+    edited, faces = catalog.read_bytes(), sorted((tmp_path / "discs-faces").iterdir())
+    swapped = enrol_pair(photos / "fronts.jpg", photos / "reverses.jpg", catalog)
+    assert [disc.new for disc in swapped.discs] == [False] * len(rows)
+    assert not enrol_close_ups(catalog, front=photos / "0-front.jpg", reverse=photos / "0-reverse.jpg").discs[0].new
+    assert (catalog.read_bytes(), sorted((tmp_path / "discs-faces").iterdir())) == (edited, faces)
+
+
+def test_close_ups_teach_one_disc(table, photos, tmp_path):
+    (disc,) = enrol_close_ups(tmp_path / "c.csv", front=photos / "1-front.jpg", reverse=photos / "1-reverse.jpg").discs
+    assert (plain(disc.name), disc.power, disc.new) == (plain(table.pool[1].name), table.pool[1].power, True)
+
+
+def test_a_front_alone_asks_for_what_it_cannot_show(photos, tmp_path):
+    (disc,) = enrol_close_ups(tmp_path / "c.csv", front=photos / "1-front.jpg", reverse=None, name="Ćma").discs
+    assert (disc.name, disc.power, disc.check) == ("Ćma", None, "fill in the POWER, which could not be read")
+
+
+def test_a_photo_with_no_disc_writes_nothing(photos, tmp_path):
+    write_picture(tmp_path / "floor.png", np.full((300, 400, 3), 90, np.uint8))
+    with pytest.raises(InputError, match=r"floor\.png: no disc found"):
+        enrol_pair(photos / "reverses.jpg", tmp_path / "floor.png", tmp_path / "c.csv")
+    assert [path.name for path in tmp_path.iterdir()] == ["floor.png"]
+
+
+def test_a_damaged_cache_or_a_changed_photo_is_noticed(photos, tmp_path, monkeypatch):
+    monkeypatch.setenv(CACHE_VARIABLE, str(tmp_path / "cache"))
+    photo = tmp_path / "face.png"
+    write_picture(photo, read_picture(photos / "0-front.jpg"))
+    first = enrolled_face(photo, Eye).crop
+    assert (enrolled_face(photo, pytest.fail).crop == first).all()
+    (cached,) = (tmp_path / "cache" / "faces").iterdir()
+    cached.write_bytes(b"torn")
+    assert (enrolled_face(photo, Eye).crop == first).all()
+    write_picture(photo, read_picture(photos / "1-front.jpg"))
+    assert (enrolled_face(photo, Eye).crop != first).any()
+
+
+def circles(*places):
+    return [Ellipse(x, y, 40, 40) for x, y in places]
+
+
+def test_pairing_survives_a_shifted_camera():
+    before = circles((100, 100), (230, 110), (360, 90), (200, 260))
+    after = circles((325, 265), (228, 105), (490, 95), (352, 108))
+    assert pair_up(before, after) == [(1, True), (3, True), (2, True), (0, True)]
+
+
+def test_pairing_admits_when_it_cannot_tell():
+    fixed = [(500, 500), (700, 300), (100, 600)]
+    pairs = pair_up(circles((100, 100), (200, 100), *fixed), circles((150, 55), (150, 145), *fixed))
+    assert [sure for _, sure in pairs] == [False, False, True, True, True]

@@ -1,0 +1,63 @@
+import math
+
+import numpy as np
+import pytest
+
+from slamvision.evaluation.tally import is_find_of
+from slamvision.geometry import Ellipse
+from slamvision.sighting import Look
+from slamvision.synth.tables import Table
+from slamvision.vision.crops import rectify
+from slamvision.vision.eye import Eye
+
+
+@pytest.fixture(scope="module")
+def eye():
+    return Eye()
+
+
+@pytest.mark.parametrize(("size", "radius"), [((1920, 1080), 20), ((1280, 720), 45), ((1200, 1600), 90)])
+def test_every_disc_is_found_once_at_any_size(eye, assets, size, radius):
+    photo = Table(assets, 1, size, radius).round("touching")
+    sightings = eye.look(photo.picture).sightings
+    assert [sum(is_find_of(s.outline, truth) for s in sightings) for truth in photo.truths] == [1] * len(photo.truths)
+
+
+def test_an_overlapped_disc_keeps_its_whole_outline_and_says_what_shows(eye, assets):
+    table = Table(assets, 1)
+    lower, upper = (table.disc(design, False) for design in table.pool[:2])
+    upper.x, upper.z = 20, 1.2
+    photo = table.photograph([(lower, None), (upper, None)])
+    sightings = eye.look(photo.picture).sightings
+    for truth in photo.truths:
+        nearest = min(sightings, key=lambda sighting: sighting.outline.distance(truth.outline))
+        assert nearest.outline.distance(truth.outline) < 0.12 * truth.outline.radius
+        assert nearest.visible == pytest.approx(truth.visible, abs=0.12)
+
+
+@pytest.mark.parametrize("size", [200, 1600])
+def test_a_close_up_is_one_disc(eye, assets, size):
+    table = Table(assets, 2)
+    picture = table.close_up(table.pool[0].reverse, size)
+    (sighting,) = eye.look(picture).sightings
+    assert sighting.outline.radius > 0.34 * size
+    assert sighting.looks[Look.REVERSE] > 0.5
+    assert eye.close_up(picture).outline.radius == pytest.approx(sighting.outline.radius, rel=0.05)
+
+
+def test_circles_printed_on_the_floor_are_no_discs(eye, assets):
+    printed = [table for seed in range(12) if len((table := Table(assets, seed, (640, 480), 28)).floor.circles) > 2]
+    assert len(printed) >= 3
+    assert sum(len(eye.look(table.photograph([]).picture).sightings) for table in printed) <= 1
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 900), (900, 3), (64, 64)])
+def test_odd_pictures_hold_nothing(eye, shape):
+    assert eye.look(np.zeros((*shape, 3), np.uint8)).sightings == ()
+
+
+def test_a_tilted_face_is_rectified_to_a_circle():
+    outline = Ellipse(100, 80, 60, 30, math.radians(30))
+    picture = np.repeat((outline.reach(np.mgrid[:160, :200][::-1].transpose(1, 2, 0)) < 1)[..., None], 3, 2)
+    crop = rectify(picture.astype(np.uint8) * 255, outline, 50, 1.25)[..., 0] > 127
+    assert (crop == (np.hypot(*(np.mgrid[:50, :50] - 24.5)) < 20)).mean() > 0.99

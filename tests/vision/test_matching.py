@@ -1,0 +1,69 @@
+import math
+
+import cv2
+import numpy as np
+import pytest
+
+from slamvision.geometry import Ellipse
+from slamvision.sighting import Look
+from slamvision.synth.faces import Series
+from slamvision.synth.reverses import rows
+from slamvision.vision.crops import rectify
+from slamvision.vision.matching.comparison import compare
+from slamvision.vision.matching.faces import MARGIN, SIZE, WHOLE, Face
+from slamvision.vision.matching.gallery import Entry, Gallery
+
+
+def face_of(square, turn=0.0, shift=0.0, shown=None, light=lambda crop: crop):
+    middle = (len(square) - 1) / 2
+    outline = Ellipse(middle + shift, middle - shift, middle + shift, middle)
+    return Face(light(rectify(square, outline, SIZE, MARGIN, turn)), shown)
+
+
+def dim_with_glare(crop):
+    glare = 130 * np.exp(-(((np.arange(SIZE) - 25) / 15) ** 2))[None, :, None]
+    return np.clip(cv2.GaussianBlur(crop, (0, 0), 0.8) * (0.4, 0.5, 0.6) + glare, 0, 255).astype(np.uint8)
+
+
+@pytest.fixture(scope="module")
+def designs(assets):
+    series = Series(assets, 3, layout=rows)
+    return [series.design(name, power) for name, power in [("Kot", 50), ("Kos", 50), ("Kot", 150), ("Lis", 500)]]
+
+
+def gallery_of(designs):
+    sides = [(i, Look.FRONT, d.front) for i, d in enumerate(designs)]
+    sides += [(i, Look.REVERSE, d.reverse) for i, d in enumerate(designs)]
+    return Gallery([Entry(index, look, face_of(square)) for index, look, square in sides])
+
+
+@pytest.mark.parametrize("turn", [0.3, 1.6, 3.1, 5.0])
+@pytest.mark.parametrize("look", [Look.FRONT, Look.REVERSE])
+def test_a_face_is_told_from_its_siblings_at_any_turn_in_other_light(designs, turn, look):
+    gallery = gallery_of(designs)
+    for index, design in enumerate(designs):
+        best, *rest = gallery.likenesses(face_of(getattr(design, look), turn, 5, light=dim_with_glare))
+        assert (best.design, best.look) == (index, look)
+        assert best.identity > max([0, *(other.identity for other in rest)]) + 4
+
+
+def test_half_a_front_is_enough(designs):
+    half = WHOLE * (np.arange(SIZE) < SIZE // 2)
+    best = gallery_of(designs).likenesses(face_of(designs[2].front, 2.0, 4, half.astype(np.float32)))[0]
+    assert (best.design, best.look, best.identity > 5) == (2, Look.FRONT, True)
+
+
+def test_a_design_that_is_not_enrolled_matches_none(designs):
+    gallery = gallery_of(designs[:3])
+    assert all(like.identity < 0 for like in gallery.likenesses(face_of(designs[3].front, 1.0)))
+    assert all(like.identity < like.kinship - 2 for like in gallery.likenesses(face_of(designs[3].reverse, 1.0)))
+
+
+def test_the_turn_is_measured(designs):
+    (comparison,) = compare(face_of(designs[0].front, 1.0, 4), [face_of(designs[0].front)])
+    assert math.degrees(comparison.turn) == pytest.approx(math.degrees(1.0), abs=1)
+
+
+def test_a_blank_face_matches_nothing(designs):
+    blank = Face(np.full((SIZE, SIZE, 3), 128, np.uint8))
+    assert max((like.identity for like in gallery_of(designs).likenesses(blank)), default=-1) < 0
