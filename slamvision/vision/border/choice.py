@@ -20,6 +20,7 @@ PLAIN_EDGE = 0.75  # leaves room for a hand, and for print in the floor's own co
 PLAIN_OPEN_EDGE = 0.9  # three sides are weaker evidence than four
 PLAIN_PARTING = 0.6
 RIVAL_EDGE = 0.5  # too little to trust, too much to be chance
+CLEARER = 0.3  # between the worst sides of two outlines: more than a hand explains
 MOST_OVERRUNS = 1  # one can be the floor's pattern; a joint or a rule makes two
 OVERRUN_COST = 0.25  # in shares of a side
 MOST_RETRACINGS = 4
@@ -94,7 +95,11 @@ def _settled(scene: Scene, trace: Trace) -> Array | None:
 
 
 def _casts_doubt(scene: Scene, rival: Trace, best: Trace) -> bool:
-    """Whether the best outline may be only print on a fainter mat."""
+    """Whether the best outline may be only print on a fainter mat, or a clearer one drawn out along a joint."""
+    if rival.closed and min(rival.weakest, rival.parting) > best.weakest + CLEARER:
+        touches = _depths(rival.polygon, best.polygon).min() < SLACK * scene.mm
+        if touches and _depths(best.polygon, rival.polygon).min() < -SLACK * scene.mm:
+            return True
     if rival.weakest < (RIVAL_EDGE if rival.closed else PLAIN_EDGE) or rival.overruns > MOST_OVERRUNS:
         return False
     return bool(np.median(_depths(best.polygon, rival.polygon)) > SLACK * scene.mm)

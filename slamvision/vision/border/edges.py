@@ -11,6 +11,7 @@ from slamvision.vision.border.scene import Scene
 SHORTER_SIDE = 360  # pixels, about, at the finer scale: a millimetre or so to the pixel
 FAINT, CLEAR = 8, 16  # Sobel units, about three to a grey level: where an edge may go on, and where it may start
 LEAST_COHERENCE = 0.5  # of the gradients around a point, 0 to 1: those of a carpet point every way
+RULE = np.ones((5, 5), np.uint8)  # wider than the lines of a grid, narrower than a tape
 DIRECTIONS = 16  # bits in the map of directions
 
 
@@ -29,6 +30,7 @@ class Edges:
         kept = (np.hypot(xx - yy, 2 * xy) > LEAST_COHERENCE * (xx + yy)) & scene.shows(self.enlarged(points))
         self.points: Array = points[kept]
         self.directions: Array = (np.arctan2(2 * xy, xx - yy)[kept] / 2) % math.pi
+        self.strengths: Array = np.sqrt(xx + yy)[kept]
         bits = _direction_bit(self.directions - math.pi / DIRECTIONS / 2)
         self.map = np.zeros((self.height, self.width), np.uint16)
         self.map[y[kept], x[kept]] = bits | _direction_bit(self.directions + math.pi / DIRECTIONS / 2)
@@ -51,7 +53,12 @@ def edges_at_two_scales(scene: Scene) -> tuple[Edges, Edges]:
     """The finer scale tells a tape's two edges apart; at the coarser one grids, stripes and text melt away."""
     shrink = max(1, round(min(scene.height, scene.width) / SHORTER_SIDE))
     small = _shrunk(scene.picture, shrink)
-    return Edges(scene, small, shrink), Edges(scene, _shrunk(small, 2), 2 * shrink)
+    return Edges(scene, small, shrink), Edges(scene, _shrunk(without_rules(small, RULE), 2), 2 * shrink)
+
+
+def without_rules(picture: Picture, window: Array) -> Picture:
+    """Wipes out light and dark lines that are narrower than the window, and leaves steps where they are."""
+    return cv2.morphologyEx(cv2.morphologyEx(picture, cv2.MORPH_OPEN, window), cv2.MORPH_CLOSE, window)
 
 
 def _shrunk(picture: Picture, times: int) -> Picture:

@@ -20,6 +20,7 @@ FLATTEST = 0.65  # minor axis over major: a circle at a tilt of 35°, off the le
 LEAST_EDGE = 0.35  # share of the rim
 SAME_RIM = 3.0  # pixels between two guesses that would settle on one edge
 RIM_POINTS = 96
+UNIT_RIM = Ellipse(0, 0, 1, 1).rim(RIM_POINTS)
 
 
 def fit_oval(points: Array) -> Ellipse | None:
@@ -44,7 +45,7 @@ def guess_ovals(edges: Edges) -> list[Ellipse]:
     ovals = [oval for oval in fits if oval and edges.narrowest < 2 * oval.minor < 2 * max(edges.width, edges.height)]
     if not ovals:
         return []
-    rims = np.array([oval.rim(RIM_POINTS) for oval in ovals])
+    rims = UNIT_RIM @ np.array([oval.shape for oval in ovals]) + np.array([[(oval.x, oval.y)] for oval in ovals])
     normals = outward(rims)
     found, shown = (flags.sum(axis=1) for flags in edges.along(rims, np.arctan2(normals[..., 1], normals[..., 0])))
     shares = found / np.maximum(shown, RIM_POINTS / 2)

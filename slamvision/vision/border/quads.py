@@ -11,9 +11,11 @@ from slamvision.vision.border.edges import Edges
 
 ANGLES = 360  # Hough cells in half a turn: fine enough to stay within a pixel along a side
 VOTE_SPREAD = 6  # cells either way: the error of an edge point's direction
+FULL_VOTE = 60  # Sobel units: fainter edges, such as wood grain, count for less
+FEWEST_VOTES = 0.2  # for each pixel of the shortest side
 MOST_LINES = 44  # the search grows with the fourth power of this
-MOST_GUESSES = 5
-MOST_TRIED = 150  # figures, best first, checked for size and for holding the discs
+MOST_CLOSED, MOST_OPEN = 4, 1  # guesses, with four sides and with three
+MOST_TRIED = 80  # figures, best first, checked for size and for holding the discs
 SHARPEST_CORNER = math.radians(55)  # what perspective can make of a right angle
 LEAST_EDGE = 0.35  # share of a side
 OVERRUN = 25  # pixels past a corner in which an edge counts against it
@@ -22,7 +24,7 @@ FRAME_LINES = 4  # the picture's own sides, of which one may close a field that 
 
 
 def guess_quads(edges: Edges) -> list[Array]:
-    """Corners in pixels of the full picture, best first."""
+    """Corners in pixels of the full picture."""
     directions, offsets = _lines(edges)
     normals = np.column_stack([np.cos(directions), np.sin(directions)])
     tangents = normals[:, ::-1] * (-1, 1)
@@ -56,10 +58,16 @@ def guess_quads(edges: Edges) -> list[Array]:
     sides = sides[is_frame[sides].sum(axis=1) <= 1]
     following = np.roll(sides, -1, axis=1)
     scores = worth[sides, np.roll(sides, 1, axis=1), following].sum(axis=1)
-    best = np.argsort(-scores)[: min(MOST_TRIED, int((scores > 0).sum()))]
-    sides, following = sides[best], following[best]
-    quads = edges.enlarged(feet[sides] + tangents[sides] * meets[sides, following][..., None])
-    return list(islice(filter(edges.scene.could_be_field, quads), MOST_GUESSES))
+    is_open = is_frame[sides].any(axis=1)
+
+    def best(kind: Array, count: int) -> list[Array]:
+        figures = np.flatnonzero(kind & (scores > 0))
+        figures = figures[np.argsort(-scores[figures])[:MOST_TRIED]]
+        lines = sides[figures]
+        quads = edges.enlarged(feet[lines] + tangents[lines] * meets[lines, following[figures]][..., None])
+        return list(islice(filter(edges.scene.could_be_field, quads), count))
+
+    return best(~is_open, MOST_CLOSED) + best(is_open, MOST_OPEN)
 
 
 def _lines(edges: Edges) -> tuple[Array, Array]:
@@ -72,13 +80,14 @@ def _lines(edges: Edges) -> tuple[Array, Array]:
     cosines, sines = np.array([np.cos(turns), np.sin(turns)], np.float32)
     x, y = (edges.points - (half_width, half_height)).astype(np.float32).T[..., None]
     distances = (x * cosines[cells] + y * sines[cells] + (reach + 0.5)).astype(int)
-    counts = np.bincount((cells * 2 * reach + distances).ravel(), minlength=ANGLES * 2 * reach).reshape(ANGLES, -1)
+    weights = np.repeat(np.minimum(edges.strengths / FULL_VOTE, 1) ** 0.5, len(spread))
+    counts = np.bincount((cells * 2 * reach + distances).ravel(), weights, ANGLES * 2 * reach).reshape(ANGLES, -1)
     wrapped = np.vstack([counts[-VOTE_SPREAD:, ::-1], counts, counts[:VOTE_SPREAD, ::-1]]).astype(np.float32)
     wrapped[:VOTE_SPREAD], wrapped[-VOTE_SPREAD:] = (
         np.roll(part, 1, axis=1) for part in (wrapped[:VOTE_SPREAD], wrapped[-VOTE_SPREAD:])
     )
     votes = cv2.sepFilter2D(wrapped, -1, np.array([0.7, 1, 0.7]), np.array([0.1, 0.8, 0.1]))
-    peaks = (votes == cv2.dilate(votes, np.ones((VOTE_SPREAD + 1, 7)))) & (votes > LEAST_EDGE * edges.narrowest)
+    peaks = (votes == cv2.dilate(votes, np.ones((VOTE_SPREAD + 1, 7)))) & (votes > FEWEST_VOTES * edges.narrowest)
     row, column = np.divmod(np.flatnonzero(peaks[VOTE_SPREAD:-VOTE_SPREAD]), 2 * reach)
     best = np.argsort(-votes[row + VOTE_SPREAD, column])[:MOST_LINES]
     frame = [-half_width - 1, half_width, -half_height - 1, half_height]

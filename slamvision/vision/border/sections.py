@@ -6,11 +6,13 @@ import cv2
 import numpy as np
 
 from slamvision.arrays import Array
+from slamvision.vision.border.edges import without_rules
 from slamvision.vision.border.scene import Scene
 
 STEP = 0.4  # mm between the samples of a cut
 SEARCH = 3.2  # mm either way: the error of a guess
-BREADTH = np.linspace(-1.6, 1.6, 5)  # mm along the border, averaged to calm grain and noise
+BREADTH = np.linspace(-2.4, 2.4, 5)  # mm along the border: their median ignores grain, and rules that cross it
+RULE = np.ones((1, 9), np.uint8)  # steps: a narrower line beside the border is print
 FAINTEST = 2.5  # grey levels across two steps: below it lie noise and the soft edges of shadows
 STANDING_OUT = 2.5  # times the calm third of the cut's slopes: grain has peaks too, but no calm between them
 AS_STRONG = 0.65  # share of a cut's steepest slope from which an edge further out wins: print can lie at a mat's rim
@@ -30,10 +32,10 @@ class Crossings:
 
 
 def cross(scene: Scene, points: Array, normals: Array, search: float = SEARCH) -> Crossings:
-    steps = round(search / STEP) + 2
-    colours = _colours(scene, points, normals, np.arange(-steps, steps + 1) * STEP)
-    slopes = colours[:, 2:] - colours[:, :-2]
-    steepness = np.sqrt(np.square(slopes) @ np.ones(3, np.float32))
+    steps, spare = round(search / STEP) + 2, RULE.size - 1  # a rule is known by what lies beyond it
+    colours = _colours(scene, points, normals, np.arange(-steps - spare, steps + spare + 1) * STEP)
+    slopes, steepness = _slopes(without_rules(colours, RULE)[:, spare:-spare])
+    steepness = cv2.GaussianBlur(steepness, (3, 1), 0)  # or noise splits a soft edge in two
     inner = steepness[:, 1:-1]
     summits = (inner >= steepness[:, :-2]) & (inner >= steepness[:, 2:])
     strong = summits & (inner >= AS_STRONG * inner.max(axis=1, keepdims=True))
@@ -42,7 +44,7 @@ def cross(scene: Scene, points: Array, normals: Array, search: float = SEARCH) -
     fraction = ((after - before) / np.maximum(2 * (2 * top - before - after), 1e-3)).clip(-0.5, 0.5)
     met = points + normals * ((peaks + 1 - steps + fraction) * STEP * scene.mm)[:, None]
     shown = scene.shows(points)
-    calm = np.sort(steepness, axis=1)[:, steepness.shape[1] // 3]
+    calm = np.sort(_slopes(colours)[1], axis=1)[:, colours.shape[1] // 3]
     sharp = shown & (top > np.maximum(FAINTEST, STANDING_OUT * calm)) & strong.any(axis=1)
     return Crossings(met, slopes[cuts, peaks], shown, sharp)
 
@@ -64,11 +66,22 @@ def parts_surfaces(scene: Scene, points: Array, normals: Array) -> Array:
     return parts
 
 
+def _slopes(colours: Array) -> tuple[Array, Array]:
+    slopes = np.subtract(colours[:, 2:], colours[:, :-2], dtype=np.float32)
+    return slopes, np.sqrt(np.square(slopes) @ np.ones(3, np.float32))
+
+
 def _colours(scene: Scene, points: Array, normals: Array, depths: Array) -> Array:
     """Cuts × depths × colours."""
     beside = (points + (BREADTH * scene.mm)[:, None, None] * normals[:, ::-1] * (-1, 1)).astype(np.float32)
     outwards = (normals[..., None] * depths * scene.mm).astype(np.float32)
     x, y = ((beside[..., axis, None] + outwards[:, axis]).reshape(-1, len(depths)) for axis in (0, 1))
     samples = cv2.remap(scene.picture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    colours: Array = samples.reshape(len(BREADTH), len(points), -1, 3).mean(axis=0, dtype=np.float32)
-    return colours
+    return _median_of_five(*samples.reshape(len(BREADTH), len(points), -1, 3))
+
+
+def _median_of_five(a: Array, b: Array, c: Array, d: Array, e: Array) -> Array:
+    """Many times faster than sorting. Neither the least nor the greatest of the first four can be the median."""
+    one, other = np.maximum(np.minimum(a, b), np.minimum(c, d)), np.minimum(np.maximum(a, b), np.maximum(c, d))
+    median: Array = np.minimum(np.maximum(e, np.minimum(one, other)), np.maximum(one, other))
+    return median

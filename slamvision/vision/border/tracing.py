@@ -13,10 +13,14 @@ from slamvision.vision.border.scene import Scene
 from slamvision.vision.border.sections import cross, parts_surfaces, steady
 
 SIDE_CUTS = 48
+ALONG = (2 * np.arange(SIDE_CUTS) + 1) / SIDE_CUTS - 1
+MOST_BOW = 0.015  # share of a side's length by which a lens may bend it
+STIFFNESS = np.diag([0, 0, 0.15])  # keeps a side straight where too little of it shows to tell its bow
 RIM_CUTS = 192
 ROUND_CORNERS = 32
 FEWEST_CUTS = 8  # that a fit may rest on
-TOLERANCES = (2.0, 1.2, 0.8)  # mm from the last fit within which a crossing joins the next
+TOLERANCES = (2.4, 1.4, 1.0, 0.8)  # mm from the last fit within which a crossing joins the next
+HOPELESS = 0.3  # share of the visible cuts: about what chance puts near a rim
 LEAST_RIM_SHOWN = 0.5  # share: a shorter arc does not fix the rest of an ellipse
 LEAST_SIDE = 0.5  # share of a side's visible cuts that lie on its edge
 FEWEST_CORNERS = 2  # in the picture: only at corners does a mat differ from a tile or a plank
@@ -59,6 +63,8 @@ def trace_oval(scene: Scene, guess: Ellipse) -> Trace | None:
             if fitted is None:
                 return None
             oval = fitted
+        if near.sum() < HOPELESS * met.shown.sum():
+            return None
     if met.shown.mean() < LEAST_RIM_SHOWN:
         return None
     edge = float(steady(met, near)[met.shown].mean())
@@ -94,29 +100,40 @@ def trace_quad(scene: Scene, guess: Array) -> Trace | None:
 
 
 def _trace_side(scene: Scene, start: Array, end: Array) -> _Side | None:
-    length = float(np.linalg.norm(end - start))
-    middle, tangent = (start + end) / 2, (end - start) / length
+    half = float(np.linalg.norm(end - start)) / 2
+    middle, tangent = (start + end) / 2, (end - start) / (2 * half)
     normal = tangent[::-1] * (1, -1)
-    along = ((np.arange(SIDE_CUTS) + 0.5) / SIDE_CUTS - 0.5) * length
-    met = cross(scene, middle + along[:, None] * tangent, np.tile(normal, (SIDE_CUTS, 1)))
+    normals = np.tile(normal, (SIDE_CUTS, 1))
+
+    def on_side(along: Array, course: Array) -> Array:
+        """`along` is -1 to 1 between the corners; `course` is the offset, slant and bow, in pixels."""
+        points: Array = middle + np.outer(along * half, tangent) + np.outer(_terms(along) @ course, normal)
+        return points
+
+    course = np.zeros(3)
+    met = cross(scene, on_side(ALONG, course), normals)
     if not met.shown.any():
         return _Side(np.r_[normal, -normal @ middle])
+    offsets, terms = (met.points - middle) @ normal, _terms(ALONG)
     for tolerance in TOLERANCES:
-        near = met.sharp & (np.abs((met.points - middle) @ normal) < tolerance * scene.mm)
+        near = met.sharp & (np.abs(offsets - terms @ course) < tolerance * scene.mm)
         if near.sum() < FEWEST_CUTS:
             return None
-        fit = cv2.fitLine(met.points[near].astype(np.float32), cv2.DIST_L2, 0, 0.01, 0.01).ravel().astype(float)
-        normal = fit[1::-1] * (1, -1) * np.sign(fit[:2] @ tangent)
-        middle = middle - normal * ((middle - fit[2:]) @ normal)
-    on_edge = int(steady(met, near).sum())
-    if on_edge < LEAST_SIDE * met.shown.sum():
+        course = np.linalg.solve(terms[near].T @ terms[near] + STIFFNESS, terms[near].T @ offsets[near])
+    shown, on_edge = int(met.shown.sum()), int(steady(met, near).sum())
+    if on_edge < LEAST_SIDE * shown or abs(course[2]) > MOST_BOW * 2 * half:
         return None
-    tangent = normal[::-1] * (-1, 1)
-    parting = parts_surfaces(scene, middle + along[:, None] * tangent, np.tile(normal, (SIDE_CUTS, 1))) & met.shown
+    parting = int((parts_surfaces(scene, on_side(ALONG, course), normals) & met.shown).sum())
 
-    past = length / 2 + PAST_CORNER * scene.mm
-    beyond = cross(scene, middle + np.r_[-past, past][:, None] * tangent, np.tile(normal, (2 * len(past), 1)))
-    steepness = np.median(np.linalg.norm(met.slopes[near], axis=1))
-    again = beyond.sharp & (np.linalg.norm(beyond.slopes, axis=1) > SAME_EDGE * steepness)
+    past = 1 + PAST_CORNER * scene.mm / half
+    beyond = cross(scene, on_side(np.r_[-past, past], course), normals[: 2 * len(past)])
+    usual = met.slopes[near].mean(axis=0)
+    again = beyond.sharp & (np.abs(beyond.slopes @ usual) > SAME_EDGE * (usual @ usual))
     overruns = int((again.reshape(2, -1).mean(axis=1) >= RUNNING_ON).sum())
-    return _Side(np.r_[normal, -normal @ middle], int(met.shown.sum()), on_edge, int(parting.sum()), overruns)
+    first, last = np.column_stack([on_side(np.array([-1, 1]), course * (1, 1, 0)), np.ones(2)])
+    return _Side(np.cross(first, last), shown, on_edge, parting, overruns)
+
+
+def _terms(along: Array) -> Array:
+    """Without the last term, a side is the straight line that strays least from the bowed one."""
+    return np.column_stack([np.ones(len(along)), along, along**2 - 0.5])
