@@ -7,7 +7,7 @@ import numpy as np
 
 from slamvision.arrays import Array, Picture
 from slamvision.geometry import Ellipse
-from slamvision.vision.border.edges import edges_at_two_scales
+from slamvision.vision.border.edges import Edges
 from slamvision.vision.border.ovals import guess_ovals
 from slamvision.vision.border.quads import guess_quads
 from slamvision.vision.border.scene import Scene
@@ -20,9 +20,9 @@ PLAIN_EDGE = 0.75  # leaves room for a hand, and for print in the floor's own co
 PLAIN_OPEN_EDGE = 0.9  # three sides are weaker evidence than four
 PLAIN_PARTING = 0.6
 RIVAL_EDGE = 0.5  # too little to trust, too much to be chance
-CLEARER = 0.3  # between the worst sides of two outlines: more than a hand explains
+CLEARER = 0.1  # between the worst sides of two outlines: more than noise explains
 MOST_OVERRUNS = 1  # one can be the floor's pattern; a joint or a rule makes two
-OVERRUN_COST = 0.25  # in shares of a side
+OVERRUN_COST = 0.12  # in shares of a side
 MOST_RETRACINGS = 4
 AT_REST = 0.4  # mm that a corner may still move
 SLACK = 2.0  # mm by which two traces of one border may differ
@@ -51,21 +51,10 @@ def find_border(picture: Picture, things: Sequence[Ellipse] = ()) -> Array | Non
 
 
 def _traces(scene: Scene) -> list[Trace]:
-    scales = edges_at_two_scales(scene)
-    quads = [guess for edges in scales for guess in guess_quads(edges)]
-    ovals = [guess for edges in scales for guess in guess_ovals(edges)]
-    traces = [trace_quad(scene, quads[index]) for index in _distinct(scene, quads)]
-    traces += [trace_oval(scene, ovals[index]) for index in _distinct(scene, [oval.rim(8) for oval in ovals])]
+    edges = Edges(scene)
+    traces = [trace_quad(scene, guess) for guess in guess_quads(edges)]
+    traces += [trace_oval(scene, guess) for guess in guess_ovals(edges)]
     return [trace for trace in traces if trace and scene.could_be_field(trace.polygon)]
-
-
-def _distinct(scene: Scene, outlines: Sequence[Array]) -> list[int]:
-    kept: list[int] = []
-    for index, outline in enumerate(outlines):
-        gaps = (np.linalg.norm(outline[:, None] - outlines[other], axis=-1).min(axis=1).max() for other in kept)
-        if all(gap > SLACK * scene.mm for gap in gaps):
-            kept.append(index)
-    return kept
 
 
 def _is_plain(trace: Trace) -> bool:
@@ -77,7 +66,7 @@ def _is_plain(trace: Trace) -> bool:
 
 
 def _merit(trace: Trace) -> tuple[bool, float]:
-    return trace.closed, trace.weakest + trace.parting - OVERRUN_COST * trace.overruns
+    return trace.closed, trace.clarity - OVERRUN_COST * trace.overruns
 
 
 def _settled(scene: Scene, trace: Trace) -> Array | None:
@@ -96,9 +85,13 @@ def _settled(scene: Scene, trace: Trace) -> Array | None:
 
 def _casts_doubt(scene: Scene, rival: Trace, best: Trace) -> bool:
     """Whether the best outline may be only print on a fainter mat, or a clearer one drawn out along a joint."""
-    if rival.closed and min(rival.weakest, rival.parting) > best.weakest + CLEARER:
+    if rival.closed and rival.clarity > best.clarity + CLEARER:
         touches = _depths(rival.polygon, best.polygon).min() < SLACK * scene.mm
-        if touches and _depths(best.polygon, rival.polygon).min() < -SLACK * scene.mm:
+        if (
+            touches
+            and _depths(best.polygon, rival.polygon).min() < -SLACK * scene.mm
+            and not is_inner_edge(scene, rival.polygon)
+        ):
             return True
     if rival.weakest < (RIVAL_EDGE if rival.closed else PLAIN_EDGE) or rival.overruns > MOST_OVERRUNS:
         return False

@@ -8,7 +8,7 @@ import numpy as np
 from slamvision.arrays import Array, Picture
 from slamvision.vision.border.scene import Scene
 
-SHORTER_SIDE = 360  # pixels, about, at the finer scale: a millimetre or so to the pixel
+SHORTER_SIDE = (360, 600)  # pixels while rules are wiped out: within these bounds, one to the millimetre
 FAINT, CLEAR = 8, 16  # Sobel units, about three to a grey level: where an edge may go on, and where it may start
 LEAST_COHERENCE = 0.5  # of the gradients around a point, 0 to 1: those of a carpet point every way
 RULE = np.ones((5, 5), np.uint8)  # wider than the lines of a grid, narrower than a tape
@@ -18,11 +18,14 @@ DIRECTIONS = 16  # bits in the map of directions
 class Edges:
     """Coordinates are those of the shrunken picture. Directions are of normals, in radians from 0 to π."""
 
-    def __init__(self, scene: Scene, small: Picture, shrink: int) -> None:
-        self.scene, self.shrink = scene, shrink
+    def __init__(self, scene: Scene) -> None:
+        shorter = min(scene.height, scene.width)
+        times = max(1, round(min(max(scene.mm, shorter / SHORTER_SIDE[1]), shorter / SHORTER_SIDE[0])))
+        small = _shrunk(without_rules(_shrunk(scene.picture, times), RULE), 2)
+        self.scene, self.shrink = scene, 2 * times
         self.height, self.width = small.shape[:2]
-        self.narrowest = scene.narrowest / shrink
-        small = cv2.GaussianBlur(cv2.medianBlur(small, 5), (3, 3), 0)  # the median wipes out thin rules
+        self.narrowest = scene.narrowest / self.shrink
+        small = cv2.GaussianBlur(cv2.medianBlur(small, 5), (3, 3), 0)  # the median wipes out text and specks
         across, down = cv2.Sobel(small, cv2.CV_16S, 1, 0), cv2.Sobel(small, cv2.CV_16S, 0, 1)
         y, x = np.divmod(np.flatnonzero(cv2.Canny(across, down, FAINT, CLEAR, L2gradient=True) > 0), self.width)
         xx, xy, yy = (_local_product(a, b)[y, x] for a, b in ((across, across), (across, down), (down, down)))
@@ -47,13 +50,6 @@ class Edges:
         y = np.rint(points[..., 1]).clip(0, self.height - 1).astype(int)
         shown = self.scene.shows(self.enlarged(points))
         return shown & (self._nearby[y, x] & _direction_bit(directions) > 0), shown
-
-
-def edges_at_two_scales(scene: Scene) -> tuple[Edges, Edges]:
-    """The finer scale tells a tape's two edges apart; at the coarser one grids, stripes and text melt away."""
-    shrink = max(1, round(min(scene.height, scene.width) / SHORTER_SIDE))
-    small = _shrunk(scene.picture, shrink)
-    return Edges(scene, small, shrink), Edges(scene, _shrunk(without_rules(small, RULE), 2), 2 * shrink)
 
 
 def without_rules(picture: Picture, window: Array) -> Picture:

@@ -65,7 +65,7 @@ def _arcs(edges: Edges) -> list[Array]:
     chains = [contour[:, 0] for contour in contours if len(contour) >= 2 * SHORTEST_ARC]
     if not chains:
         return []
-    points = np.vstack(chains)
+    points: Array = np.vstack(chains)
     places = points @ (1, 1j)
     bends = np.angle((np.roll(places, -STRIDE) - places) * np.conj(places - np.roll(places, STRIDE)))
     breaks = np.abs(bends) > SHARPEST_BEND

@@ -18,7 +18,7 @@ MOST_CLOSED, MOST_OPEN = 4, 1  # guesses, with four sides and with three
 MOST_TRIED = 80  # figures, best first, checked for size and for holding the discs
 SHARPEST_CORNER = math.radians(55)  # what perspective can make of a right angle
 LEAST_EDGE = 0.35  # share of a side
-OVERRUN = 25  # pixels past a corner in which an edge counts against it
+OVERRUN = 15  # pixels past a corner in which an edge counts against it
 OVERRUN_COST = 2  # for each pixel, against 1 gained for a pixel of edge on a side
 FRAME_LINES = 4  # the picture's own sides, of which one may close a field that runs out of it
 

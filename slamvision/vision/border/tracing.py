@@ -39,6 +39,10 @@ class Trace:
     closed: bool = True  # false if the picture's frame stands in for a side
 
     @property
+    def clarity(self) -> float:
+        return (self.weakest + self.parting) / 2
+
+    @property
     def area(self) -> float:
         return cv2.contourArea(self.polygon.astype(np.float32))
 
