@@ -1,0 +1,20 @@
+from pathlib import Path
+
+import font_roboto
+import pytest
+
+from slamvision.synth.assets import Assets
+
+
+@pytest.fixture(scope="session", autouse=True)
+def temporary_cache(tmp_path_factory):
+    """Keeps the tests out of the user's own cache of enrolled faces."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SLAMVISION_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def assets():
+    """One font and drawn figures, for `synth.tables.Table`."""
+    return Assets(((Path(font_roboto.font_files["RobotoBold"]),),))
