@@ -39,6 +39,13 @@ def ignore(notice: Notice) -> None:
     """For callers who want no notices."""
 
 
+@dataclass(frozen=True)
+class SlowMotion:
+    """The file's tags say that it is slow motion."""
+
+    factor: float | None  # seconds of the file per real second; None where the tags do not tell
+
+
 class Source(ABC):
     """Frames in order of time. Notices and errors reach the thread that iterates."""
 
@@ -46,6 +53,7 @@ class Source(ABC):
     live: bool = False  # endless, and drops the frames that the caller has no time for
     duration: float | None = None  # seconds
     frame_rate: float | None = None  # per second: as stated by a file, as measured for a live source
+    slow_motion: SlowMotion | None = None
 
     @abstractmethod
     def frames(self) -> Frames:

@@ -46,12 +46,19 @@ class Stillness:
         self._scene: Scene | None = None
         self._calm: _Calm | None = None
         self._unseen: Frame | None = None
+        self._latest: View | None = None
         self._moving = False
         self.set_region(region)
 
     @property
     def moving(self) -> bool:
         return self._moving
+
+    @property
+    def latest(self) -> View:
+        """The last frame that was looked at, with the camera's pose."""
+        assert self._latest is not None, "no frame has been fed"
+        return self._latest
 
     def set_region(self, polygon: Polygon | None) -> None:
         """Ignore motion far from this polygon, in the first frame's pixels. It follows the camera."""
@@ -94,6 +101,7 @@ class Stillness:
         if self._scene is None or self._calm is None:
             self._scene = Scene(frame, self._region)
         elif not self._scene.moves(frame):
+            self._latest = self._scene.latest
             return self._prolong(self._scene, self._calm)
         else:
             if self._calm.is_rest:
@@ -101,7 +109,7 @@ class Stillness:
             if not self._moving:
                 events.append(MotionBegan(frame.time))
             self._moving = True
-        view = self._scene.latest
+        view = self._latest = self._scene.latest
         self._calm = _Calm(frame.time, frame.time, view, self._scene.sharpness(view))
         return events
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Generator, Mapping
 from contextlib import closing
-from dataclasses import dataclass
 from pathlib import Path
 
 import av
@@ -12,7 +11,7 @@ from slamvision.capture.decoding import Decoding, stated_duration
 from slamvision.capture.frame import Frame
 from slamvision.capture.pictures import MAX_MEGAPIXELS, open_file
 from slamvision.capture.read_ahead import read_ahead
-from slamvision.capture.source import Frames, Notice, OnNotice, Source, ignore
+from slamvision.capture.source import Frames, Notice, OnNotice, SlowMotion, Source, ignore
 from slamvision.errors import InputError
 
 QUEUE_FRAMES = 8  # 25 MB at 1080p; lets decoding go on while the caller is busy with a picture
@@ -20,13 +19,6 @@ QUEUE_FRAMES = 8  # 25 MB at 1080p; lets decoding go on while the caller is busy
 CONTAINERS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,gif,h264,hevc,mjpeg,yuv4mpegpipe"
 SLOWED_MIN_FACTOR = 1.5  # a variable frame rate differs less from the camera's nominal one
 HIGH_SPEED_RATE = 100  # frames per second; slow-motion modes start at 120, ordinary video ends at 60
-
-
-@dataclass(frozen=True)
-class SlowMotion:
-    """The file's tags say that it is slow motion."""
-
-    factor: float | None  # seconds of the file per real second; None where the tags do not tell
 
 
 class VideoFile(Source):

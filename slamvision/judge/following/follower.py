@@ -1,0 +1,174 @@
+"""The state machine: from stills to phases, and to exactly one verdict for each slam."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from slamvision.judge.following.phase import Phase
+from slamvision.judge.following.slams import TOUCHED, Change, Slam, motion_up_to
+from slamvision.judge.following.stack import lone_stack_in, stack_in
+from slamvision.judge.following.staying import also_in
+from slamvision.judge.following.still import Glimpse, Still, Witness
+from slamvision.judge.following.tally import Tally
+from slamvision.judge.verdict import Question, Verdict
+
+MOST_COVERED = 12  # stills with a hand in them that are remembered; each holds a picture
+PEOPLE_DECIDE = (Question.BORDER, Question.LEAN, Question.SLAM)  # no uncovering settles these
+
+BUILD_STACK = "stack the discs in the field, artwork up"
+FREE_FIELD = "take your hands off the field"
+NEVER_FREE = "a hand hid the field until the end: say what flipped"
+
+
+@dataclass(frozen=True)
+class Status:
+    phase: Phase
+    advice: str | None = None
+
+
+@dataclass(frozen=True)
+class Ruling:
+    time: float  # when the slam came to rest
+    verdict: Verdict
+    still: Still  # in which its outlines lie
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something that was taken for no slam, or came too late, and that people may see otherwise."""
+
+    text: str
+
+
+Step = Status | Ruling | Remark
+
+
+class Follower:
+    """For one source. Record each ruling before asking for the next step, as the coming round depends on it."""
+
+    def __init__(self, witness: Witness) -> None:
+        self._witness = witness
+        self.phase = Phase.WAITING
+        self._before: Still | None = None  # the last still with a free field, or the very first
+        self._covered: list[Still] = []  # those since
+        self._tally: Tally | None = None
+        self._verdict: Verdict | None = None  # on the tally as it stands
+
+    def see(self, still: Still) -> Iterator[Step]:
+        """Take a new rest, or a better picture of the present one."""
+        if still.motion.arm:
+            yield from self.confirm()
+        if self._before is None:
+            self._before = still
+            yield self._idle(still)
+        elif still.hand is not None:
+            yield from self._see_covered(still)
+        else:
+            change = Change(self._before, self._covered, still, self._witness)
+            before, self._before, self._covered = self._before, still, []
+            if self._tally:
+                yield from self._see_more(self._tally, change, before, still)
+            elif slam := change.slam():
+                yield from self._open(slam, still)
+            else:
+                yield from self._remarks(change, still)
+                yield self._idle(still)
+
+    def stir(self) -> Iterator[Step]:
+        """Something has begun to move."""
+        if self.phase is Phase.READY:
+            yield self._enter(Phase.MOVING)
+        elif self.phase is Phase.VERDICT:
+            yield self._enter(Phase.CLEARING)
+
+    def confirm(self) -> Iterator[Step]:
+        """The last still was no pause in a wobble: it has lasted, or a hand has come."""
+        if not self._tally or not self._verdict:
+            return
+        if open_doubts := [doubt for doubt in self._verdict.doubts if doubt.question not in PEOPLE_DECIDE]:
+            yield self._enter(Phase.UNCOVER, "; ".join(doubt.advice for doubt in open_doubts))
+        else:
+            yield from self._close(self._tally)
+            if self._before and lone_stack_in(self._before):  # after a miss, the next player may slam at once
+                yield self._enter(Phase.READY)
+
+    def finish(self) -> Iterator[Step]:
+        """The source has ended."""
+        if self._tally:
+            yield from self._close(self._tally)
+        elif self._before and self._covered and (stack := stack_in(self._before)):
+            if motion_up_to(self._covered).thrown:
+                yield from self._close(
+                    Tally(Slam(self._before, self._covered[-1], stack, (NEVER_FREE,)), self._witness)
+                )
+
+    def _see_covered(self, still: Still) -> Iterator[Step]:
+        self._covered.append(still)
+        if len(self._covered) > MOST_COVERED:
+            dropped, kept = self._covered[:2]
+            self._covered[:2] = [replace(kept, motion=dropped.motion.then(kept.motion), sightings=())]
+        if self.phase is Phase.MOVING and motion_up_to(self._covered).thrown:
+            yield self._enter(Phase.MOVING, FREE_FIELD)
+
+    def _see_more(self, tally: Tally, change: Change, before: Still, still: Still) -> Iterator[Step]:
+        if not change.motion.arm and not tally.handled and self._anything_moved(before, still):
+            yield from self._open(replace(tally.slam, first=still), still)  # the discs had not come to rest
+        elif fresh := change.fresh_slam():
+            yield from self._close(tally)
+            yield from self._open(fresh, still)
+        elif self._is_restacked(tally, still):
+            yield from self._close(tally)
+            yield self._enter(Phase.READY)
+        else:
+            tally.add(still)
+            self._verdict = tally.verdict()
+
+    def _anything_moved(self, before: Still, still: Still) -> bool:
+        glimpses = [(Glimpse(a, s), b) for a, b in ((before, still), (still, before)) for s in a.sightings]
+        return still.time != before.time and not all(also_in(g, other, self._witness) for g, other in glimpses)
+
+    def _is_restacked(self, tally: Tally, still: Still) -> bool:
+        stack = lone_stack_in(still)
+        if stack is None:
+            return False
+        if len(tally.still.discs) > 1:
+            return True
+        # One pile before and one now: a block that is being uncovered looks the same until a disc is laid beside it.
+        was_hidden = not tally.still.discs
+        return not was_hidden and not also_in(stack.top, tally.still, self._witness)
+
+    def _open(self, slam: Slam, still: Still) -> Iterator[Step]:
+        yield self._enter(Phase.READING)
+        self._tally = tally = Tally(slam, self._witness)
+        if still is not slam.first:
+            tally.add(still)
+        if TOUCHED in slam.caveats and lone_stack_in(still):
+            yield from self._close(tally)
+            yield self._enter(Phase.READY)
+        else:
+            self._verdict = tally.verdict()
+
+    def _close(self, tally: Tally) -> Iterator[Step]:
+        verdict = self._verdict if self._verdict and not self._verdict.doubts else tally.verdict(final=True)
+        self._tally = self._verdict = None
+        yield Ruling(tally.slam.first.time, verdict, tally.still)
+        yield self._enter(Phase.VERDICT)
+
+    def _remarks(self, change: Change, still: Still) -> Iterator[Step]:
+        if self.phase is Phase.MOVING and change.landed_slammer and still.in_field(change.landed_slammer.outline):
+            yield Remark("the Slammer seems to have been laid down; if that was a miss, add it as an unseen round")
+        elif self.phase is Phase.CLEARING and not change.motion.arm and change.motion.flights:
+            yield Remark("something moved by itself after the verdict; check that the discs had come to rest")
+
+    def _idle(self, still: Still) -> Status:
+        stack = stack_in(still)
+        if stack and stack.strays <= 1:
+            return self._enter(Phase.READY)
+        if self.phase is Phase.VERDICT:
+            return self._enter(Phase.VERDICT)
+        return self._enter(
+            Phase.CLEARING if self.phase is Phase.CLEARING and still.discs else Phase.WAITING, BUILD_STACK
+        )
+
+    def _enter(self, phase: Phase, advice: str | None = None) -> Status:
+        self.phase = phase
+        return Status(phase, advice)

@@ -1,0 +1,164 @@
+"""Whether there was a slam between two stills with a free field."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from itertools import combinations
+
+from slamvision.judge.following.stack import Stack, lone_stack_in, stack_in
+from slamvision.judge.following.staying import also_in, unmoved
+from slamvision.judge.following.still import NO_MOTION, Glimpse, Motion, Still, Witness, is_disc, side_of
+from slamvision.sighting import Look, Sighting
+
+BESIDE_STACK = 4.0  # radii between centres; nobody lays the Slammer down where it is in the way
+SLAMMER_CHANCE = 0.5
+HANDLED_SECONDS = 1.5  # the arm that threw is gone sooner, so this one came back
+LONGEST_FLIGHT_SECONDS = 6.0  # even a disc that rolls has fallen by then
+RESTACK_SECONDS = 2.5  # nobody gathers the pool, stacks it and slams in less
+
+MAYBE_MISS = "cannot tell a miss from the Slammer being laid down: say whether this was a slam"
+MAYBE_SLAM = "the discs moved, but no throw was seen: say whether this was a slam"
+NO_STACK = "no stack was seen before this: say whether it was a slam"
+TOUCHED = "no clear picture came before the discs were touched: say what flipped"
+SLOW_MOTION = "this looks like slow motion, in which a pause may pass for the rest: give the slowdown"
+
+
+@dataclass(frozen=True)
+class Slam:
+    before: Still
+    first: Still  # the first picture of its result
+    stack: Stack | None
+    caveats: tuple[str, ...]
+
+    def bystanders(self, witness: Witness) -> list[Sighting]:
+        """The things of the first picture that lay there before, and so were not in the stack."""
+        return [
+            sighting
+            for sighting in unmoved(self.before, self.first, witness)
+            if not _is_slammer(sighting) and not (self.stack and self.stack.holds(sighting.outline, self.first))
+        ]
+
+
+def motion_up_to(stills: Sequence[Still]) -> Motion:
+    return reduce(Motion.then, (still.motion for still in stills), NO_MOTION)
+
+
+class Change:
+    """From one still to a free one. `covered` are those between them, in which a hand was over the field."""
+
+    def __init__(self, before: Still, covered: Sequence[Still], after: Still, witness: Witness) -> None:
+        if not lone_stack_in(before):  # quick players build the stack and aim with no free moment between
+            for index in reversed(range(len(covered))):
+                if lone_stack_in(covered[index]) and motion_up_to([*covered[index + 1 :], after]).thrown:
+                    before, covered = covered[index], covered[index + 1 :]
+                    break
+        self._before, self._covered, self._after, self._witness = before, covered, after, witness
+        self.motion = motion_up_to([*covered, after])
+        self.stack = stack_in(before)
+
+    @cached_property
+    def _kept(self) -> list[Sighting]:
+        return unmoved(self._before, self._after, self._witness)
+
+    @cached_property
+    def _new_discs(self) -> list[Sighting]:
+        return [disc for disc in self._after.discs if disc not in self._kept]
+
+    @cached_property
+    def landed_slammer(self) -> Sighting | None:
+        return next((s for s in self._after.sightings if _is_slammer(s) and s not in self._kept), None)
+
+    @property
+    def _slammer_lay_idle(self) -> bool:
+        return not self.landed_slammer and any(map(_is_slammer, self._kept))
+
+    @property
+    def _slammer_is_beside_stack(self) -> bool:
+        if not (self.stack and (slammer := self.landed_slammer)):
+            return False
+        place = self.stack.top.outline_in(self._after)
+        return place.distance(slammer.outline) < BESIDE_STACK * place.radius
+
+    def slam(self) -> Slam | None:
+        if not self.motion.arm and not self.motion.thrown:
+            return None
+        if self.stack and not self.stack.strays:
+            intact = also_in(self.stack.top, self._after, self._witness)
+            caveats = self._beside_stack() if intact else self._on_stack()
+        else:
+            caveats = self._among_discs()
+        return None if caveats is None else self._slam(caveats)
+
+    def fresh_slam(self) -> Slam | None:
+        """While a pile is being uncovered, a flicked disc must not pass for the next slam."""
+        had_time = self.motion.seconds > RESTACK_SECONDS or self.landed_slammer
+        stacked = self.stack and not self.stack.strays
+        if not (self.motion.thrown and self.motion.arm and had_time) or self._slammer_lay_idle:
+            return None
+        return self.slam() if stacked or not any(map(is_disc, self._kept)) else None
+
+    # Each of the next three gives the caveats of the slam, or None if there was none.
+
+    def _beside_stack(self) -> tuple[str, ...] | None:
+        if self._slammer_lay_idle:
+            return None
+        if self.motion.thrown:
+            return ()
+        return (MAYBE_MISS,) if self._slammer_is_beside_stack or (self.landed_slammer and self.motion.flights) else None
+
+    def _on_stack(self) -> tuple[str, ...] | None:
+        if self.motion.thrown:
+            return (MAYBE_SLAM,) if self._slammer_lay_idle else ()
+        sides = {side_of(disc) for disc in self._new_discs}
+        if self.landed_slammer and len(self._new_discs) > 1 and not _laid_out(self._new_discs):
+            return () if len(sides) > 1 else (MAYBE_SLAM,)
+        if self._slammer_is_beside_stack or (self.motion.flights and self.landed_slammer):
+            return (MAYBE_SLAM,)
+        if self._slammer_lay_idle or not sides or (len(sides) == 1 and not self.motion.flights):
+            return None
+        return None if lone_stack_in(self._after) else (MAYBE_SLAM,)
+
+    def _among_discs(self) -> tuple[str, ...] | None:
+        if not self.motion.thrown or self._slammer_lay_idle:
+            return None
+        if self.stack and (self.landed_slammer or len(self._after.discs) > len(self._before.discs)):
+            return () if self.landed_slammer or self.stack.strays == 1 else (NO_STACK,)
+        if self.stack and self.stack.strays == 1 and len(self._after.discs) == len(self._before.discs):
+            return (MAYBE_MISS,)  # the other disc may be the Slammer
+        if any(is_disc(kept) and self._after.in_field(kept.outline) for kept in self._kept):
+            return None
+        flipped = any(side_of(disc) is Look.REVERSE for disc in self._new_discs)
+        if (
+            lone_stack_in(self._after)
+            or not self._new_discs
+            or (_laid_out(self._new_discs) and not self.landed_slammer)
+        ):
+            return None
+        if self.landed_slammer and self._before.hand is not None:  # the recording began with the hand over the stack
+            return ()
+        return (NO_STACK,) if self.landed_slammer or flipped else None
+
+    def _slam(self, caveats: tuple[str, ...]) -> Slam:
+        first = next((still for still in self._covered if self._shows_result(still)), self._after)
+        stills = [*self._covered, self._after]
+        motion = motion_up_to(stills[: stills.index(first) + 1])
+        missed = self.stack and also_in(self.stack.top, self._after, self._witness)
+        if motion.handled_seconds > HANDLED_SECONDS and not missed:
+            caveats += (TOUCHED,)
+        if motion.flight_seconds > LONGEST_FLIGHT_SECONDS:
+            caveats += (SLOW_MOTION,)
+        return Slam(self._before, first, self.stack, caveats)
+
+    def _shows_result(self, still: Still) -> bool:
+        """A hand may hold a Slammer that looks like a disc, but that one does not stay where it is."""
+        return any(also_in(Glimpse(self._after, disc), still, self._witness) for disc in self._new_discs)
+
+
+def _is_slammer(sighting: Sighting) -> bool:
+    return sighting.looks[Look.SLAMMER] > SLAMMER_CHANCE
+
+
+def _laid_out(discs: Sequence[Sighting]) -> bool:
+    """As stakes are shown: side by side, all the same way up."""
+    apart = all(a.outline.distance(b.outline) > 1.9 * a.outline.radius for a, b in combinations(discs, 2))
+    return apart and len({side_of(disc) for disc in discs}) == 1

@@ -1,0 +1,126 @@
+"""What the state machine is told of one rest, and what it may ask about it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import numpy as np
+
+from slamvision.arrays import Array
+from slamvision.geometry import Ellipse
+from slamvision.judge.lie import depth_in
+from slamvision.judge.setting import Setting
+from slamvision.sighting import Look, Sighting
+
+SURE_FLIGHTS = 2  # frames; a single one may show a finger's shadow
+FIXED_CAMERA: Array = np.eye(2, 3)
+
+
+@dataclass(frozen=True)
+class Motion:
+    """What went on between two stills. Seconds are those of real life."""
+
+    seconds: float = 0.0
+    arm: bool = True  # an arm was over the field
+    flights: int = 0  # frames in which something moved with no hand on it
+    flight_seconds: float = 0.0
+    handled_seconds: float = 0.0  # for which an arm moved over the field after the first flight
+
+    @property
+    def thrown(self) -> bool:
+        return self.flights >= SURE_FLIGHTS
+
+    def then(self, later: Motion) -> Motion:
+        handled = later.seconds if self.thrown and later.arm else later.handled_seconds
+        return Motion(
+            self.seconds + later.seconds,
+            self.arm or later.arm,
+            self.flights + later.flights,
+            self.flight_seconds + later.flight_seconds,
+            self.handled_seconds + handled,
+        )
+
+
+NO_MOTION = Motion(arm=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Still:
+    time: float  # when the rest began
+    size: tuple[int, int]
+    sightings: tuple[Sighting, ...]
+    field: Array | None = None
+    motion: Motion = NO_MOTION  # since the previous still
+    hand: Array | None = None  # small, boolean, spanning the picture: what a hand hides; None if the field is free
+    from_first: Array | None = None  # 2×3, from the source's first frame; None for a camera that never moved
+    picture: object = None  # for the witness; the state machine never looks into it
+    caveats: tuple[str, ...] = ()  # why no verdict from this picture is to be trusted
+
+    def carried(self, outline: Ellipse, source: Still) -> Ellipse:
+        """Where that place of another still is in this one."""
+        here, there = (
+            np.vstack([FIXED_CAMERA if still.from_first is None else still.from_first, (0, 0, 1)])
+            for still in (self, source)
+        )
+        return outline.transformed((here @ np.linalg.inv(there))[:2])
+
+    def in_field(self, outline: Ellipse) -> bool:
+        return self.field is None or bool(depth_in(self.field, np.array([(outline.x, outline.y)]))[0] > 0)
+
+    def under_hand(self, outline: Ellipse) -> bool:
+        """In whole or in part."""
+        if self.hand is None:
+            return False
+        cells = np.array(self.hand.shape[::-1])
+        points = np.vstack([outline.rim(16), (outline.x, outline.y)])
+        columns, rows = np.clip(points * cells / self.size, 0, cells - 1).astype(int).T
+        return bool(self.hand[rows, columns].any())
+
+    @property
+    def discs(self) -> list[Sighting]:
+        return [sighting for sighting in self.sightings if is_disc(sighting)]
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """A sighting, with the still that it belongs to."""
+
+    still: Still
+    sighting: Sighting
+
+    def outline_in(self, still: Still) -> Ellipse:
+        return self.sighting.outline if still is self.still else still.carried(self.sighting.outline, self.still)
+
+    def place_in(self, still: Still) -> Glimpse:
+        """Whatever another still shows at this place."""
+        return Glimpse(still, replace(self.sighting, outline=self.outline_in(still)))
+
+
+@dataclass(frozen=True)
+class Resemblance:
+    evidence: float  # nats, that two glimpses show the same face
+    turn: float = 0.0  # radians between them on the floor
+
+
+class Witness(Protocol):
+    """Answers from the pixels, which cost time."""
+
+    def setting(self, still: Still) -> Setting:
+        """For the coming round. Ask only once there is a slam."""
+
+    def examine(self, glimpse: Glimpse) -> Sighting:
+        """With its likenesses and its print."""
+
+    def compare(self, first: Glimpse, second: Glimpse) -> Resemblance: ...
+
+    def caveats(self) -> tuple[str, ...]:
+        """Why what `examine` found is not to be trusted."""
+
+
+def is_disc(sighting: Sighting) -> bool:
+    return sighting.looks[Look.FRONT] + sighting.looks[Look.REVERSE] > 0.5
+
+
+def side_of(sighting: Sighting) -> Look:
+    return max(Look.FRONT, Look.REVERSE, key=sighting.looks.__getitem__)

@@ -1,0 +1,108 @@
+"""All that the stills of one slam have shown. The first fixes what it shows, and uncovering adds the rest."""
+
+from dataclasses import replace
+
+from slamvision.judge.calls import judge
+from slamvision.judge.following import rulings
+from slamvision.judge.following.origins import lie_of_newcomer
+from slamvision.judge.following.pairing import Pair, pair
+from slamvision.judge.following.slams import Slam
+from slamvision.judge.following.staying import also_in, same_place
+from slamvision.judge.following.still import Glimpse, Still, Witness, is_disc, side_of
+from slamvision.judge.following.track import PLAIN_VIEW, Track
+from slamvision.judge.lie import Lie, lie_of
+from slamvision.judge.verdict import Question, Verdict
+from slamvision.sighting import Look
+
+
+class Tally:
+    def __init__(self, slam: Slam, witness: Witness) -> None:
+        self.slam, self._witness = slam, witness
+        self.still = first = slam.first  # the latest that was added
+        self._tracks = [Track.of(g := Glimpse(first, s), self._lie(g)) for s in first.sightings]
+        bystanders = slam.bystanders(witness)
+        self._bystanders = [track for track in self._tracks if track.first.sighting in bystanders]
+        self.handled = False  # a hand has been at the discs since the first still
+
+    def add(self, still: Still) -> None:
+        pairing = pair(self._tracks, still, self._witness)
+        disturbed = [pair.track for pair in pairing.pairs if pair.moved] + pairing.gone
+        disturbed = [track for track in disturbed if track.present]
+        newcomers = pairing.newcomers
+        if len(still.discs) < len(self.still.discs):  # they are being gathered, and turned over on the way
+            newcomers = []
+        born = [Track.of(glimpse, self._origin(glimpse, disturbed)) for glimpse in newcomers]
+        for paired in pairing.pairs:
+            self._follow(paired)
+        for track in pairing.gone:
+            track.present = False
+        # What was hardly seen may be one of the newcomers, and must not be counted twice.
+        self._tracks = [track for track in self._tracks if track.present or (track.is_disc and track.side)]
+        for track in born:
+            other_side = (t for t in self._tracks if not t.present and t.side is not side_of(track.first.sighting))
+            track.twins = tuple(other_side) if track.is_disc else ()
+        self._tracks += born
+        self.handled = self.handled or bool(disturbed or born)
+        self.still = still
+
+    def _lie(self, glimpse: Glimpse) -> Lie:
+        return lie_of(glimpse.sighting, glimpse.still.sightings, self._witness.setting(glimpse.still))
+
+    def _origin(self, glimpse: Glimpse, disturbed: list[Track]) -> Lie:
+        if not is_disc(glimpse.sighting):
+            return self._lie(glimpse)
+        return lie_of_newcomer(glimpse, self.still, self._tracks, disturbed, self._witness)
+
+    def _follow(self, paired: Pair) -> None:
+        track, glimpse = paired.track, paired.glimpse
+        track.follow(glimpse, paired.moved)
+        if not track.moved and track.first.sighting.visible < PLAIN_VIEW and track.best is glimpse:
+            track.lie = self._lie(glimpse) if track.lie.doubt else track.lie  # the same place, seen better
+        if any((rival.lie.reason is None) != (track.lie.reason is None) for rival in paired.rivals):
+            track.lie = replace(track.lie, doubt=Question.BORDER)
+
+    def verdict(self, *, final: bool = False) -> Verdict:
+        """Until it is final, faces go unread as long as too few of them show."""
+        tracks = [track for track in self._tracks if track not in self._bystanders]
+        verdict = self._unmoved_stack(tracks) or self._judged(tracks, final)
+        others = [track.sighting_in(self.still, track.best.sighting) for track in self._bystanders if track.present]
+        caveats = (*self.slam.caveats, *self.slam.first.caveats, *self.still.caveats, *self._witness.caveats())
+        verdict = rulings.with_bystanders(verdict, others)
+        return rulings.with_caveats(verdict, caveats, self._witness.setting(self.still))
+
+    def _unmoved_stack(self, tracks: list[Track]) -> Verdict | None:
+        stack, still = self.slam.stack, self.still
+        if not stack or not also_in(stack.top, still, self._witness):
+            return None
+        beside = [track for track in tracks if not stack.holds(track.last.outline_in(still), still)]
+        discs = [track for track in beside if track.is_disc]
+        if len(discs) > 1 or (discs and not self._may_be_slammer(discs[0])):
+            return None
+        top = next((s for s in still.sightings if same_place(stack.top, Glimpse(still, s))), None)
+        glimpse = Glimpse(still, top) if top else stack.top.place_in(still)
+        others = [track.sighting_in(still, track.best.sighting) for track in beside]
+        return rulings.unmoved_stack(glimpse.sighting, self._lie(glimpse), others, self._witness.setting(still))
+
+    def _may_be_slammer(self, track: Track) -> bool:
+        """An ordinary disc may be the Slammer. If so, it was not in the stack, or its close-ups say so."""
+        likenesses = self._witness.examine(track.best).likenesses
+        if self._witness.setting(self.still).slammer_faces:
+            return bool(likenesses) and likenesses[0].look is Look.SLAMMER and likenesses[0].identity > 0
+        return bool(self.slam.stack and self.slam.stack.strays) or side_of(track.best.sighting) is Look.FRONT
+
+    def _judged(self, tracks: list[Track], final: bool) -> Verdict:
+        witness, setting = self._witness, self._witness.setting(self.still)
+        turned = [track for track in tracks if track.may_be_turned(witness)]
+        tracks = [track for track in tracks if track not in turned]
+        lies = [track.lie for track in tracks]
+        if setting.pool and len(tracks) < len(setting.pool) and not final:
+            verdict = judge([track.sighting_in(self.still, track.best.sighting) for track in tracks], setting, lies)
+        else:
+            sightings = [track.sighting_in(self.still, witness.examine(track.best)) for track in tracks]
+            verdict = judge(sightings, setting, lies)
+            doubted = {doubt.outline for doubt in verdict.doubts if doubt.question is not Question.BORDER}
+            if again := [track for track, s in zip(tracks, sightings, strict=True) if s.outline in doubted]:
+                for track in again:
+                    track.reconsider(witness)
+                verdict = judge([t.sighting_in(self.still, witness.examine(t.best)) for t in tracks], setting, lies)
+        return rulings.with_turned(verdict, [track.last.outline_in(self.still) for track in turned], setting)

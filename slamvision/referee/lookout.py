@@ -1,0 +1,135 @@
+"""Turns the gate's rests into stills: what lies where, where the field is now, and whether a hand is over it."""
+
+import statistics
+from dataclasses import replace
+
+import numpy as np
+
+from slamvision.arrays import Array
+from slamvision.capture.events import Rest, Stage
+from slamvision.capture.view import View as GateView
+from slamvision.judge.following.still import NO_MOTION, Motion, Still
+from slamvision.referee.flights import FlightWatch
+from slamvision.referee.foreground import HAND_AREA, Plane, arrivals, limbs_in
+from slamvision.referee.photos import found_field
+from slamvision.referee.umpire import Umpire
+from slamvision.sighting import Sighting, View
+
+GUESSED_RADIUS = 0.03  # of the picture's longer side, until a disc has been seen
+SMALLEST_RADIUS = 19.0  # pixels; the models are trained from 20
+WHOLE = 0.8  # share of a face; with less its radius is a guess
+FIXTURE_SECONDS = 5.0  # a shadow, a knee or a toy that stays so long is part of the floor
+FIXTURE_OVERLAP = 0.8
+FIELD_SEARCHES = 3  # free stills in which a mat is looked for
+
+TOO_SMALL = "the discs are too small in this picture to be sure: use the original recording, or move the camera closer"
+CAMERA_LOST = "the camera moved and the field was lost: say which discs are in the field, and draw it again"
+UNSETTLED = "the recording ends before the discs are seen at rest: say what flipped"
+
+
+class Lookout:
+    """For one source."""
+
+    def __init__(self, umpire: Umpire, source: str, slowdown: float) -> None:
+        self._umpire, self._source, self._slowdown = umpire, source, slowdown
+        self.field: Array | None = None  # in the first frame's pixels
+        self._searches_left = FIELD_SEARCHES
+        self._radius: float | None = None  # likewise
+        self._flights = FlightWatch(slowdown)
+        self._floor: tuple[GateView, Still] | None = None  # the last still with a free field
+        self._plane: Plane | None = None
+        self._last: tuple[Still, View] | None = None
+        self._arrived: tuple[float, Array] | None = None  # since when the same thing has covered the field
+        self._said_lost = False
+
+    def begin(self, size: tuple[int, int]) -> None:
+        self.field = self._umpire.given_field(size, self._source)
+
+    @property
+    def is_covered(self) -> bool:
+        return self._last is not None and self._last[0].hand is not None
+
+    def watch(self, view: GateView) -> Motion:
+        """Take a frame in which something moves. Gives all that was seen since the last still."""
+        if self._floor and self._plane:
+            self._flights.watch(self._floor[0], view, self._plane)
+        return self._flights.motion
+
+    def still(self, rest: Rest, gate_view: GateView) -> Still:
+        motion = NO_MOTION if rest.is_repeat else self._flights.take()
+        scale = float(np.sqrt(abs(np.linalg.det(rest.from_first[:, :2]))))
+        view = self._look(rest, scale)
+        still = Still(
+            rest.time,
+            view.size,
+            view.sightings,
+            self._field_in(rest),
+            motion,
+            from_first=rest.from_first,
+            picture=rest.frame,
+        )
+        radius = _usual_radius(still.discs)
+        known = self._radius * scale if self._radius else radius
+        self._plane = Plane(gate_view, known or GUESSED_RADIUS * max(view.size), still.field)
+        hand = self._hand(rest, still, gate_view, limbs_in(view.limbs, self._plane), self._plane)
+        if hand is None:
+            self._radius = radius / scale if radius else None
+            self._search_field(rest, view)
+        still = replace(still, field=self._field_in(rest), hand=hand, caveats=self._caveats(rest, radius))
+        if hand is None or self._floor is None:
+            self._floor = gate_view, still
+        self._last = still, view
+        return still
+
+    def _look(self, rest: Rest, scale: float) -> View:
+        if self._last and self._last[0].sightings and not (rest.is_repeat or rest.moved.any() or rest.camera_lost):
+            view = self._last[1]
+            if np.allclose(self._last[0].from_first, rest.from_first) and view.size == rest.frame.size:  # type: ignore[arg-type]
+                return view
+        return self._umpire.eye.look(rest.frame.picture, self._radius and self._radius * scale)
+
+    def _field_in(self, rest: Rest) -> Array | None:
+        return None if self.field is None else self.field @ rest.from_first[:, :2].T + rest.from_first[:, 2]
+
+    def _search_field(self, rest: Rest, view: View) -> None:
+        if self.field is not None or not self._searches_left or not view.sightings:
+            return
+        self._searches_left -= 1
+        if (found := found_field(rest.frame.picture, view)) is not None:
+            self.field = (found - rest.from_first[:, 2]) @ np.linalg.inv(rest.from_first[:, :2]).T
+
+    def _hand(self, rest: Rest, still: Still, view: GateView, limbs: Array, plane: Plane) -> Array | None:
+        if self._floor is None or rest.camera_lost:
+            return limbs > 0 if plane.faces_on_field(limbs) > HAND_AREA else None
+        floor, earlier = self._floor
+        things = [sighting.outline for sighting in still.sightings]
+        things += [still.carried(sighting.outline, earlier) for sighting in earlier.sightings]
+        found = arrivals(floor, view, plane, things, limbs) > 0
+        if not found.any():
+            self._arrived = None
+            return None
+        if self._arrived is None or _overlap(found, self._arrived[1]) < FIXTURE_OVERLAP:
+            self._arrived = rest.time, found
+        stayed = (rest.time + rest.duration - self._arrived[0]) / self._slowdown
+        return None if stayed > FIXTURE_SECONDS else found
+
+    def _caveats(self, rest: Rest, radius: float | None) -> tuple[str, ...]:
+        lost = rest.camera_lost and self.field is not None
+        if lost and not self._said_lost:
+            self._umpire.warn(f"{self._source}: the camera moved at {rest.time:.1f} s, and the field was lost")
+        self._said_lost = lost
+        faults = {
+            CAMERA_LOST: lost,
+            TOO_SMALL: radius is not None and radius < SMALLEST_RADIUS,
+            UNSETTLED: rest.stage is Stage.CUT_SHORT and not rest.duration,
+        }
+        return tuple(advice for advice, found in faults.items() if found)
+
+
+def _usual_radius(discs: list[Sighting]) -> float | None:
+    radii = [disc.outline.radius for disc in discs if disc.visible > WHOLE]
+    return statistics.median(radii) if radii else None
+
+
+def _overlap(first: Array, second: Array) -> float:
+    return float((first & second).sum() / (first | second).sum())

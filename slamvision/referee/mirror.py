@@ -1,0 +1,56 @@
+"""Notices a mirrored picture, in which a 200 may be read as a 500."""
+
+from dataclasses import replace
+
+import cv2
+
+from slamvision.arrays import Picture
+from slamvision.judge.following.track import PLAIN_VIEW, sure_side
+from slamvision.referee.umpire import DECIDED, Umpire
+from slamvision.rules import Pool
+from slamvision.sighting import Look, Sighting
+
+LEAD = 1.0  # legibility by which one way round must lead, summed over the reverses tried
+MOST_TRIES = 6  # each costs a reading
+MIRRORED = "the picture seems to be mirrored, so its print cannot be trusted: turn the mirroring off"
+
+
+class MirrorCheck:
+    """Reads reverses both ways round, until one way has proved the better."""
+
+    def __init__(self, umpire: Umpire) -> None:
+        self._umpire = umpire
+        self._lead = 0.0  # of the picture as it is
+        self._tries = 0
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        return (MIRRORED,) if self._lead <= -LEAD else ()
+
+    def check(self, picture: Picture, examined: Sighting, pool: Pool | None) -> None:
+        if abs(self._lead) >= LEAD or self._tries >= MOST_TRIES:
+            return
+        if _is_matched(examined):
+            self._lead = LEAD
+        elif examined.visible > PLAIN_VIEW and sure_side(examined) is Look.REVERSE:
+            self._tries += 1
+            (other_way,) = self._umpire.examine(cv2.flip(picture, 1), [_mirrored(examined, picture.shape[1])], pool)
+            self._lead += _legibility(examined) - _legibility(other_way)
+
+
+def _mirrored(sighting: Sighting, width: int) -> Sighting:
+    outline = replace(sighting.outline, x=width - 1 - sighting.outline.x, angle=-sighting.outline.angle)
+    mask = None if sighting.mask is None else cv2.flip(sighting.mask, 1)
+    return Sighting(outline, sighting.looks, sighting.visible, sighting.covers, mask)
+
+
+def _is_matched(sighting: Sighting) -> bool:
+    """Artwork may be symmetric, but lettering is not."""
+    return any(like.look is Look.REVERSE and like.identity > 2 * DECIDED for like in sighting.likenesses)
+
+
+def _legibility(sighting: Sighting) -> float:
+    if _is_matched(sighting) or sighting.reading is None:
+        return 3.0
+    reading = sighting.reading
+    return reading.labelled + reading.name_confidence + max(reading.powers.values(), default=0.0)

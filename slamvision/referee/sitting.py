@@ -1,0 +1,109 @@
+"""The referee's work on one source: passes the gate's events to the state machine, and its rulings to the sheet."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from slamvision.capture import events as gate
+from slamvision.capture.frame import Frame
+from slamvision.capture.stillness import Stillness
+from slamvision.judge.following.follower import Follower, Remark, Ruling, Status, Step
+from slamvision.judge.scoresheet import Scoresheet
+from slamvision.judge.verdict import Verdict
+from slamvision.referee.events import Event, Phase, PhaseChanged, RoundScored
+from slamvision.referee.lookout import Lookout
+from slamvision.referee.photos import judge_photo
+from slamvision.referee.umpire import Umpire
+from slamvision.referee.witness import PictureWitness, picture_of
+
+
+class Sitting:
+    def __init__(
+        self, umpire: Umpire, sheet: Scoresheet[Verdict], source: str, slowdown: float, caveats: tuple[str, ...]
+    ) -> None:
+        self._umpire, self._sheet, self._source = umpire, sheet, source
+        self._gate = Stillness(slowdown=slowdown)
+        self._lookout = Lookout(umpire, source, slowdown)
+        self._witness = PictureWitness(umpire, sheet, caveats)
+        self._follower = Follower(self._witness)
+        self._first: Frame | None = None  # while it is the only one
+        self._seen: Frame | None = None  # the last that became a still
+        self._status: Status | None = None
+        self._time = 0.0
+        self._slams = 0
+
+    def feed(self, frame: Frame) -> Iterator[Event]:
+        self._time = frame.time
+        events = self._gate.feed(frame)
+        if self._seen is None:
+            self._first = frame
+            self._lookout.begin(frame.size)
+            yield from self._told(self._see(_opening(frame)))
+        else:
+            self._first = None
+        yield from self._told(self._steps(events))
+        if self._gate.moving and self._gate.latest.frame is frame and self._lookout.watch(self._gate.latest).arm:
+            yield from self._told(self._follower.confirm())
+
+    def finish(self) -> Iterator[Event]:
+        if self._first:
+            yield from self._photo(self._first)
+            return
+        yield from self._told(self._steps(self._gate.flush()))
+        yield from self._told(self._follower.finish())
+        if not self._slams:
+            self._umpire.warn(f"{self._source}: no slam was seen; the stack must be in view before it is hit")
+
+    def _steps(self, events: Iterable[gate.Event]) -> Iterator[Step]:
+        for event in events:
+            if isinstance(event, gate.MotionBegan):
+                yield from self._follower.stir()
+            elif isinstance(event, gate.Rest):
+                if self._is_worth_a_look(event):
+                    yield from self._see(event)
+                if event.is_repeat:
+                    yield from self._follower.confirm()
+
+    def _is_worth_a_look(self, rest: gate.Rest) -> bool:
+        if not rest.is_repeat:
+            return True
+        if rest.stage is gate.Stage.LONG and self._lookout.is_covered:
+            return True
+        if rest.frame is self._seen:
+            return False
+        return rest.stage is gate.Stage.SHARPER or self._follower.phase is Phase.UNCOVER
+
+    def _see(self, rest: gate.Rest) -> Iterator[Step]:
+        self._seen, field = rest.frame, self._lookout.field
+        still = self._lookout.still(rest, self._gate.latest)
+        if self._lookout.field is not field or self._first:
+            self._gate.set_region(self._lookout.field)
+        return self._follower.see(still)
+
+    def _told(self, steps: Iterable[Step]) -> Iterator[Event]:
+        for step in steps:
+            match step:
+                case Status() if step != self._status:
+                    self._status = step
+                    yield PhaseChanged(self._time, step.phase, step.advice)
+                case Remark():
+                    self._umpire.warn(f"{self._source}, at {self._time:.1f} s: {step.text}")
+                case Ruling():
+                    self._slams += 1
+                    self._witness.forget()
+                    if not self._sheet.drop_if_void(step.time):
+                        scored = self._sheet.record(step.verdict, step.time)
+                        yield RoundScored(self._time, scored, picture_of(step.still), step.still.field)
+
+    def _photo(self, frame: Frame) -> Iterator[Event]:
+        """A source of one frame shows one result."""
+        round_ = self._sheet.coming_round()
+        judged = judge_photo(self._umpire, frame.picture, self._source, round_.pool, round_.mode)
+        yield RoundScored(frame.time, self._sheet.record(judged.verdict), frame.picture, judged.field)
+        yield PhaseChanged(frame.time, Phase.VERDICT)
+
+
+def _opening(frame: Frame) -> gate.Rest:
+    """The first frame, as if it were a rest: a clip may begin with the hand already on its way."""
+    nothing, same = np.zeros((1, 1), bool), np.eye(2, 3)
+    return gate.Rest(frame.time, 0.0, gate.Stage.SETTLED, frame, same, same, False, nothing, nothing)

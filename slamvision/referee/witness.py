@@ -1,0 +1,87 @@
+"""Answers the state machine's questions from the pictures, each only once."""
+
+import math
+from dataclasses import replace
+from functools import lru_cache
+
+from slamvision.arrays import Picture
+from slamvision.capture.frame import Frame
+from slamvision.judge.following.still import Glimpse, Resemblance, Still
+from slamvision.judge.scoresheet import Scoresheet
+from slamvision.judge.setting import Setting
+from slamvision.judge.verdict import Verdict
+from slamvision.referee.mirror import MirrorCheck
+from slamvision.referee.umpire import Umpire
+from slamvision.rules import Pool
+from slamvision.sighting import Look, Sighting
+from slamvision.vision.matching.comparison import compare
+from slamvision.vision.matching.faces import Face
+from slamvision.vision.matching.gallery import weigh
+
+REMEMBERED_FACES = 48  # those of the last few stills
+UNLIKE = -10.0  # nats; the most that two whole faces can say against being the same
+
+
+def picture_of(still: Still) -> Picture:
+    assert isinstance(still.picture, Frame)
+    return still.picture.picture
+
+
+class PictureWitness:
+    def __init__(self, umpire: Umpire, sheet: Scoresheet[Verdict], caveats: tuple[str, ...] = ()) -> None:
+        self._umpire, self._sheet, self._caveats = umpire, sheet, caveats
+        self._mirror = MirrorCheck(umpire)
+        self._examined: dict[tuple[Sighting, Pool | None], Sighting] = {}
+        self._faces: dict[Sighting, Face] = {}
+        self._resemblance = lru_cache(maxsize=REMEMBERED_FACES)(_resemblance)
+
+    def setting(self, still: Still) -> Setting:
+        round_ = self._sheet.coming_round()
+        return self._umpire.setting(still.size, still.field, round_.pool, round_.mode)
+
+    def examine(self, glimpse: Glimpse) -> Sighting:
+        pool, picture = self._sheet.coming_round().pool, picture_of(glimpse.still)
+        key = glimpse.sighting, pool
+        if key not in self._examined:
+            (self._examined[key],) = self._umpire.examine(picture, [glimpse.sighting], pool)
+            self._mirror.check(picture, self._examined[key], pool)
+        return self._examined[key]
+
+    def compare(self, first: Glimpse, second: Glimpse) -> Resemblance:
+        if first.sighting is second.sighting:
+            return Resemblance(-UNLIKE)
+        # Only the first face's hidden part is left out of the comparison.
+        lesser, fuller = sorted((first, second), key=lambda glimpse: (glimpse.sighting.visible, glimpse.still.time))
+        found = self._resemblance(self._face(lesser), self._face(fuller))
+        return replace(found, turn=found.turn - _roll(fuller.still) + _roll(lesser.still))
+
+    def caveats(self) -> tuple[str, ...]:
+        return (*self._caveats, *self._mirror.caveats)
+
+    def forget(self) -> None:
+        """After a verdict, so that memory does not grow with the match."""
+        self._examined.clear()
+
+    def _face(self, glimpse: Glimpse) -> Face:
+        if glimpse.sighting not in self._faces:
+            if len(self._faces) >= REMEMBERED_FACES:
+                del self._faces[next(iter(self._faces))]
+            self._faces[glimpse.sighting] = Face.seen(picture_of(glimpse.still), glimpse.sighting)
+        return self._faces[glimpse.sighting]
+
+
+def _resemblance(face: Face, other: Face) -> Resemblance:
+    (comparison,) = compare(face, [other])
+    if comparison is None:
+        return Resemblance(0.0)
+    # Weighed as a reverse, on which one wrong letter tells a disc from its siblings.
+    identity = weigh(comparison, face.share, Look.REVERSE)[1]
+    return Resemblance(max(identity, UNLIKE * face.share**2), comparison.turn)
+
+
+def _roll(still: Still) -> float:
+    """Radians by which the camera has turned."""
+    if still.from_first is None:
+        return 0.0
+    (xx, xy, _), (yx, yy, _) = still.from_first.tolist()
+    return math.atan2(yx - xy, xx + yy)
