@@ -1,0 +1,191 @@
+#!/usr/bin/env python3
+"""Times slamvision beside bare decoding, DVR-Scan's motion scan and a textbook pipeline, and prints Markdown.
+
+    python scripts/benchmark.py --film match.mp4 match.toml --photo slam.jpg match.toml --dvr-scan dvr/bin/dvr-scan
+
+It needs Linux or macOS, ffmpeg on the PATH, and an idle machine. DVR-Scan needs an environment of its own, as its
+OpenCV wheel would overwrite ours.
+"""
+
+import argparse
+import os
+import platform
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from statistics import median
+from typing import Any, TypeAlias
+
+LOOPS = 10
+PARTS = ("films", "memory", "photos", "live")
+
+Inputs: TypeAlias = Sequence[tuple[Path, Path]]  # each with its match file
+Rows: TypeAlias = Iterator[Sequence[str]]
+
+
+def peak_megabytes(command: Sequence[object]) -> float:
+    """Runs the command to its end."""
+    with tempfile.TemporaryFile() as log:
+        process = subprocess.Popen([*map(str, command)], stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode:
+            log.seek(0)
+            sys.exit(f"{shlex.join(map(str, command))} failed:\n{log.read().decode(errors='replace')[-2000:]}")
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def median_seconds(rivals: Sequence[Callable[[], object]], repeats: int) -> list[float]:
+    """The rivals take turns, so that a slow spell of the machine falls on all of them."""
+    seconds: list[list[float]] = [[] for _ in rivals]
+    for _ in range(repeats):
+        for rival, times in zip(rivals, seconds, strict=True):
+            start = time.perf_counter()
+            rival()
+            times.append(time.perf_counter() - start)
+    return [median(times) for times in seconds]
+
+
+def scoring(film: Path, match: Path) -> list[object]:
+    return [sys.executable, "-m", "slamvision", "score", film, "--match", match, "--json"]
+
+
+def comparison(name: str, seconds: Sequence[float]) -> list[str]:
+    ours, *others = seconds
+    return [name, f"{ours:.2f} s", *(cell for other in others for cell in (f"{other:.2f} s", f"{ours / other:.2f}"))]
+
+
+def film_rows(films: Inputs, dvr_scan: Sequence[str], repeats: int) -> Rows:
+    yield "Film", "slamvision", "ffmpeg", "Ours ÷ ffmpeg", *(("DVR-Scan", "Ours ÷ DVR-Scan") if dvr_scan else ())
+    measured = []
+    for film, match in films:
+        commands = [scoring(film, match), ["ffmpeg", "-i", film, "-f", "null", "-"]]
+        if dvr_scan:
+            commands.append([*dvr_scan, "--input", film, "--scan-only", "--quiet"])
+        measured.append(median_seconds([partial(peak_megabytes, command) for command in commands], repeats))
+        yield comparison(label(film), measured[-1])
+    yield comparison("All", [sum(column) for column in zip(*measured, strict=True)])
+
+
+def memory_rows(film: Path, match: Path) -> Rows:
+    yield "Video", "Peak memory"
+    yield label(film), f"{peak_megabytes(scoring(film, match)):.0f} MB"
+    with tempfile.TemporaryDirectory() as scratch:
+        looped = Path(scratch, f"looped{film.suffix}")
+        peak_megabytes(["ffmpeg", "-stream_loop", LOOPS - 1, "-i", film, "-an", "-c", "copy", looped])
+        yield f"The same, {LOOPS} times over", f"{peak_megabytes(scoring(looped, match)):.0f} MB"
+
+
+def textbook(photo: Path, ocr: Callable[[Any], object]) -> list[object]:
+    """The first thing that anyone would try: Hough circles, then stock OCR on each."""
+    import cv2
+
+    picture = cv2.imread(str(photo))
+    assert picture is not None, f"OpenCV cannot read {photo}"
+    side = min(picture.shape[:2])
+    grey = cv2.medianBlur(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), 5)
+    circles: Any = cv2.HoughCircles(
+        grey, cv2.HOUGH_GRADIENT_ALT, 1.5, side / 25, param1=200, param2=0.8, minRadius=side // 40, maxRadius=side // 8
+    )
+    found = [] if circles is None else circles.reshape(-1, 3).astype(int)
+    return [ocr(picture[max(y - r, 0) : y + r, max(x - r, 0) : x + r]) for x, y, r in found]
+
+
+def photo_rows(photos: Inputs, repeats: int) -> Rows:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    from rapidocr import RapidOCR
+
+    import slamvision
+
+    yield "Photo, warm", "slamvision", "Textbook", "Ours ÷ textbook"
+    ocr, measured = RapidOCR(params={"Global.log_level": "critical"}), []
+    for photo, match in photos:
+        rivals: list[Callable[[], object]] = [
+            partial(slamvision.Detector(match=match).detect, photo),
+            partial(textbook, photo, ocr),
+        ]
+        median_seconds(rivals, 1)  # loads the models
+        measured.append(median_seconds(rivals, repeats))
+        yield comparison(label(photo), measured[-1])
+    yield comparison("Mean", [sum(column) / len(column) for column in zip(*measured, strict=True)])
+
+
+def live_rows(films: Inputs) -> Rows:
+    """The moment of rest is the referee's own. Where it asks to uncover, that request is its answer."""
+    from slamvision.capture.live import LiveSource
+    from slamvision.capture.source import Frames
+    from slamvision.capture.video_file import VideoFile
+    from slamvision.judge.scoresheet import Scoresheet
+    from slamvision.referee.events import Phase, RoundScored
+    from slamvision.referee.referee import Referee
+    from slamvision.referee.umpire import Umpire
+    from slamvision.store import read_match_file
+
+    class Replay(LiveSource):
+        """Delivers each frame at its own time, as a camera would, whether or not the referee keeps up."""
+
+        began = 0.0
+
+        def _connect(self) -> Frames:
+            for index, frame in enumerate(VideoFile(self.name, every_frame=True).frames()):
+                if index == 0:
+                    self.began = time.perf_counter() - frame.time
+                time.sleep(max(0.0, self.began + frame.time - time.perf_counter()))
+                yield frame
+            self._closed.set()
+
+    yield "Film, live", "Rest at", "Asked to uncover after", "Verdict after"
+    for film, match in films:
+        umpire, camera, asked = Umpire(read_match_file(match)), Replay(str(film)), None
+        for event in Referee(umpire, Scoresheet(umpire.plan)).follow(camera):
+            now = time.perf_counter() - camera.began
+            if isinstance(event, RoundScored):
+                rest = event.round.time or 0.0
+                yield label(film), f"{rest:.1f} s", f"{asked - rest:.2f} s" if asked else "", f"{now - rest:.2f} s"
+                asked = None
+            elif event.phase is Phase.UNCOVER:
+                asked = asked or now
+
+
+def label(path: Path) -> str:
+    return "/".join(path.parts[-2:])
+
+
+def print_table(rows: Rows) -> None:
+    print()
+    for index, row in enumerate(rows):
+        print(f"| {' | '.join(row)} |", flush=True)
+        if index == 0:
+            print("|---" * len(row) + "|")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    for name in ("film", "photo"):
+        metavar, hint = (name.upper(), "MATCH"), "may be given many times"
+        parser.add_argument(f"--{name}", nargs=2, type=Path, action="append", default=[], metavar=metavar, help=hint)
+    parser.add_argument("--dvr-scan", type=shlex.split, default=[], metavar="COMMAND", help="left out if not given")
+    parser.add_argument("--repeats", type=int, default=3, help="runs behind each median; default: %(default)s")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="memory takes the first film alone")
+    options = parser.parse_args()
+    if not (options.film or options.photo):
+        parser.error("give at least one --film or --photo")
+    print(f"{platform.platform()}, {os.cpu_count()} cores; times are medians of {options.repeats}")
+    # A child's peak memory starts from its parent's, so those parts come before this process loads any model.
+    if options.film and "films" in options.only:
+        print_table(film_rows(options.film, options.dvr_scan, options.repeats))
+    if options.film and "memory" in options.only:
+        print_table(memory_rows(*options.film[0]))
+    if options.photo and "photos" in options.only:
+        print_table(photo_rows(options.photo, options.repeats))
+    if options.film and "live" in options.only:
+        print_table(live_rows(options.film))
+
+
+if __name__ == "__main__":
+    main()

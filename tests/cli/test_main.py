@@ -1,0 +1,63 @@
+import os
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from slamvision import api, cli
+from slamvision.capture.cameras import Camera
+
+COMMANDS = [
+    *(command.__name__.rpartition(".")[2] for command in cli.COMMANDS),
+    *(f"catalog {action}" for action in ("list", "add", "correct", "merge", "remove")),
+]
+PROGRAM = [sys.executable, "-m", "slamvision"]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_has_examples_that_parse(run, command):
+    status, out, _ = run(*command.split(), "--help")
+    shown = [shlex.split(line)[1:] for line in out.partition("examples:\n")[2].splitlines()]
+    assert status == 0
+    assert shown
+    assert all(cli.build_parser().parse_args(example).run for example in shown)
+
+
+@pytest.mark.parametrize("line", ["", "fly", "detect", "catalog", "score a.mp4 --slowdown 0", "batch . --jobs 0"])
+def test_wrong_usage_is_status_2(run, line):
+    status, out, err = run(*line.split())
+    assert (status, out) == (2, "")
+    assert "usage:" in err
+
+
+def test_ctrl_c_gives_no_traceback(run, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(api, "judge_photo", interrupt)
+    assert run("score", "clear.png") == (130, "", "interrupted\n")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe in another way")
+def test_a_closed_pipe_ends_the_command_quietly():
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run([*PROGRAM, "cameras"], stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
+def test_pipes_get_utf_8_whatever_the_locale(tmp_path):
+    (tmp_path / "discs.csv").write_text("name,power\nŻubr,200\n", "utf-8")
+    environment = {**os.environ, "PYTHONIOENCODING": "ascii"}
+    command = [*PROGRAM, "catalog", "list", "--catalog", tmp_path / "discs.csv"]
+    assert "Żubr" in subprocess.run(command, capture_output=True, env=environment).stdout.decode()
+
+
+def test_cameras_are_listed(run, monkeypatch):
+    monkeypatch.setattr(cli.cameras, "list_cameras", lambda: [Camera(2, "USB\x1b Camera")])
+    assert run("cameras").out.splitlines()[1].split() == ["2", r"USB\x1b", "Camera"]
+    assert run("cameras", "--json").json == [{"cameras": [{"number": 2, "name": "USB\x1b Camera"}]}]
+    monkeypatch.setattr(cli.cameras, "list_cameras", list)
+    assert "No camera" in run("cameras").out

@@ -1,0 +1,52 @@
+import pytest
+from reports.made_up import ADVICE, floor, verdict
+
+from slamvision import api
+from slamvision.capture.source import Source
+from slamvision.referee.events import Phase, PhaseChanged, RoundScored
+from slamvision.referee.referee import Referee
+
+
+class Camera(Source):
+    name, closed = "camera 0", False
+
+    def frames(self):
+        yield from ()
+
+    def close(self):
+        self.closed = True
+
+
+@pytest.fixture
+def camera(monkeypatch):
+    """Shows one slam, after which the user presses Ctrl-C."""
+
+    def follow(referee, source, **_):
+        yield PhaseChanged(4.0, Phase.UNCOVER, ADVICE)
+        yield RoundScored(6.0, referee._sheet.record(verdict(), 3.5), floor(), None)
+        raise KeyboardInterrupt
+
+    camera = Camera()
+    monkeypatch.setattr(api, "open_source", lambda *_, **__: camera)
+    monkeypatch.setattr(Referee, "follow", follow)
+    return camera
+
+
+def test_json_is_one_event_a_line(run, camera):
+    ran = run("watch", "--json")
+    phase, round_, end = ran.json
+    assert phase == {"event": "phase", "time": 4.0, "phase": "uncover", "advice": ADVICE}
+    assert (round_["event"], round_["time"], round_["player"], round_["flipped_power"]) == ("round", 3.5, "A", 200)
+    assert (end["event"], end["totals"]) == ("end", {"A": 200, "B": 0})
+    assert (ran.status, camera.closed) == (0, True)
+
+
+def test_ctrl_c_ends_the_match_with_its_table(run, camera):
+    status, out, _ = run("watch")
+    assert status == 0
+    assert out.startswith(f"0:04.0  uncover: {ADVICE}\n")
+    assert out.endswith("A 200, B 0: 1 of 6 rounds played\n")
+
+
+def test_a_missing_recording_gets_one_line(run):
+    assert run("watch", "gone.mp4") == (1, "", "error: gone.mp4: no such file\n")
