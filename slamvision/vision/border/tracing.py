@@ -24,8 +24,8 @@ HOPELESS = 0.3  # share of the visible cuts: about what chance puts near a rim
 LEAST_RIM_SHOWN = 0.5  # share: a shorter arc does not fix the rest of an ellipse
 LEAST_SIDE = 0.5  # share of a side's visible cuts that lie on its edge
 FEWEST_CORNERS = 2  # in the picture: only at corners does a mat differ from a tile or a plank
-PAST_CORNER = np.linspace(4, 30, 10)  # mm along a side's line, where a mat has ended and a joint has not
-RUNNING_ON = 0.6  # share of the cuts past a corner that meet the side's edge again
+PAST_CORNER = np.linspace(3, 30, 10)  # mm along a side's line, where a mat has ended and a joint has not
+RUNNING_ON = 0.55  # share of the visible cuts past a corner that meet the side's edge again
 SAME_EDGE = 0.5  # share of a side's slope that such a cut must have
 
 
@@ -54,6 +54,7 @@ class _Side:
     on_edge: int = 0
     parting: int = 0
     overruns: int = 0
+    blind: bool = False  # whether the floor past one of its ends cannot be seen
 
 
 def trace_oval(scene: Scene, guess: Ellipse) -> Trace | None:
@@ -93,12 +94,15 @@ def trace_quad(scene: Scene, guess: Array) -> Trace | None:
     if ((corners > 0) & (corners < (scene.width - 1, scene.height - 1))).all(axis=1).sum() < FEWEST_CORNERS:
         return None
     shown = sum(side.shown for side in seen)
+    overruns = sum(side.overruns for side in seen)
+    if overruns and any(side.blind for side in seen):
+        overruns += 1  # its twin may be the one out of sight
     return Trace(
         corners,
         edge=sum(side.on_edge for side in seen) / shown,
         weakest=min(side.on_edge / side.shown for side in seen),
         parting=min(side.parting / side.shown for side in seen),
-        overruns=sum(side.overruns for side in seen),
+        overruns=overruns,
         closed=len(seen) == 4,
     )
 
@@ -133,9 +137,10 @@ def _trace_side(scene: Scene, start: Array, end: Array) -> _Side | None:
     beyond = cross(scene, on_side(np.r_[-past, past], course), normals[: 2 * len(past)])
     usual = met.slopes[near].mean(axis=0)
     again = beyond.sharp & (np.abs(beyond.slopes @ usual) > SAME_EDGE * (usual @ usual))
-    overruns = int((again.reshape(2, -1).mean(axis=1) >= RUNNING_ON).sum())
+    hits, chances = (flags.reshape(2, -1).sum(axis=1) for flags in (again, beyond.shown))
+    overruns, blind = int((hits > RUNNING_ON * chances).sum()), bool((chances == 0).any())
     first, last = np.column_stack([on_side(np.array([-1, 1]), course * (1, 1, 0)), np.ones(2)])
-    return _Side(np.cross(first, last), shown, on_edge, parting, overruns)
+    return _Side(np.cross(first, last), shown, on_edge, parting, overruns, blind)
 
 
 def _terms(along: Array) -> Array:
