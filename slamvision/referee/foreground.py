@@ -7,7 +7,6 @@ import cv2
 import numpy as np
 
 from slamvision.arrays import Array
-from slamvision.capture.difference import difference
 from slamvision.capture.view import View
 from slamvision.geometry import Ellipse
 
@@ -56,9 +55,8 @@ def limbs_in(limbs: Array | None, plane: Plane) -> Array:
     return (cv2.resize(limbs, plane.size) > LIMB_CHANCE).astype(np.uint8) * 255
 
 
-def arrivals(floor: View, view: View, plane: Plane, things: Sequence[Ellipse], limbs: Array) -> Array:
+def arrivals(floor: View, view: View, changed: Array, plane: Plane, things: Sequence[Ellipse], limbs: Array) -> Array:
     """What has come over the field since the floor's picture, apart from the round things of either picture."""
-    changed = difference(floor, view)
     strange = plane.closed(plane.without(changed, things, RIM_SHADOW), GAP)
     count, labels, stats, _ = cv2.connectedComponentsWithStats(strange)
     found = np.zeros_like(changed)

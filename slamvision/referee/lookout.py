@@ -6,12 +6,14 @@ from dataclasses import replace
 import numpy as np
 
 from slamvision.arrays import Array
+from slamvision.capture.difference import difference
 from slamvision.capture.events import Rest, Stage
 from slamvision.capture.view import View as GateView
 from slamvision.judge.following.still import NO_MOTION, Motion, Still
 from slamvision.referee.flights import FlightWatch
 from slamvision.referee.foreground import HAND_AREA, Plane, arrivals, limbs_in
 from slamvision.referee.photos import found_field
+from slamvision.referee.second_look import look_again
 from slamvision.referee.umpire import Umpire
 from slamvision.sighting import Sighting, View
 
@@ -38,16 +40,11 @@ class Lookout:
         self._flights = FlightWatch(slowdown)
         self._floor: tuple[GateView, Still] | None = None  # the last still with a free field
         self._plane: Plane | None = None
-        self._last: tuple[Still, View] | None = None
         self._arrived: tuple[float, Array] | None = None  # since when the same thing has covered the field
         self._said_lost = False
 
     def begin(self, size: tuple[int, int]) -> None:
         self.field = self._umpire.given_field(size, self._source)
-
-    @property
-    def is_covered(self) -> bool:
-        return self._last is not None and self._last[0].hand is not None
 
     def watch(self, view: GateView) -> Motion:
         """Take a frame in which something moves. Gives all that was seen since the last still."""
@@ -58,35 +55,29 @@ class Lookout:
     def still(self, rest: Rest, gate_view: GateView) -> Still:
         motion = NO_MOTION if rest.is_repeat else self._flights.take()
         scale = float(np.sqrt(abs(np.linalg.det(rest.from_first[:, :2]))))
-        view = self._look(rest, scale)
-        still = Still(
-            rest.time,
-            view.size,
-            view.sightings,
-            self._field_in(rest),
-            motion,
-            from_first=rest.from_first,
-            picture=rest.frame,
-        )
+        still = Still(rest.time, rest.frame.size, (), self._field_in(rest), motion, None, rest.from_first, rest.frame)
+        changed = difference(self._floor[0], gate_view) if self._floor and not rest.camera_lost else None
+        view = self._look(rest, still, scale, changed)
+        still = replace(still, sightings=view.sightings)
         radius = _usual_radius(still.discs)
         known = self._radius * scale if self._radius else radius
         self._plane = Plane(gate_view, known or GUESSED_RADIUS * max(view.size), still.field)
-        hand = self._hand(rest, still, gate_view, limbs_in(view.limbs, self._plane), self._plane)
+        hand = self._hand(rest, still, gate_view, changed, limbs_in(view.limbs, self._plane), self._plane)
         if hand is None:
             self._radius = radius / scale if radius else None
             self._search_field(rest, view)
         still = replace(still, field=self._field_in(rest), hand=hand, caveats=self._caveats(rest, radius))
         if hand is None or self._floor is None:
             self._floor = gate_view, still
-        self._last = still, view
         return still
 
-    def _look(self, rest: Rest, scale: float) -> View:
-        if self._last and self._last[0].sightings and not (rest.is_repeat or rest.moved.any() or rest.camera_lost):
-            view = self._last[1]
-            if np.allclose(self._last[0].from_first, rest.from_first) and view.size == rest.frame.size:  # type: ignore[arg-type]
-                return view
-        return self._umpire.eye.look(rest.frame.picture, self._radius and self._radius * scale)
+    def _look(self, rest: Rest, still: Still, scale: float, changed: Array | None) -> View:
+        radius = self._radius and self._radius * scale
+        if not (self._floor and radius) or changed is None or rest.is_repeat:  # a repeat is for what was overlooked
+            return self._umpire.eye.look(rest.frame.picture, radius)
+        earlier = self._floor[1]
+        carried = [_carried(sighting, earlier, still) for sighting in earlier.sightings]
+        return look_again(self._umpire.eye, rest.frame.picture, radius, carried, changed)
 
     def _field_in(self, rest: Rest) -> Array | None:
         return None if self.field is None else self.field @ rest.from_first[:, :2].T + rest.from_first[:, 2]
@@ -98,13 +89,15 @@ class Lookout:
         if (found := found_field(rest.frame.picture, view)) is not None:
             self.field = (found - rest.from_first[:, 2]) @ np.linalg.inv(rest.from_first[:, :2]).T
 
-    def _hand(self, rest: Rest, still: Still, view: GateView, limbs: Array, plane: Plane) -> Array | None:
-        if self._floor is None or rest.camera_lost:
+    def _hand(
+        self, rest: Rest, still: Still, view: GateView, changed: Array | None, limbs: Array, plane: Plane
+    ) -> Array | None:
+        if self._floor is None or changed is None:
             return limbs > 0 if plane.faces_on_field(limbs) > HAND_AREA else None
         floor, earlier = self._floor
         things = [sighting.outline for sighting in still.sightings]
         things += [still.carried(sighting.outline, earlier) for sighting in earlier.sightings]
-        found = arrivals(floor, view, plane, things, limbs) > 0
+        found = arrivals(floor, view, changed, plane, things, limbs) > 0
         if not found.any():
             self._arrived = None
             return None
@@ -124,6 +117,12 @@ class Lookout:
             UNSETTLED: rest.stage is Stage.CUT_SHORT and not rest.duration,
         }
         return tuple(advice for advice, found in faults.items() if found)
+
+
+def _carried(sighting: Sighting, source: Still, target: Still) -> Sighting:
+    """The same object while the camera stands, so that what was learnt of it is not asked again."""
+    outline = target.carried(sighting.outline, source)
+    return sighting if outline.distance(sighting.outline) < 0.01 else replace(sighting, outline=outline)
 
 
 def _usual_radius(discs: list[Sighting]) -> float | None:

@@ -67,11 +67,9 @@ class Sitting:
     def _is_worth_a_look(self, rest: gate.Rest) -> bool:
         if not rest.is_repeat:
             return True
-        if rest.stage is gate.Stage.LONG and self._lookout.is_covered:
+        if rest.stage is gate.Stage.SHARPER:
             return True
-        if rest.frame is self._seen:
-            return False
-        return rest.stage is gate.Stage.SHARPER or self._follower.phase is Phase.UNCOVER
+        return rest.stage is gate.Stage.LONG and self._follower.phase is Phase.UNCOVER and rest.frame is not self._seen
 
     def _see(self, rest: gate.Rest) -> Iterator[Step]:
         self._seen, field = rest.frame, self._lookout.field

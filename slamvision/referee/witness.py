@@ -1,15 +1,15 @@
 """Answers the state machine's questions from the pictures, each only once."""
 
 import math
-from dataclasses import replace
 from functools import lru_cache
 
 from slamvision.arrays import Picture
 from slamvision.capture.frame import Frame
-from slamvision.judge.following.still import Glimpse, Resemblance, Still
+from slamvision.judge.following.still import Glimpse, Still
 from slamvision.judge.scoresheet import Scoresheet
 from slamvision.judge.setting import Setting
 from slamvision.judge.verdict import Verdict
+from slamvision.referee.glance import correlation
 from slamvision.referee.mirror import MirrorCheck
 from slamvision.referee.umpire import Umpire
 from slamvision.rules import Pool
@@ -20,6 +20,10 @@ from slamvision.vision.matching.gallery import weigh
 
 REMEMBERED_FACES = 48  # those of the last few stills
 UNLIKE = -10.0  # nats; the most that two whole faces can say against being the same
+SAME_FACE = 3.0  # nats
+SAME_ANGLE = math.radians(7)  # matching is good to about 2°
+PLAINLY_ALIKE = 0.93  # correlation; the reverses of a series reach it only at the same angle
+PLAINLY_UNLIKE = 0.4  # a face that is out of focus or in another light stays above it
 
 
 def picture_of(still: Still) -> Picture:
@@ -33,7 +37,7 @@ class PictureWitness:
         self._mirror = MirrorCheck(umpire)
         self._examined: dict[tuple[Sighting, Pool | None], Sighting] = {}
         self._faces: dict[Sighting, Face] = {}
-        self._resemblance = lru_cache(maxsize=REMEMBERED_FACES)(_resemblance)
+        self._compared = lru_cache(maxsize=REMEMBERED_FACES)(_compared)
 
     def setting(self, still: Still) -> Setting:
         round_ = self._sheet.coming_round()
@@ -47,13 +51,20 @@ class PictureWitness:
             self._mirror.check(picture, self._examined[key], pool)
         return self._examined[key]
 
-    def compare(self, first: Glimpse, second: Glimpse) -> Resemblance:
+    def resemblance(self, first: Glimpse, second: Glimpse) -> float:
+        return self._compared(*map(self._face, _lesser_first(first, second)))[0]
+
+    def lies_alike(self, first: Glimpse, second: Glimpse) -> bool:
         if first.sighting is second.sighting:
-            return Resemblance(-UNLIKE)
-        # Only the first face's hidden part is left out of the comparison.
-        lesser, fuller = sorted((first, second), key=lambda glimpse: (glimpse.sighting.visible, glimpse.still.time))
-        found = self._resemblance(self._face(lesser), self._face(fuller))
-        return replace(found, turn=found.turn - _roll(fuller.still) + _roll(lesser.still))
+            return True
+        lesser, fuller = _lesser_first(first, second)
+        place = lesser.outline_in(fuller.still)
+        roll = _roll(fuller.still) - _roll(lesser.still)
+        alike = correlation(picture_of(lesser.still), lesser.sighting, picture_of(fuller.still), place, roll)
+        if not PLAINLY_UNLIKE < alike < PLAINLY_ALIKE:
+            return alike >= PLAINLY_ALIKE
+        evidence, turn = self._compared(self._face(lesser), self._face(fuller))
+        return evidence > SAME_FACE and abs(math.remainder(turn - roll, math.tau)) < SAME_ANGLE
 
     def caveats(self) -> tuple[str, ...]:
         return (*self._caveats, *self._mirror.caveats)
@@ -70,13 +81,19 @@ class PictureWitness:
         return self._faces[glimpse.sighting]
 
 
-def _resemblance(face: Face, other: Face) -> Resemblance:
+def _lesser_first(*glimpses: Glimpse) -> list[Glimpse]:
+    """Only the first face's hidden part is left out of a comparison."""
+    return sorted(glimpses, key=lambda glimpse: glimpse.sighting.visible)
+
+
+def _compared(face: Face, other: Face) -> tuple[float, float]:
+    """The evidence that they are the same, and the turn between them."""
     (comparison,) = compare(face, [other])
     if comparison is None:
-        return Resemblance(0.0)
+        return 0.0, 0.0
     # Weighed as a reverse, on which one wrong letter tells a disc from its siblings.
     identity = weigh(comparison, face.share, Look.REVERSE)[1]
-    return Resemblance(max(identity, UNLIKE * face.share**2), comparison.turn)
+    return max(identity, UNLIKE * face.share**2), comparison.turn
 
 
 def _roll(still: Still) -> float:

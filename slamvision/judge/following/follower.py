@@ -70,7 +70,7 @@ class Follower:
             elif slam := change.slam():
                 yield from self._open(slam, still)
             else:
-                yield from self._remarks(change, still)
+                yield from self._remarks(change)
                 yield self._idle(still)
 
     def stir(self) -> Iterator[Step]:
@@ -95,11 +95,8 @@ class Follower:
         """The source has ended."""
         if self._tally:
             yield from self._close(self._tally)
-        elif self._before and self._covered and (stack := stack_in(self._before)):
-            if motion_up_to(self._covered).thrown:
-                yield from self._close(
-                    Tally(Slam(self._before, self._covered[-1], stack, (NEVER_FREE,)), self._witness)
-                )
+        elif self._before and (stack := stack_in(self._before)) and motion_up_to(self._covered).thrown:
+            yield from self._close(Tally(Slam(self._before, self._covered[-1], stack, (NEVER_FREE,)), self._witness))
 
     def _see_covered(self, still: Still) -> Iterator[Step]:
         self._covered.append(still)
@@ -153,9 +150,9 @@ class Follower:
         yield Ruling(tally.slam.first.time, verdict, tally.still)
         yield self._enter(Phase.VERDICT)
 
-    def _remarks(self, change: Change, still: Still) -> Iterator[Step]:
-        if self.phase is Phase.MOVING and change.landed_slammer and still.in_field(change.landed_slammer.outline):
-            yield Remark("the Slammer seems to have been laid down; if that was a miss, add it as an unseen round")
+    def _remarks(self, change: Change) -> Iterator[Step]:
+        if self.phase is Phase.MOVING and change.may_hide_a_miss:
+            yield Remark("the Slammer was not seen to be thrown; if this was a miss, add it as an unseen round")
         elif self.phase is Phase.CLEARING and not change.motion.arm and change.motion.flights:
             yield Remark("something moved by itself after the verdict; check that the discs had come to rest")
 

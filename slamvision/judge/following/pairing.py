@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import lap
 import numpy as np
 
-from slamvision.judge.following.staying import SAME_FACE, also_in, same_place, stayed
+from slamvision.judge.following.staying import also_in, same_place, stayed
 from slamvision.judge.following.still import Glimpse, Still, Witness, is_disc
 from slamvision.judge.following.track import Track, sure_side
 
@@ -15,6 +15,7 @@ VANISHED = 3.5  # against a disc's being gone while another has come; uncovered 
 OTHER_SIDE = 6.0
 OTHER_KIND = 2.0
 IN_PLACE = 2.0
+SAME_FACE = 6.0  # from here on the match overrules the model's word on the side
 CLOSE_RIVAL = 2.5  # two pairings that differ by less may be the other way round
 
 
@@ -76,9 +77,9 @@ def _pair_moved(tracks: Sequence[Track], glimpses: Sequence[Glimpse], witness: W
 
 def _weight(track: Track, glimpse: Glimpse, witness: Witness) -> float:
     """For their being the same thing with the same face up."""
-    evidence = witness.compare(track.best, glimpse).evidence
+    evidence = witness.resemblance(track.best, glimpse)
     weight = evidence + VANISHED * track.present + IN_PLACE * same_place(track.last, glimpse)
     if track.is_disc != is_disc(glimpse.sighting):
         return weight - OTHER_KIND
     sides = {track.side, sure_side(glimpse.sighting)}
-    return weight - OTHER_SIDE * (len(sides - {None}) == 2 and evidence < 2 * SAME_FACE)
+    return weight - OTHER_SIDE * (len(sides - {None}) == 2 and evidence < SAME_FACE)

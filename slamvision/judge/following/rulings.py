@@ -29,6 +29,12 @@ def unmoved_stack(top: Sighting, lie: Lie, others: Sequence[Sighting], setting: 
     return Verdict((call,), things, 0, 0, 0, doubts, tuple(Call(disc, state, reason) for disc in setting.pool))
 
 
+def awaiting_discs(verdict: Verdict) -> Verdict:
+    """While faces go unread, only the doubt about the missing discs is worth saying."""
+    missing = tuple(doubt for doubt in verdict.doubts if doubt.question in (Question.HIDDEN, Question.MISSING))
+    return replace(verdict, doubts=missing or (Doubt(Question.MISSING, "not all of the discs show: uncover them"),))
+
+
 def with_bystanders(verdict: Verdict, bystanders: Sequence[Sighting]) -> Verdict:
     things = (OtherThing(s.outline, Kind.SPARE if is_disc(s) else Kind.OTHER) for s in bystanders)
     return replace(verdict, others=(*verdict.others, *things))

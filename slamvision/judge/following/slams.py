@@ -7,11 +7,12 @@ from itertools import combinations
 
 from slamvision.judge.following.stack import Stack, lone_stack_in, stack_in
 from slamvision.judge.following.staying import also_in, unmoved
-from slamvision.judge.following.still import NO_MOTION, Glimpse, Motion, Still, Witness, is_disc, side_of
+from slamvision.judge.following.still import NO_MOTION, Glimpse, Motion, Still, Witness, is_disc, is_slammer, side_of
 from slamvision.sighting import Look, Sighting
 
 BESIDE_STACK = 4.0  # radii between centres; nobody lays the Slammer down where it is in the way
-SLAMMER_CHANCE = 0.5
+AIMING = 7.0  # radii; a Slammer that is held high seems far to the side
+SUDDEN_SECONDS = 2.2  # from the last pause to the result; spreading discs by hand takes longer
 HANDLED_SECONDS = 1.5  # the arm that threw is gone sooner, so this one came back
 LONGEST_FLIGHT_SECONDS = 6.0  # even a disc that rolls has fallen by then
 RESTACK_SECONDS = 2.5  # nobody gathers the pool, stacks it and slams in less
@@ -35,7 +36,7 @@ class Slam:
         return [
             sighting
             for sighting in unmoved(self.before, self.first, witness)
-            if not _is_slammer(sighting) and not (self.stack and self.stack.holds(sighting.outline, self.first))
+            if not is_slammer(sighting) and not (self.stack and self.stack.holds(sighting.outline, self.first))
         ]
 
 
@@ -66,11 +67,11 @@ class Change:
 
     @cached_property
     def landed_slammer(self) -> Sighting | None:
-        return next((s for s in self._after.sightings if _is_slammer(s) and s not in self._kept), None)
+        return next((s for s in self._after.sightings if is_slammer(s) and s not in self._kept), None)
 
     @property
     def _slammer_lay_idle(self) -> bool:
-        return not self.landed_slammer and any(map(_is_slammer, self._kept))
+        return not self.landed_slammer and any(map(is_slammer, self._kept))
 
     @property
     def _slammer_is_beside_stack(self) -> bool:
@@ -78,6 +79,35 @@ class Change:
             return False
         place = self.stack.top.outline_in(self._after)
         return place.distance(slammer.outline) < BESIDE_STACK * place.radius
+
+    @cached_property
+    def _aimed(self) -> bool:
+        """A hand paused over the stack with the Slammer, or hid the stack, and that was the last pause with no result."""
+        still = next((still for still in reversed(self._covered) if not self._shows_result(still)), None)
+        if not (self.stack and still):
+            return False
+        place = self.stack.top.outline_in(still)
+        held = [s for s in still.sightings if still.under_hand(s.outline) and not self.stack.holds(s.outline, still)]
+        held = [s for s in held if not also_in(Glimpse(still, s), self._after, self._witness)]
+        return still.under_hand(place) or any(place.distance(s.outline) < AIMING * place.radius for s in held)
+
+    @property
+    def _slammer_used(self) -> bool:
+        return self._aimed or self.landed_slammer is not None
+
+    @cached_property
+    def _first(self) -> Still:
+        return next((still for still in self._covered if self._shows_result(still)), self._after)
+
+    @property
+    def _sudden(self) -> bool:
+        return self._first.motion.seconds < SUDDEN_SECONDS
+
+    @property
+    def may_hide_a_miss(self) -> bool:
+        """The Slammer came and was not seen to be thrown."""
+        slammer = self.landed_slammer
+        return self._aimed or bool(self.stack and slammer and self._after.in_field(slammer.outline))
 
     def slam(self) -> Slam | None:
         if not self.motion.arm and not self.motion.thrown:
@@ -104,19 +134,22 @@ class Change:
             return None
         if self.motion.thrown:
             return ()
-        return (MAYBE_MISS,) if self._slammer_is_beside_stack or (self.landed_slammer and self.motion.flights) else None
+        if self.motion.flights and (self.landed_slammer or (self._aimed and self._sudden)):
+            return () if self._aimed and self._sudden else (MAYBE_MISS,)
+        if self._aimed and self._sudden and self.landed_slammer:
+            return (MAYBE_MISS,)
+        return (MAYBE_MISS,) if self._slammer_is_beside_stack else None
 
     def _on_stack(self) -> tuple[str, ...] | None:
         if self.motion.thrown:
             return (MAYBE_SLAM,) if self._slammer_lay_idle else ()
-        sides = {side_of(disc) for disc in self._new_discs}
-        if self.landed_slammer and len(self._new_discs) > 1 and not _laid_out(self._new_discs):
-            return () if len(sides) > 1 else (MAYBE_SLAM,)
-        if self._slammer_is_beside_stack or (self.motion.flights and self.landed_slammer):
-            return (MAYBE_SLAM,)
-        if self._slammer_lay_idle or not sides or (len(sides) == 1 and not self.motion.flights):
-            return None
-        return None if lone_stack_in(self._after) else (MAYBE_SLAM,)
+        if len(self._new_discs) > 1 and not lone_stack_in(self._after):
+            if self._slammer_lay_idle or (_laid_out(self._new_discs) and not (self._sudden and self._slammer_used)):
+                return (MAYBE_SLAM,) if self.motion.free_flights else None
+            return () if self._sudden or self.landed_slammer else (MAYBE_SLAM,)
+        if self._slammer_is_beside_stack or (self._sudden and self._aimed):
+            return () if self._sudden and self._aimed else (MAYBE_SLAM,)
+        return None
 
     def _among_discs(self) -> tuple[str, ...] | None:
         if not self.motion.thrown or self._slammer_lay_idle:
@@ -139,8 +172,7 @@ class Change:
         return (NO_STACK,) if self.landed_slammer or flipped else None
 
     def _slam(self, caveats: tuple[str, ...]) -> Slam:
-        first = next((still for still in self._covered if self._shows_result(still)), self._after)
-        stills = [*self._covered, self._after]
+        first, stills = self._first, [*self._covered, self._after]
         motion = motion_up_to(stills[: stills.index(first) + 1])
         missed = self.stack and also_in(self.stack.top, self._after, self._witness)
         if motion.handled_seconds > HANDLED_SECONDS and not missed:
@@ -152,10 +184,6 @@ class Change:
     def _shows_result(self, still: Still) -> bool:
         """A hand may hold a Slammer that looks like a disc, but that one does not stay where it is."""
         return any(also_in(Glimpse(self._after, disc), still, self._witness) for disc in self._new_discs)
-
-
-def _is_slammer(sighting: Sighting) -> bool:
-    return sighting.looks[Look.SLAMMER] > SLAMMER_CHANCE
 
 
 def _laid_out(discs: Sequence[Sighting]) -> bool:

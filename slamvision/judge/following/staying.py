@@ -1,14 +1,10 @@
 """Whether a thing lies just as it did."""
 
-import math
-
 from slamvision.judge.following.still import Glimpse, Still, Witness
 from slamvision.sighting import Sighting
 
 SAME_PLACE = 0.15  # radii; outlines and the camera's map are each good to about a third of this
 HIDDEN_PLACE = 0.4  # radii more for a disc that is all hidden, whose outline is a guess
-SAME_ANGLE = math.radians(7)  # matching is good to about 2°
-SAME_FACE = 3.0  # nats
 
 
 def shift(earlier: Glimpse, later: Glimpse) -> float:
@@ -24,17 +20,14 @@ def same_place(earlier: Glimpse, later: Glimpse) -> bool:
 
 def stayed(earlier: Glimpse, later: Glimpse, witness: Witness) -> bool:
     """The same face, at the same place and angle."""
-    if not same_place(earlier, later):
-        return False
-    resemblance = witness.compare(earlier, later)
-    return resemblance.evidence > SAME_FACE and abs(math.remainder(resemblance.turn, math.tau)) < SAME_ANGLE
+    return same_place(earlier, later) and witness.lies_alike(earlier, later)
 
 
 def also_in(glimpse: Glimpse, still: Still, witness: Witness) -> bool:
     """Whether another still shows it lying just so, even if it was not sighted there."""
     sighted = (Glimpse(still, sighting) for sighting in still.sightings)
     there = next((other for other in sighted if same_place(glimpse, other)), None)
-    return (there is not None and stayed(glimpse, there, witness)) or stayed(glimpse, glimpse.place_in(still), witness)
+    return witness.lies_alike(glimpse, there or glimpse.place_in(still))
 
 
 def unmoved(before: Still, after: Still, witness: Witness) -> list[Sighting]:

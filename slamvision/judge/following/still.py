@@ -24,12 +24,13 @@ class Motion:
     seconds: float = 0.0
     arm: bool = True  # an arm was over the field
     flights: int = 0  # frames in which something moved with no hand on it
+    free_flights: int = 0  # those with no arm over the field at all; discs also slip from a hand that gathers them
     flight_seconds: float = 0.0
     handled_seconds: float = 0.0  # for which an arm moved over the field after the first flight
 
     @property
     def thrown(self) -> bool:
-        return self.flights >= SURE_FLIGHTS
+        return self.free_flights >= SURE_FLIGHTS
 
     def then(self, later: Motion) -> Motion:
         handled = later.seconds if self.thrown and later.arm else later.handled_seconds
@@ -37,6 +38,7 @@ class Motion:
             self.seconds + later.seconds,
             self.arm or later.arm,
             self.flights + later.flights,
+            self.free_flights + later.free_flights,
             self.flight_seconds + later.flight_seconds,
             self.handled_seconds + handled,
         )
@@ -97,12 +99,6 @@ class Glimpse:
         return Glimpse(still, replace(self.sighting, outline=self.outline_in(still)))
 
 
-@dataclass(frozen=True)
-class Resemblance:
-    evidence: float  # nats, that two glimpses show the same face
-    turn: float = 0.0  # radians between them on the floor
-
-
 class Witness(Protocol):
     """Answers from the pixels, which cost time."""
 
@@ -112,7 +108,11 @@ class Witness(Protocol):
     def examine(self, glimpse: Glimpse) -> Sighting:
         """With its likenesses and its print."""
 
-    def compare(self, first: Glimpse, second: Glimpse) -> Resemblance: ...
+    def resemblance(self, first: Glimpse, second: Glimpse) -> float:
+        """The evidence, in nats, that they show the same face."""
+
+    def lies_alike(self, first: Glimpse, second: Glimpse) -> bool:
+        """For two glimpses of one place: whether they show the same face at the same angle."""
 
     def caveats(self) -> tuple[str, ...]:
         """Why what `examine` found is not to be trusted."""
@@ -120,6 +120,10 @@ class Witness(Protocol):
 
 def is_disc(sighting: Sighting) -> bool:
     return sighting.looks[Look.FRONT] + sighting.looks[Look.REVERSE] > 0.5
+
+
+def is_slammer(sighting: Sighting) -> bool:
+    return sighting.looks[Look.SLAMMER] > 0.5
 
 
 def side_of(sighting: Sighting) -> Look:

@@ -8,7 +8,7 @@ from slamvision.judge.following.origins import lie_of_newcomer
 from slamvision.judge.following.pairing import Pair, pair
 from slamvision.judge.following.slams import Slam
 from slamvision.judge.following.staying import also_in, same_place
-from slamvision.judge.following.still import Glimpse, Still, Witness, is_disc, side_of
+from slamvision.judge.following.still import Glimpse, Still, Witness, is_disc, is_slammer, side_of
 from slamvision.judge.following.track import PLAIN_VIEW, Track
 from slamvision.judge.lie import Lie, lie_of
 from slamvision.judge.verdict import Question, Verdict
@@ -95,8 +95,10 @@ class Tally:
         turned = [track for track in tracks if track.may_be_turned(witness)]
         tracks = [track for track in tracks if track not in turned]
         lies = [track.lie for track in tracks]
-        if setting.pool and len(tracks) < len(setting.pool) and not final:
+        showing = sum(not is_slammer(track.best.sighting) for track in tracks)
+        if setting.pool and showing < len(setting.pool) and not final:
             verdict = judge([track.sighting_in(self.still, track.best.sighting) for track in tracks], setting, lies)
+            verdict = rulings.awaiting_discs(verdict)
         else:
             sightings = [track.sighting_in(self.still, witness.examine(track.best)) for track in tracks]
             verdict = judge(sightings, setting, lies)
