@@ -32,6 +32,7 @@ if TYPE_CHECKING:
 
 File: TypeAlias = str | PathLike[str]
 OnWarning: TypeAlias = Callable[[str], None]
+OnProgress: TypeAlias = Callable[[str, float, float | None], None]  # a video, the second reached, and its length
 
 _log = logging.getLogger("slamvision").warning
 
@@ -94,7 +95,7 @@ def score(
     mirror: bool = False,
     slowdown: float | None = None,
     on_slam: Callable[[Slam], None] | None = None,
-    on_progress: Callable[[str, float, float | None], None] | None = None,
+    on_progress: OnProgress | None = None,
     on_warning: OnWarning = _log,
     on_error: Callable[[SlamvisionError], None] | None = None,
 ) -> MatchScore[Verdict]:
@@ -163,9 +164,7 @@ class _Game:
         self.sheet = Scoresheet[Verdict](umpire.plan)
         self._umpire, self._mirror, self._slowdown = umpire, mirror, slowdown
 
-    def follow(
-        self, wanted: Path | str | int, on_progress: Callable[[str, float, float | None], None] | None = None
-    ) -> Iterator[PhaseChanged | Slam]:
+    def follow(self, wanted: Path | str | int, on_progress: OnProgress | None = None) -> Iterator[PhaseChanged | Slam]:
         with open_source(
             wanted, on_notice=lambda notice: self._umpire.warn(str(notice)), mirror=self._mirror
         ) as source:
@@ -204,5 +203,5 @@ class _Game:
         return Slam(source.name, round_, self.sheet.so_far(), picture, border, border is not None and not given)
 
 
-def _report_progress(source: Source, on_progress: Callable[[str, float, float | None], None], second: float) -> None:
+def _report_progress(source: Source, on_progress: OnProgress, second: float) -> None:
     on_progress(source.name, second, source.duration)

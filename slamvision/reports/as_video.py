@@ -1,12 +1,12 @@
 """The recording again, with the calls and the running score drawn in."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 
-from slamvision.api import Slam
+from slamvision.api import OnProgress, Slam
 from slamvision.arrays import Picture
 from slamvision.capture.opening import open_source
 from slamvision.capture.photo import Photo
@@ -48,17 +48,11 @@ class AnnotatedVideo:
         caption = wording.totals_words(slam.match.totals), wording.round_title(slam.round)
         self._scenes.setdefault(slam.source, []).append(_Scene(slam.round.time or 0.0, caption, marks))
 
-    def write(
-        self,
-        path: Path,
-        inputs: Sequence[Path],
-        players: Sequence[str],
-        on_progress: Callable[[str, float, float | None], None],
-    ) -> None:
+    def write(self, path: Path, inputs: Sequence[Path], players: Sequence[str], on_progress: OnProgress) -> None:
         write_video(path, self._frames(inputs, players, on_progress))
 
     def _frames(
-        self, inputs: Sequence[Path], players: Sequence[str], on_progress: Callable[[str, float, float | None], None]
+        self, inputs: Sequence[Path], players: Sequence[str], on_progress: OnProgress
     ) -> Iterator[tuple[float, Picture]]:
         caption: tuple[str, ...] = (wording.totals_words(dict.fromkeys(players, 0)),)
         start = 0.0
@@ -79,10 +73,9 @@ class AnnotatedVideo:
 
         frames: Iterator[tuple[float, Picture]] = ((frame.time, _shrunk(frame.picture)) for frame in source.frames())
         for time, picture in frames if self._show_codes else blurred_frames(frames, faces_at):
-            scene, size = scene_at(time), lettering.letter_size(picture) * 3 // 2
+            scene = scene_at(time)
             draw_marks(picture, scene.marks_in(time, picture))
-            box = (0, 0, *lettering.plate_size(scene.caption, size))
-            lettering.draw_plate(picture, scene.caption, box, size, lettering.INK, lettering.PAPER)
+            lettering.draw_heading(picture, scene.caption)
             yield from (
                 (time + second, picture) for second in range(PHOTO_SECONDS + 1 if isinstance(source, Photo) else 1)
             )

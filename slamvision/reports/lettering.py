@@ -18,6 +18,7 @@ PAPER: Colour = (255, 255, 255)
 WEIGHT = 500
 LINE_HEIGHT = 1.3  # of the letters' size
 PADDING = 0.35  # likewise
+HEADING = 1.4  # likewise
 
 
 @cache
@@ -45,10 +46,21 @@ def draw_plate(picture: Picture, lines: Sequence[str], box: Box, size: int, grou
 def with_caption(picture: Picture, lines: Sequence[str]) -> Picture:
     """A copy with a strip below, so that nothing is hidden and every pixel keeps its place."""
     size, width = letter_size(picture), picture.shape[1]
-    rows = [row for line in lines for row in _wrapped(line, size, width - 2 * PADDING * size)]
+    rows = _rows(lines, size, width)
     strip = np.empty((plate_size(rows, size)[1], width, 3), np.uint8)
     draw_plate(strip, rows, (0, 0, width, len(strip)), size, INK, PAPER)
     return np.vstack([picture, strip])
+
+
+def draw_heading(picture: Picture, lines: Sequence[str]) -> None:
+    """In place, over the top left corner."""
+    size = round(HEADING * letter_size(picture))
+    rows = _rows(lines, size, picture.shape[1])
+    draw_plate(picture, rows, (0, 0, *plate_size(rows, size)), size, INK, PAPER)
+
+
+def _rows(lines: Sequence[str], size: int, width: int) -> list[str]:
+    return [row for line in lines for row in _wrapped(line, size, width - 2 * PADDING * size)]
 
 
 def _width(text: str, size: int) -> int:

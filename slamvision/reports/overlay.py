@@ -33,7 +33,7 @@ STYLES = {
     State.NEUTRAL: Style((60, 170, 255), 0.2, dashes=6),
 }
 UNSURE = Style((70, 235, 255), 0.2, dashes=12)
-NOT_STAKED = Style((205, 205, 205), 0.08, dashes=18)
+NOT_STAKED = Style((240, 240, 240), 0.08, dashes=18)
 _KINDS = {Kind.SLAMMER: "Slammer", Kind.SPARE: "not staked", Kind.OTHER: "no disc"}
 
 

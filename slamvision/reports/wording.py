@@ -34,7 +34,9 @@ def counted(count: int, noun: str) -> str:
 
 def power_words(result: Verdict | ScoredRound[Verdict]) -> str:
     power = f"{result.flipped_power} POWER flipped"
-    return f"at least {power}, needs review" if result.needs_review else power
+    if not result.needs_review:
+        return power
+    return f"at least {power}, needs review" if result.flipped_power else "no certain flip, needs review"
 
 
 def round_title(round_: ScoredRound[Verdict]) -> str:
