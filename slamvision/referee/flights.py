@@ -33,9 +33,9 @@ class FlightWatch:
         if self._last:
             last, was_loose = self._last
             step = (view.frame.time - last.frame.time) / self._slowdown
-            vacated = was_loose & ~cv2.dilate(changed, np.ones((3, 3), np.uint8))
-            vacated &= cv2.compare(cv2.absdiff(last.smooth, view.smooth), (CONTRAST,), cv2.CMP_GT)
-            flew = step < LONGEST_STEP and cv2.countNonZero(vacated) > VACATED * plane.face
+            vacated = (was_loose > 0) & (cv2.dilate(changed, np.ones((3, 3), np.uint8)) == 0)
+            vacated &= cv2.absdiff(last.smooth, view.smooth) > CONTRAST
+            flew = step < LONGEST_STEP and int(vacated.sum()) > VACATED * plane.face
         self._last, motion = (view, loose), self.motion
         self.motion = replace(
             motion,
@@ -57,7 +57,7 @@ def _sort(changed: Array, plane: Plane) -> tuple[bool, Array]:
     """Whether an arm is over the field, and the mask of the things that are clear of all arms."""
     count, labels = cv2.connectedComponents(plane.grown(changed, GAP))
     pixels = np.flatnonzero(changed)
-    owners = labels.take(pixels)
+    owners: Array = labels.take(pixels)
     rows, columns = np.divmod(pixels, plane.size[0])
     inset = np.minimum(np.minimum(rows, plane.size[1] - 1 - rows), np.minimum(columns, plane.size[0] - 1 - columns))
     faces = np.bincount(owners, minlength=count) / plane.face

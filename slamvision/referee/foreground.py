@@ -42,7 +42,7 @@ class Plane:
         return left
 
     def faces_on_field(self, mask: Array) -> float:
-        return cv2.countNonZero(mask & self.field) / self.face
+        return cv2.countNonZero(cv2.bitwise_and(mask, self.field)) / self.face
 
     def _square(self, radii: float) -> Array:
         return np.ones((2 * max(1, round(radii * self.radius)) + 1,) * 2, np.uint8)
@@ -74,7 +74,7 @@ def arrivals(floor: View, view: View, changed: Array, plane: Plane, things: Sequ
 def _reaches_in(blob: Array, plane: Plane) -> bool:
     """An arm comes from beyond the field; discs that were not sighted lie within it."""
     inner = cv2.erode(plane.field, np.ones((9, 9), np.uint8), borderValue=(0,))
-    return bool((plane.grown(blob, 1.0) & ~inner).any())
+    return bool((plane.grown(blob, 1.0) & (inner == 0)).any())
 
 
 def _has_left(blob: Array, floor: View, view: View) -> bool:

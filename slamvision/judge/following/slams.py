@@ -82,7 +82,7 @@ class Change:
 
     @cached_property
     def _aimed(self) -> bool:
-        """A hand paused over the stack with the Slammer, or hid the stack, and that was the last pause with no result."""
+        """In the last pause before the result, a hand was over the stack or held something near it."""
         still = next((still for still in reversed(self._covered) if not self._shows_result(still)), None)
         if not (self.stack and still):
             return False
