@@ -22,6 +22,7 @@ from statistics import median
 from typing import Any, TypeAlias
 
 LOOPS = 10
+OCR_SIDE = 320  # pixels; by default the stock detector enlarges each crop much further, which would flatter us
 PARTS = ("films", "memory", "photos", "live")
 
 Inputs: TypeAlias = Sequence[tuple[Path, Path]]  # each with its match file
@@ -103,7 +104,7 @@ def photo_rows(photos: Inputs, repeats: int) -> Rows:
     import slamvision
 
     yield "Photo, warm", "slamvision", "Textbook", "Ours ÷ textbook"
-    ocr, measured = RapidOCR(params={"Global.log_level": "critical"}), []
+    ocr, measured = RapidOCR(params={"Det.limit_side_len": OCR_SIDE, "Global.log_level": "critical"}), []
     for photo, match in photos:
         rivals: list[Callable[[], object]] = [
             partial(slamvision.Detector(match=match).detect, photo),
