@@ -5,7 +5,8 @@ from dataclasses import replace
 import cv2
 
 from slamvision.arrays import Picture
-from slamvision.judge.following.track import PLAIN_VIEW, sure_side
+from slamvision.judge.following.still import sure_side
+from slamvision.judge.following.track import PLAIN_VIEW
 from slamvision.referee.umpire import DECIDED, Umpire
 from slamvision.rules import Pool
 from slamvision.sighting import Look, Sighting

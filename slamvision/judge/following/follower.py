@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from slamvision.judge.following.phase import Phase
 from slamvision.judge.following.slams import TOUCHED, Change, Slam, motion_up_to
 from slamvision.judge.following.stack import lone_stack_in, stack_in
-from slamvision.judge.following.staying import also_in
+from slamvision.judge.following.staying import also_in, stayed
 from slamvision.judge.following.still import Glimpse, Still, Witness
 from slamvision.judge.following.tally import Tally
 from slamvision.judge.verdict import Question, Verdict
@@ -50,11 +50,14 @@ class Follower:
         self.phase = Phase.WAITING
         self._before: Still | None = None  # the last still with a free field, or the very first
         self._covered: list[Still] = []  # those since
+        self._spares: list[Glimpse] = []
+        self._confirmed = False  # the first still of the slam was no pause
         self._tally: Tally | None = None
         self._verdict: Verdict | None = None  # on the tally as it stands
 
     def see(self, still: Still) -> Iterator[Step]:
         """Take a new rest, or a better picture of the present one."""
+        still = replace(still, spares=tuple(filter(lambda s: self._is_spare(Glimpse(still, s)), still.sightings)))
         if still.motion.arm:
             yield from self.confirm()
         if self._before is None:
@@ -84,6 +87,7 @@ class Follower:
         """The last still was no pause in a wobble: it has lasted, or a hand has come."""
         if not self._tally or not self._verdict:
             return
+        self._confirmed = True
         if open_doubts := [doubt for doubt in self._verdict.doubts if doubt.question not in PEOPLE_DECIDE]:
             yield self._enter(Phase.UNCOVER, "; ".join(doubt.advice for doubt in open_doubts))
         else:
@@ -107,7 +111,7 @@ class Follower:
             yield self._enter(Phase.MOVING, FREE_FIELD)
 
     def _see_more(self, tally: Tally, change: Change, before: Still, still: Still) -> Iterator[Step]:
-        if not change.motion.arm and not tally.handled and self._anything_moved(before, still):
+        if not change.motion.arm and not self._confirmed and self._anything_moved(before, still):
             yield from self._open(replace(tally.slam, first=still), still)  # the discs had not come to rest
         elif fresh := change.fresh_slam():
             yield from self._close(tally)
@@ -119,6 +123,9 @@ class Follower:
             tally.add(still)
             self._verdict = tally.verdict()
 
+    def _is_spare(self, glimpse: Glimpse) -> bool:
+        return any(stayed(spare, glimpse, self._witness) for spare in self._spares)
+
     def _anything_moved(self, before: Still, still: Still) -> bool:
         glimpses = [(Glimpse(a, s), b) for a, b in ((before, still), (still, before)) for s in a.sightings]
         return still.time != before.time and not all(also_in(g, other, self._witness) for g, other in glimpses)
@@ -127,15 +134,15 @@ class Follower:
         stack = lone_stack_in(still)
         if stack is None:
             return False
-        if len(tally.still.discs) > 1:
+        if tally.discs_showing > 1:
             return True
         # One pile before and one now: a block that is being uncovered looks the same until a disc is laid beside it.
-        was_hidden = not tally.still.discs
-        return not was_hidden and not also_in(stack.top, tally.still, self._witness)
+        return tally.discs_showing == 1 and not also_in(stack.top, tally.still, self._witness)
 
     def _open(self, slam: Slam, still: Still) -> Iterator[Step]:
         yield self._enter(Phase.READING)
         self._tally = tally = Tally(slam, self._witness)
+        self._spares, self._confirmed = tally.spares, False
         if still is not slam.first:
             tally.add(still)
         if TOUCHED in slam.caveats and lone_stack_in(still):

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import combinations
 
-from slamvision.judge.following.stack import Stack, lone_stack_in, stack_in
+from slamvision.judge.following.stack import Stack, discs_in_play, lone_stack_in, stack_in, stack_of
 from slamvision.judge.following.staying import also_in, unmoved
-from slamvision.judge.following.still import NO_MOTION, Glimpse, Motion, Still, Witness, is_disc, is_slammer, side_of
+from slamvision.judge.following.still import NO_MOTION, Glimpse, Motion, Still, Witness, is_slammer, side_of
 from slamvision.sighting import Look, Sighting
 
 BESIDE_STACK = 4.0  # radii between centres; nobody lays the Slammer down where it is in the way
@@ -31,13 +31,10 @@ class Slam:
     stack: Stack | None
     caveats: tuple[str, ...]
 
-    def bystanders(self, witness: Witness) -> list[Sighting]:
+    def spares(self, witness: Witness) -> list[Sighting]:
         """The things of the first picture that lay there before, and so were not in the stack."""
-        return [
-            sighting
-            for sighting in unmoved(self.before, self.first, witness)
-            if not is_slammer(sighting) and not (self.stack and self.stack.holds(sighting.outline, self.first))
-        ]
+        kept = unmoved(self.before, self.first, witness)
+        return [sighting for sighting in kept if not (self.stack and self.stack.holds(sighting.outline, self.first))]
 
 
 def motion_up_to(stills: Sequence[Still]) -> Motion:
@@ -55,7 +52,18 @@ class Change:
                     break
         self._before, self._covered, self._after, self._witness = before, covered, after, witness
         self.motion = motion_up_to([*covered, after])
-        self.stack = stack_in(before)
+        self.stack = lone_stack_in(before) or self._struck_pile() or stack_in(before)
+
+    def _struck_pile(self) -> Stack | None:
+        """Among spare discs, the stack shows itself as the one pile that a throw has moved."""
+        if not self.motion.thrown or len(self._after.discs) <= len(self._before.discs):
+            return None
+        before = self._before
+        gone = [
+            disc for disc in discs_in_play(before) if not also_in(Glimpse(before, disc), self._after, self._witness)
+        ]
+        stack = stack_of(gone, before)
+        return stack if stack and not stack.strays else None
 
     @cached_property
     def _kept(self) -> list[Sighting]:
@@ -71,7 +79,8 @@ class Change:
 
     @property
     def _slammer_lay_idle(self) -> bool:
-        return not self.landed_slammer and any(map(is_slammer, self._kept))
+        idle = any(is_slammer(kept) and kept not in self._after.spares for kept in self._kept)
+        return idle and not self._slammer_used
 
     @property
     def _slammer_is_beside_stack(self) -> bool:
@@ -109,6 +118,10 @@ class Change:
         slammer = self.landed_slammer
         return self._aimed or bool(self.stack and slammer and self._after.in_field(slammer.outline))
 
+    @cached_property
+    def _stayers(self) -> list[Sighting]:
+        return [disc for disc in discs_in_play(self._after) if disc in self._kept]
+
     def slam(self) -> Slam | None:
         if not self.motion.arm and not self.motion.thrown:
             return None
@@ -125,15 +138,13 @@ class Change:
         stacked = self.stack and not self.stack.strays
         if not (self.motion.thrown and self.motion.arm and had_time) or self._slammer_lay_idle:
             return None
-        return self.slam() if stacked or not any(map(is_disc, self._kept)) else None
+        return self.slam() if stacked or not self._stayers else None
 
     # Each of the next three gives the caveats of the slam, or None if there was none.
 
     def _beside_stack(self) -> tuple[str, ...] | None:
-        if self._slammer_lay_idle:
-            return None
         if self.motion.thrown:
-            return ()
+            return (MAYBE_MISS,) if self._slammer_lay_idle else ()
         if self.motion.flights and (self.landed_slammer or (self._aimed and self._sudden)):
             return () if self._aimed and self._sudden else (MAYBE_MISS,)
         if self._aimed and self._sudden and self.landed_slammer:
@@ -158,7 +169,7 @@ class Change:
             return () if self.landed_slammer or self.stack.strays == 1 else (NO_STACK,)
         if self.stack and self.stack.strays == 1 and len(self._after.discs) == len(self._before.discs):
             return (MAYBE_MISS,)  # the other disc may be the Slammer
-        if any(is_disc(kept) and self._after.in_field(kept.outline) for kept in self._kept):
+        if len(self._stayers) >= len(self._new_discs):
             return None
         flipped = any(side_of(disc) is Look.REVERSE for disc in self._new_discs)
         if (

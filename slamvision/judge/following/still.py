@@ -14,6 +14,8 @@ from slamvision.judge.setting import Setting
 from slamvision.sighting import Look, Sighting
 
 SURE_FLIGHTS = 2  # frames; a single one may show a finger's shadow
+TELLING_VIEW = 0.4  # share of a face; the side of a smaller part is a guess
+SURE_SIDE = 0.9  # the model's chance
 FIXED_CAMERA: Array = np.eye(2, 3)
 
 
@@ -57,6 +59,7 @@ class Still:
     hand: Array | None = None  # small, boolean, spanning the picture: what a hand hides; None if the field is free
     from_first: Array | None = None  # 2×3, from the source's first frame; None for a camera that never moved
     picture: object = None  # for the witness; the state machine never looks into it
+    spares: tuple[Sighting, ...] = ()  # they have lain just so since before the last slam
     caveats: tuple[str, ...] = ()  # why no verdict from this picture is to be trusted
 
     def carried(self, outline: Ellipse, source: Still) -> Ellipse:
@@ -128,3 +131,8 @@ def is_slammer(sighting: Sighting) -> bool:
 
 def side_of(sighting: Sighting) -> Look:
     return max(Look.FRONT, Look.REVERSE, key=sighting.looks.__getitem__)
+
+
+def sure_side(sighting: Sighting) -> Look | None:
+    side = side_of(sighting)
+    return side if sighting.visible > TELLING_VIEW and sighting.looks[side] > SURE_SIDE else None

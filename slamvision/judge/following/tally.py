@@ -20,9 +20,13 @@ class Tally:
         self.slam, self._witness = slam, witness
         self.still = first = slam.first  # the latest that was added
         self._tracks = [Track.of(g := Glimpse(first, s), self._lie(g)) for s in first.sightings]
-        bystanders = slam.bystanders(witness)
-        self._bystanders = [track for track in self._tracks if track.first.sighting in bystanders]
-        self.handled = False  # a hand has been at the discs since the first still
+        spares = slam.spares(witness)
+        self.spares = [Glimpse(first, spare) for spare in spares]
+        self._bystanders = [track for track in self._tracks if track.first.sighting in spares]
+
+    @property
+    def discs_showing(self) -> int:
+        return sum(track.present and track.is_disc and track not in self._bystanders for track in self._tracks)
 
     def add(self, still: Still) -> None:
         pairing = pair(self._tracks, still, self._witness)
@@ -36,13 +40,13 @@ class Tally:
             self._follow(paired)
         for track in pairing.gone:
             track.present = False
-        # What was hardly seen may be one of the newcomers, and must not be counted twice.
-        self._tracks = [track for track in self._tracks if track.present or (track.is_disc and track.side)]
+        self._tracks = [track for track in self._tracks if track.present or _is_remembered(track, born)]
         for track in born:
-            other_side = (t for t in self._tracks if not t.present and t.side is not side_of(track.first.sighting))
+            other_side = (
+                t for t in self._tracks if t.is_disc and not t.present and t.side is not side_of(track.first.sighting)
+            )
             track.twins = tuple(other_side) if track.is_disc else ()
         self._tracks += born
-        self.handled = self.handled or bool(disturbed or born)
         self.still = still
 
     def _lie(self, glimpse: Glimpse) -> Lie:
@@ -108,3 +112,10 @@ class Tally:
                     track.reconsider(witness)
                 verdict = judge([t.sighting_in(self.still, witness.examine(t.best)) for t in tracks], setting, lies)
         return rulings.with_turned(verdict, [track.last.outline_in(self.still) for track in turned], setting)
+
+
+def _is_remembered(gone: Track, born: list[Track]) -> bool:
+    """What was hardly seen may be one of the newcomers, and must not be counted twice."""
+    if gone.is_disc:
+        return gone.side is not None
+    return is_slammer(gone.best.sighting) and all(track.is_disc for track in born)

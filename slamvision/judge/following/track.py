@@ -4,14 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from slamvision.judge.following.still import Glimpse, Still, Witness, is_disc, side_of
+from slamvision.judge.following.still import Glimpse, Still, Witness, is_disc, sure_side
 from slamvision.judge.lie import Lie
 from slamvision.sighting import Look, Sighting
 
 BETTER_VIEW = 0.08  # share of the face; the mask wavers by less
 PLAIN_VIEW = 0.8  # share of the face from which the first look at it stands
-TELLING_VIEW = 0.4  # share of the face; the side of a smaller part is a guess
-SURE_SIDE = 0.9  # the model's chance
 KNOWN_DESIGN = 6.0  # nats
 
 
@@ -60,11 +58,6 @@ class Track:
         gone = [twin for twin in self.twins if not twin.present]
         own = _design(witness.examine(self.best)) if gone else None
         return any(own is None or _design(witness.examine(twin.best)) in (own, None) for twin in gone)
-
-
-def sure_side(sighting: Sighting) -> Look | None:
-    side = side_of(sighting)
-    return side if sighting.visible > TELLING_VIEW and sighting.looks[side] > SURE_SIDE else None
 
 
 def _design(sighting: Sighting) -> int | None:
