@@ -34,7 +34,12 @@ def look_again(eye: Eye, picture: Picture, radius: float, earlier: Sequence[Sigh
     right, bottom = (math.ceil(at * scale + MARGIN * radius) for at in (x + width, y + height))
     view = eye.look(picture[top:bottom, left:right], radius)
     found = [replace(s, outline=replace(s.outline, x=s.outline.x + left, y=s.outline.y + top)) for s in view.sightings]
-    found = [sighting for sighting in found if touched(sighting.outline)]
+
+    def overlooked(outline: Ellipse) -> bool:
+        inset = min(outline.x - left, outline.y - top, right - outline.x, bottom - outline.y)
+        return inset > MARGIN / 2 * radius and all(outline.distance(old.outline) > radius / 2 for old in earlier)
+
+    found = [sighting for sighting in found if touched(sighting.outline) or overlooked(sighting.outline)]
     kept = [
         old
         for old in earlier

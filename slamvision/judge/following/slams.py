@@ -96,9 +96,9 @@ class Change:
         if not (self.stack and still):
             return False
         place = self.stack.top.outline_in(still)
-        held = [s for s in still.sightings if still.under_hand(s.outline) and not self.stack.holds(s.outline, still)]
+        held = [s for s in still.sightings if still.by_hand(s.outline) and not self.stack.holds(s.outline, still)]
         held = [s for s in held if not also_in(Glimpse(still, s), self._after, self._witness)]
-        return still.under_hand(place) or any(place.distance(s.outline) < AIMING * place.radius for s in held)
+        return still.by_hand(place) or any(place.distance(s.outline) < AIMING * place.radius for s in held)
 
     @property
     def _slammer_used(self) -> bool:

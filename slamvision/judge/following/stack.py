@@ -52,4 +52,4 @@ def lone_stack_in(still: Still) -> Stack | None:
 def _is_pattern(disc: Sighting, still: Still) -> bool:
     outline = disc.outline
     covered = any(s is not disc and s.outline.distance(outline) < 2 * outline.radius for s in still.sightings)
-    return disc.visible < SHOWING and not covered and not still.under_hand(outline)
+    return disc.visible < SHOWING and not covered and not still.by_hand(outline)

@@ -14,6 +14,7 @@ from slamvision.judge.setting import Setting
 from slamvision.sighting import Look, Sighting
 
 SURE_FLIGHTS = 2  # frames; a single one may show a finger's shadow
+BY_HAND = 1.8  # radii
 TELLING_VIEW = 0.4  # share of a face; the side of a smaller part is a guess
 SURE_SIDE = 0.9  # the model's chance
 FIXED_CAMERA: Array = np.eye(2, 3)
@@ -81,6 +82,10 @@ class Still:
         points = np.vstack([outline.rim(16), (outline.x, outline.y)])
         columns, rows = np.clip(points * cells / self.size, 0, cells - 1).astype(int).T
         return bool(self.hand[rows, columns].any())
+
+    def by_hand(self, outline: Ellipse) -> bool:
+        """For a sighting, which is itself left out of what the hand hides."""
+        return self.under_hand(replace(outline, major=BY_HAND * outline.major, minor=BY_HAND * outline.major))
 
     @property
     def discs(self) -> list[Sighting]:

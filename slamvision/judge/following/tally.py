@@ -4,14 +4,15 @@ from dataclasses import replace
 
 from slamvision.judge.calls import judge
 from slamvision.judge.following import rulings
-from slamvision.judge.following.origins import lie_of_newcomer
+from slamvision.judge.following.origins import UNDER, lie_of_newcomer
 from slamvision.judge.following.pairing import Pair, pair
 from slamvision.judge.following.slams import Slam
-from slamvision.judge.following.staying import also_in, same_place
+from slamvision.judge.following.staying import also_in, same_place, shift
 from slamvision.judge.following.still import Glimpse, Still, Witness, is_disc, is_slammer, side_of
 from slamvision.judge.following.track import PLAIN_VIEW, Track
 from slamvision.judge.lie import Lie, lie_of
 from slamvision.judge.verdict import Question, Verdict
+from slamvision.rules import Pool
 from slamvision.sighting import Look
 
 
@@ -32,7 +33,7 @@ class Tally:
         pairing = pair(self._tracks, still, self._witness)
         disturbed = [pair.track for pair in pairing.pairs if pair.moved] + pairing.gone
         disturbed = [track for track in disturbed if track.present]
-        newcomers = pairing.newcomers
+        newcomers, vacated = pairing.newcomers, [track.last for track in disturbed]
         if len(still.discs) < len(self.still.discs):  # they are being gathered, and turned over on the way
             newcomers = []
         born = [Track.of(glimpse, self._origin(glimpse, disturbed)) for glimpse in newcomers]
@@ -42,12 +43,17 @@ class Tally:
             track.present = False
         self._tracks = [track for track in self._tracks if track.present or _is_remembered(track, born)]
         for track in born:
-            other_side = (
-                t for t in self._tracks if t.is_disc and not t.present and t.side is not side_of(track.first.sighting)
-            )
-            track.twins = tuple(other_side) if track.is_disc else ()
+            track.twins = self._twins(track, disturbed, vacated)
         self._tracks += born
         self.still = still
+
+    def _twins(self, newcomer: Track, disturbed: list[Track], vacated: list[Glimpse]) -> tuple[Track, ...]:
+        """One that was found right under its cover can only be a disc that has just gone."""
+        if not newcomer.is_disc:
+            return ()
+        uncovered = any(shift(place, newcomer.first) < UNDER for place in vacated)
+        gone = [track for track in (disturbed if uncovered else self._tracks) if track.is_disc and not track.present]
+        return tuple(track for track in gone if track.side is not side_of(newcomer.first.sighting))
 
     def _lie(self, glimpse: Glimpse) -> Lie:
         return lie_of(glimpse.sighting, glimpse.still.sightings, self._witness.setting(glimpse.still))
@@ -97,7 +103,7 @@ class Tally:
     def _judged(self, tracks: list[Track], final: bool) -> Verdict:
         witness, setting = self._witness, self._witness.setting(self.still)
         turned = [track for track in tracks if track.may_be_turned(witness)]
-        tracks = [track for track in tracks if track not in turned]
+        tracks = _without_doubles([track for track in tracks if track not in turned], setting.pool)
         lies = [track.lie for track in tracks]
         showing = sum(not is_slammer(track.best.sighting) for track in tracks)
         if setting.pool and showing < len(setting.pool) and not final:
@@ -117,5 +123,20 @@ class Tally:
 def _is_remembered(gone: Track, born: list[Track]) -> bool:
     """What was hardly seen may be one of the newcomers, and must not be counted twice."""
     if gone.is_disc:
-        return gone.side is not None
+        plain = gone.side is not None or gone.best.sighting.visible > PLAIN_VIEW
+        return plain or not any(track.is_disc for track in born)
     return is_slammer(gone.best.sighting) and all(track.is_disc for track in born)
+
+
+def _without_doubles(tracks: list[Track], pool: Pool | None) -> list[Track]:
+    """With all of the pool in view, a disc that seems gone is one of those, which was not recognised again."""
+    present = [track for track in tracks if track.present and track.is_disc]
+    if pool is None or len(present) != len(pool):
+        return tracks
+    slid = [track for track in present if track.moved or track.first.still is not tracks[0].first.still]
+
+    def is_double(gone: Track) -> bool:
+        same_side = [track for track in slid if gone.side in (track.side, None)]
+        return bool(same_side) and all(track.lie == gone.lie for track in same_side)
+
+    return [track for track in tracks if track.present or not track.is_disc or not is_double(track)]

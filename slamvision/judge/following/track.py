@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from slamvision.judge.following.still import Glimpse, Still, Witness, is_disc, sure_side
+from slamvision.judge.following.still import Glimpse, Still, Witness, is_disc, side_of, sure_side
 from slamvision.judge.lie import Lie
 from slamvision.sighting import Look, Sighting
 
@@ -69,4 +69,5 @@ def _telling(sighting: Sighting) -> float:
     """Roughly in nats."""
     identity = max((likeness.identity for likeness in sighting.likenesses), default=0.0)
     reading = sighting.reading
-    return max(0.0, identity, KNOWN_DESIGN * max(reading.powers.values(), default=0.0) if reading else 0.0)
+    read = KNOWN_DESIGN * max(reading.powers.values(), default=0.0) if reading else 0.0
+    return max(0.0, identity, read) + sighting.looks[side_of(sighting)]
