@@ -14,6 +14,7 @@ from slamvision.rules import OnBorder, Reason
 from slamvision.sighting import Sighting
 
 RIM_ERROR = 0.045  # radii, about 1 mm: what an outline and a drawn border together may be off by
+FOUND_BORDER_ERROR = 0.06  # radii more: a lens bends the sides that we fit as straight
 HIDDEN_RIM_ERROR = 0.12  # radii more, for a disc that is all hidden
 FLAT_DEGREES = 33.0  # a disc that rests on a Slammer or a pile leans less
 STEEP_DEGREES = 55.0  # past this it is on its rim; between the two, people decide
@@ -67,6 +68,7 @@ def _against_border(sighting: Sighting, setting: Setting) -> Lie:
     if setting.field is None:
         frame = np.array([(0, 0), (width, 0), (width, height), (0, height)]) - 0.5
         return Lie(doubt=Question.BORDER if depth_in(frame, outline.rim()).min() < -error else None)
+    error += outline.radius * FOUND_BORDER_ERROR * (not setting.field_agreed)
     depths = depth_in(setting.field, outline.rim())
     outside = bool(np.median(depths) < 0)
     decisive = depths.max() if setting.on_border is OnBorder.COUNTS else depths.min()

@@ -25,3 +25,4 @@ class Setting:
     on_border: OnBorder = OnBorder.NEUTRAL
     designs: tuple[Known, ...] = ()
     slammer_faces: int = 0  # how many are enrolled
+    field_agreed: bool = True  # false for a border that was found in the picture

@@ -22,6 +22,7 @@ CLUTTER = 2.0
 SLAMMER_UNSEEN = 2.0  # it may bounce away, or be picked up
 OTHER_DESIGN = 2.5  # a staked disc is none of the enrolled designs of its POWER
 NEW_DESIGN = 1.0  # the same, where the pool is unknown
+SECOND_SLAMMER = 3.0  # where the pool is unknown; a known pool allows only one
 WEIGHED = 9.0  # worlds this unlikely still count towards a confidence
 _NEVER = 1e4
 
@@ -152,6 +153,9 @@ def _open_options(evidence: Evidence, setting: Setting) -> Options:
 def open_worlds(evidences: Sequence[Evidence], setting: Setting) -> list[World]:
     """With no pool to constrain them, sightings are judged one by one."""
     options = [_open_options(evidence, setting) for evidence in evidences]
+    slammer = Role(Look.SLAMMER)
+    for option in sorted(options, key=lambda o: max(w for role, w in o.items() if role != slammer) - o[slammer])[1:]:
+        option[slammer] -= SECOND_SLAMMER
     best = World(tuple(max(option, key=option.__getitem__) for option in options))
     worlds = [best]
     for row, option in enumerate(options):

@@ -73,7 +73,9 @@ class Umpire:
     def setting(self, size: tuple[int, int], field: Array | None, pool: Pool | None, mode: Mode) -> Setting:
         gallery, designs = self._gallery(pool)
         on_border = self.match.on_border if self.match else OnBorder.NEUTRAL
-        return Setting(size, pool, mode, field, on_border, designs, sum(e.design is None for e in gallery.entries))
+        slammer_faces = sum(entry.design is None for entry in gallery.entries)
+        agreed = self.match is not None and self.match.field is not None
+        return Setting(size, pool, mode, field, on_border, designs, slammer_faces, agreed)
 
     def recognise(self, picture: Picture, sighting: Sighting, pool: Pool | None) -> Sighting:
         """Adds its likenesses to the enrolled faces."""

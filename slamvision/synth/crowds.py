@@ -60,8 +60,9 @@ class Crowds:
 
     def _restock(self) -> None:
         assets, dice = self.assets, self.dice
-        series = Series(assets, dice.getrandbits(48), FACE_PIXELS)
-        self.series.append([(design.front, design.reverse) for design in (series.design(), series.design())])
+        for _ in range(2):
+            series = Series(assets, dice.getrandbits(48), FACE_PIXELS)
+            self.series.append([(design.front, design.reverse) for design in (series.design(), series.design())])
         self.slammers.append(tokens.slammer_face(assets, dice, FACE_PIXELS))
         self.coins.append(tokens.coin_face(assets, dice, FACE_PIXELS))
         self.trinkets.append(tokens.trinket_face(assets, dice, FACE_PIXELS))
@@ -73,7 +74,7 @@ class Crowds:
         if kind == "disc":
             reverse = dice.chance(0.5)
             face = dice.choice(own)[reverse]
-            if dice.chance(0.55):
+            if dice.chance(0.65):
                 face = dice.choice(dice.choice(self.series))[reverse][..., dice.sample(range(3), 3)]
             puck = Puck(face, Look.REVERSE if reverse else Look.FRONT, thickness=thickness)
             puck.edge = dice.choice([None, (190, 205, 215)])
@@ -96,14 +97,17 @@ class Crowds:
 
     def _pucks(self, reach: float) -> list[Puck]:
         dice = self.dice
-        weights = [1, 0.3, 12, 1] if dice.chance(0.15) else [14, 2.2, 1, 1.2]
-        thickness, placed = dice.scale(0.6, 2.6), list[Puck]()
+        coins = dice.chance(0.11)
+        weights = [1, 0.3, 12, 1] if coins else [16, 2.2, 1, 1.2]
+        thickness, placed = dice.scale(0.4, 2.4), list[Puck]()
         count = min(26, round((reach / DISC_RADIUS) ** 2 * dice.uniform(0.15, 0.5)) + 2)
         while len(placed) < count:
-            group = dice.choices(["single", "touching", "pile", "stack"], [8, 1.5, 3, 0.8])[0]
+            group = dice.choices(["single", "touching", "pile", "stack"], [11, 1.8, 3, 0.9])[0]
             start = len(placed)
             for index in range(1 if group == "single" else dice.randint(2, 6)):
                 kind = "disc" if group == "stack" else dice.choices(["disc", "slammer", "coin", "trinket"], weights)[0]
+                if index and group == "pile" and kind in ("coin", "trinket") and not coins and dice.chance(0.85):
+                    kind = "disc"  # else every round badge on a face would pass for a coin that lies on it
                 puck = self._puck(kind, self.series[-1], thickness)
                 if index == 0:
                     placing.put_apart(puck, placed, reach, dice)
@@ -113,7 +117,7 @@ class Crowds:
                     gap = dice.uniform(0, 0.07) if group == "stack" else dice.uniform(0.08, 0.9)
                     placing.put_beside(puck, dice.choice(placed[start:][-2:]), gap, dice)
                 placing.settle(puck, placed, dice)
-                if kind == "disc" and group != "stack" and dice.chance(0.04):
+                if kind == "disc" and group != "stack" and dice.chance(0.055):
                     placing.stand_up(puck, dice)
                 placed.append(puck)
         return placed
@@ -169,6 +173,8 @@ class Crowds:
         printed = [
             Puck(floor.pixels, Look.OTHER, x, y, radius=r, thickness=0).outline(camera) for x, y, r in floor.circles
         ]
-        picture = Optics.random(dice, SIZE, SIZE, 0.6 if far else 1).expose(stage.picture, dice)
+        picture = Optics.random(dice, SIZE, SIZE, 0.6 if far else dice.choice([0.4, 0.7, 1])).expose(
+            stage.picture, dice
+        )
         owners = cv2.imencode(".png", stage.owners)[1].tobytes()
-        return Crowd(jpeg(picture, dice.randint(35, 95)), owners, labels, printed, radius)
+        return Crowd(jpeg(picture, dice.randint(45, 95)), owners, labels, printed, radius)

@@ -33,11 +33,11 @@ class Series:
         self.style_seed = dice.getrandbits(48)
         self.capitals = dice.chance(0.6)
         self.word = dice.choice(words.POWER_WORDS)
-        self.qr_form = dice.choice([None, None, None, "opaque", "json", "pairs", "url"])
+        self.qr_form = dice.choice(["opaque", "json", "pairs", "url"]) if dice.chance(0.33) else None
         self.qr_inverted = dice.chance(0.1)
         self.one_palette = dice.chance(0.3)  # both faces share their ground
         self.reverse_ground = dice.colour() if dice.chance(0.6) else None
-        self.reverse_pattern = "plain" if dice.chance(0.4) else choose_pattern(dice)
+        self.reverse_pattern = "plain" if dice.chance(0.3) else choose_pattern(dice)
         self.front_lettering = dice.choice([None, None, None, "line", "line", "plate", "arc"])
         self.foil = dice.chance(0.12)
         self.dice = dice
@@ -79,8 +79,11 @@ class Series:
         if dice.chance(0.12):
             canvas.stamp(self.assets.art(dice), dice.gauss(0, 0.4), dice.gauss(0, 0.4), dice.uniform(0.6, 2.2))
         span = dice.uniform(1.05, 1.7) if dice.chance(0.85) else dice.uniform(1.7, 2.6)
+        if dice.chance(0.15):  # a round frame or a sun behind the figure
+            at, radius = (dice.gauss(0, 0.15), dice.gauss(0, 0.15)), dice.uniform(0.35, 0.8)
+            canvas.circle(*at, radius, dice.colour(), dice.choice([None, None, dice.uniform(0.03, 0.25)]))
         canvas.stamp(art, dice.gauss(0, 0.06), dice.gauss(-0.03, 0.06), span)
-        y, height, colour = dice.choice([0.62, 0.55, -0.6]), dice.uniform(0.12, 0.22), dice.colour()
+        y, height, colour = dice.choice([0.62, 0.55, -0.6]), dice.uniform(0.1, 0.22), dice.colour()
         if self.front_lettering == "plate":
             canvas.box(0, y, dice.choice([1.2, 2]), height * 1.7, colour)
             canvas.text(name, self.fonts[0], dice.ink(colour), (0, y), (1.1, height))

@@ -98,7 +98,7 @@ class _Painter:
         dice, size = self.dice, self.size
         ground = dice.colour()
         canvas = Canvas(size, ground)
-        kind = dice.choices(["plain", "grid", "printed", "photo", "paper"], [4, 2, 5, 1, 1])[0]
+        kind = dice.choices(["plain", "grid", "printed", "photo", "paper"], [3, 2, 6, 1, 1.3])[0]
         if kind == "grid":
             _rules(canvas, dice, dice.scale(8, 40) * self.mm, dice.uniform(0.4, 1.6) * self.mm, True, False)
         elif kind == "photo":
@@ -119,9 +119,10 @@ class _Painter:
                 canvas.circle(0, 0, radius, ink, width)
                 self.circles.append((0, 0, radius))
                 radius += dice.uniform(15, 70) * self.mm
-            title = dice.choice(["ARENA", "POLE GRY", "MEGA POWER 100", words.name(dice).upper()])
-            box = (1.3 * half, dice.uniform(10, 30) * self.mm)
-            canvas.text(title, self.assets.font(dice), dice.ink(ground), (0, half * dice.uniform(0.4, 0.8)), box)
+            for _ in range(dice.randint(1, 3)):
+                title = dice.choice(["ARENA", "POLE GRY", "MEGA POWER 100", words.sentence(dice, 2).upper()])
+                box, y = (1.7 * half, dice.uniform(10, 40) * self.mm), half * dice.uniform(-0.8, 0.8)
+                canvas.text(title, self.assets.font(dice), dice.ink(ground), (0, y), box)
         _grain(canvas, dice, dice.scale(0.004, 0.06))
         return canvas
 

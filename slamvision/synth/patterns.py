@@ -39,7 +39,7 @@ def patterned(assets: Assets, dice: Dice, size: int, pattern: str, ground: Colou
             blend(canvas.pixels, second, np.clip(0.5 + 3 * np.sin(across * dice.uniform(2, 35)), 0, 1))
         case "dots":
             across, down = distance * np.cos(angle), distance * np.sin(angle)
-            pitch = dice.uniform(14, 45)
+            pitch = dice.uniform(14, 60)
             bumps = np.cos(across * pitch) + np.cos(down * pitch) - 1 + across * dice.uniform(0, 0.6)
             blend(canvas.pixels, second, np.clip(0.5 + 3 * bumps, 0, 1))
         case "clouds":

@@ -65,7 +65,10 @@ class Reverse:
 
     def badge(self, x: float, y: float, radius: float) -> None:
         """The POWER as a large number, with its word above or below."""
-        shape, colour = self.style.choice(["disc", "disc", "ring", "star", "box", "none"]), self.style.colour()
+        shape, colour = (
+            self.style.choice(["disc", "disc", "disc", "ring", "ring", "star", "box", "none"]),
+            self.style.colour(),
+        )
         if shape == "disc":
             self.canvas.circle(x, y, radius, colour)
         elif shape == "star":
@@ -88,8 +91,8 @@ class Reverse:
 
 def rows(face: Reverse) -> None:
     style = face.style
-    parts = [("name", style.uniform(0.3, 0.45)), style.choice([("line", 0.36), ("line", 0.3), ("badge", 0.8)])]
-    if face.qr is not None or style.chance(0.4):
+    parts = [("name", style.uniform(0.3, 0.45)), style.choice([("line", 0.33), ("badge", style.uniform(0.7, 1))])]
+    if face.qr is not None or style.chance(0.3):
         parts.append(("picture", style.uniform(0.5, 0.9)))
     if style.chance(0.4):
         style.shuffle(parts)
@@ -202,5 +205,18 @@ def seal(face: Reverse) -> None:
 
 
 Layout = Callable[[Reverse], None]
-TRAINING_LAYOUTS: tuple[Layout, ...] = (rows, rows, rows, rim, rim, crown, ring, halves, statistics, portrait)
+TRAINING_LAYOUTS: tuple[Layout, ...] = (
+    rows,
+    rows,
+    rows,
+    rows,
+    rim,
+    rim,
+    rim,
+    crown,
+    ring,
+    halves,
+    statistics,
+    portrait,
+)
 HELD_OUT_LAYOUTS: tuple[Layout, ...] = (sash, horizon, seal)

@@ -32,7 +32,7 @@ def _thickened(outline: Ellipse) -> Ellipse:
 
 def _finder_sample(crowd: Crowd, dice: Dice) -> Sample:
     picture, owners = crowd.decode()
-    radius = dice.scale(RADII[0] * 1.15, RADII[1]) if dice.chance(0.45) else dice.uniform(11, 24)
+    radius = dice.scale(RADII[0] * 1.15, RADII[1]) if dice.chance(0.3) else dice.uniform(11, 21)
     zoom = min(1.3, max(radius / crowd.disc_radius, 0.9 * PATCH / SIZE))
     if crowd.disc_radius < 16:
         zoom = dice.uniform(0.25, 0.7)

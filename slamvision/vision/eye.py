@@ -12,12 +12,12 @@ from slamvision.vision.face_model import FaceModel
 from slamvision.vision.finder import Find, Finder
 from slamvision.vision.weeding import distinct_finds, distinct_things, reality
 
-FIRST_SIDE = 640  # pixels; a table's discs are about the finder's typical size then
+FIRST_SIDE = 480  # pixels; a table's discs are about the finder's typical size then
 LARGEST_SIDE = 2560  # pixels; bounds the time and memory that an empty picture takes
-SMALLEST_SIDE = 64  # pixels; a disc that fills this is within the finder's range
-SCALE_STEP = 3.0  # well within the span of layouts.RADII
+SMALLEST_SIDE = 56  # pixels; a disc that fills this is within the finder's range
+SCALE_STEP = 2.75  # well within the span of layouts.RADII
 SMALLEST_RADIUS = 20.0  # pixels of the picture; nothing smaller is searched for
-COMFORTABLE_RADIUS = 10.0  # pixels at the finder; below this, piles need a closer look
+COMFORTABLE_RADIUS = 9.5  # pixels at the finder; below this, piles need a closer look
 REAL = 0.5  # chance from which a find is reported
 SECOND_LOOK_SHIFT = 0.07  # radii; after a correction this large the crop was too far off to trust
 
@@ -75,7 +75,7 @@ class Eye:
 
 def _weighed(find: Find, zoom: float) -> Find:
     """Prefers, of one disc's finds at two scales, the one nearer to the finder's best size."""
-    return Find(find.outline, find.support * (1 - 0.15 * abs(math.log(find.outline.radius * zoom / 19))))
+    return Find(find.outline, find.support * (1 - 0.15 * abs(math.log(find.outline.radius * zoom / 15))))
 
 
 def _usual_radius(finds: list[Find]) -> float:
