@@ -6,6 +6,7 @@ from pathlib import Path
 
 from slamvision.arrays import Array, Picture
 from slamvision.bundled_files import MODELS
+from slamvision.geometry import Ellipse
 from slamvision.sighting import Sighting, View
 from slamvision.vision import layouts
 from slamvision.vision.face_model import FaceModel
@@ -17,9 +18,12 @@ LARGEST_SIDE = 2560  # pixels; bounds the time and memory that an empty picture 
 SMALLEST_SIDE = 56  # pixels; a disc that fills this is within the finder's range
 SCALE_STEP = 2.75  # well within the span of layouts.RADII
 SMALLEST_RADIUS = 20.0  # pixels of the picture; nothing smaller is searched for
+BEST_RADIUS = 14.0  # pixels at the finder
 COMFORTABLE_RADIUS = 9.5  # pixels at the finder; below this, piles need a closer look
 REAL = 0.5  # chance from which a find is reported
-SECOND_LOOK_SHIFT = 0.07  # radii; after a correction this large the crop was too far off to trust
+CLOSE_UP_SIDE = 48  # pixels; a disc that nearly fills it is of the size that the finder knows best
+FILLING = 0.33  # of a close-up's shorter side; a smaller radius may be that of the artwork
+SECOND_LOOK_SHIFT = 0.1  # radii; after a correction this large the crop was too far off to trust
 
 
 class Eye:
@@ -30,18 +34,24 @@ class Eye:
     def look(self, picture: Picture, disc_radius: float | None = None) -> View:
         """A radius in pixels, known from an earlier picture, saves the search over scales."""
         if disc_radius:
-            finds, limbs = self._find(picture, min(1.0, layouts.TYPICAL_RADIUS / disc_radius))
+            finds, limbs = self._find(picture, min(1.0, BEST_RADIUS / disc_radius))
         else:
             finds, limbs = self._search(picture)
         return View((picture.shape[1], picture.shape[0]), tuple(self._confirm(picture, finds)), limbs)
 
     def close_up(self, picture: Picture) -> Sighting | None:
-        """The main disc of a picture that was taken of one disc."""
-        finds = self._find(picture, 72 / min(picture.shape[:2]))[0]
-        for attempt in (lambda: self._confirm(picture, finds, least=0.0), lambda: self.look(picture).sightings):
-            if whole := [sighting for sighting in attempt() if sighting.visible > 0.8]:
-                return max(whole, key=lambda sighting: sighting.outline.radius)
-        return None
+        """The main disc of a picture that was taken of one disc. Round artwork must not pass for it."""
+        height, width = picture.shape[:2]
+        side = min(height, width)
+        finds = self._find(picture, CLOSE_UP_SIDE / side)[0]
+        guesses = [find.outline for find in distinct_finds(finds)[:1]]
+        guesses += [Ellipse(width / 2, height / 2, share * side, share * side) for share in (0.43, 0.35)]
+        for guess in guesses:
+            (sighting,) = self._settle(picture, [guess], looks=4)
+            if _is_whole(sighting) and sighting.outline.radius > FILLING * side:
+                return sighting
+        whole = [sighting for sighting in self.look(picture).sightings if _is_whole(sighting)]
+        return max(whole, key=lambda sighting: sighting.outline.radius, default=None)
 
     def _find(self, picture: Picture, zoom: float) -> tuple[list[Find], Array]:
         finds, limbs = self._finder.find(picture, zoom)
@@ -61,27 +71,37 @@ class Eye:
             finds += self._find(picture, zoom)[0]
         return finds, limbs
 
-    def _confirm(self, picture: Picture, finds: list[Find], least: float = REAL) -> list[Sighting]:
+    def _settle(self, picture: Picture, outlines: list[Ellipse], looks: int = 3) -> list[Sighting]:
+        """Looks again at each whose outline was far off, as its crop was too."""
+        sightings = self._face_model.inspect(picture, outlines)
+        moved = [i for i, outline in enumerate(outlines) if _is_unsettled(outline, sightings[i])]
+        if moved and looks > 1:
+            again = self._settle(picture, [sightings[i].outline for i in moved], looks - 1)
+            for i, sighting in zip(moved, again, strict=True):
+                sightings[i] = sighting
+        return sightings
+
+    def _confirm(self, picture: Picture, finds: list[Find]) -> list[Sighting]:
         finds = distinct_finds([find for find in finds if find.outline.radius > 0.7 * SMALLEST_RADIUS])
-        sightings = self._face_model.inspect(picture, [find.outline for find in finds])
-        moved = [i for i, find in enumerate(finds) if _shift(find, sightings[i]) > SECOND_LOOK_SHIFT]
-        for i, again in zip(
-            moved, self._face_model.inspect(picture, [sightings[i].outline for i in moved]), strict=True
-        ):
-            sightings[i] = again
+        sightings = self._settle(picture, [find.outline for find in finds])
         chances = [reality(find, sighting) for find, sighting in zip(finds, sightings, strict=True)]
-        return distinct_things([(chance, s) for chance, s in zip(chances, sightings, strict=True) if chance >= least])
+        return distinct_things([(chance, s) for chance, s in zip(chances, sightings, strict=True) if chance >= REAL])
 
 
 def _weighed(find: Find, zoom: float) -> Find:
     """Prefers, of one disc's finds at two scales, the one nearer to the finder's best size."""
-    return Find(find.outline, find.support * (1 - 0.15 * abs(math.log(find.outline.radius * zoom / 15))))
+    return Find(find.outline, find.support * (1 - 0.15 * abs(math.log(find.outline.radius * zoom / BEST_RADIUS))))
 
 
 def _usual_radius(finds: list[Find]) -> float:
     return statistics.median([find.outline.radius for find in finds if find.support > 0.45] or [0.0])
 
 
-def _shift(find: Find, sighting: Sighting) -> float:
-    before, after = find.outline, sighting.outline
-    return (before.distance(after) + abs(before.major - after.major) + abs(before.minor - after.minor)) / after.radius
+def _is_whole(sighting: Sighting) -> bool:
+    return sighting.visible > 0.85 and sum(sighting.looks.values()) > REAL
+
+
+def _is_unsettled(before: Ellipse, sighting: Sighting) -> bool:
+    after = sighting.outline
+    shift = before.distance(after) + abs(before.major - after.major) + abs(before.minor - after.minor)
+    return shift > SECOND_LOOK_SHIFT * after.radius and sum(sighting.looks.values()) > 0.1
