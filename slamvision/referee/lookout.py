@@ -20,6 +20,7 @@ from slamvision.sighting import Sighting, View
 GUESSED_RADIUS = 0.03  # of the picture's longer side, until a disc has been seen
 SMALLEST_RADIUS = 19.0  # pixels; the models are trained from 20
 WHOLE = 0.8  # share of a face; with less its radius is a guess
+CLOSER = 1.3  # times; at another scale the finder overlooks other discs
 FIXTURE_SECONDS = 5.0  # a shadow, a knee or a toy that stays so long is part of the floor
 FIXTURE_OVERLAP = 0.8
 FIELD_SEARCHES = 3  # free stills in which a mat is looked for
@@ -73,7 +74,9 @@ class Lookout:
 
     def _look(self, rest: Rest, still: Still, scale: float, changed: Array | None) -> View:
         radius = self._radius and self._radius * scale
-        if not (self._floor and radius) or changed is None or rest.is_repeat:  # a repeat is for what was overlooked
+        if rest.is_repeat:
+            return self._umpire.eye.look(rest.frame.picture, radius and radius / CLOSER)
+        if not (self._floor and radius) or changed is None:
             return self._umpire.eye.look(rest.frame.picture, radius)
         earlier = self._floor[1]
         carried = [_carried(sighting, earlier, still) for sighting in earlier.sightings]

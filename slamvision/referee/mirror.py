@@ -9,9 +9,10 @@ from slamvision.judge.following.still import sure_side
 from slamvision.judge.following.track import PLAIN_VIEW
 from slamvision.referee.umpire import DECIDED, Umpire
 from slamvision.rules import Pool
-from slamvision.sighting import Look, Sighting
+from slamvision.sighting import Look, Reading, Sighting
 
 LEAD = 1.0  # legibility by which one way round must lead, summed over the reverses tried
+MATCHED = 3.0  # the most legibility there is: the word POWER, a name and a number
 MOST_TRIES = 6  # each costs a reading
 MIRRORED = "the picture seems to be mirrored, so its print cannot be trusted: turn the mirroring off"
 
@@ -47,11 +48,11 @@ def _mirrored(sighting: Sighting, width: int) -> Sighting:
 
 def _is_matched(sighting: Sighting) -> bool:
     """Artwork may be symmetric, but lettering is not."""
-    return any(like.look is Look.REVERSE and like.identity > 2 * DECIDED for like in sighting.likenesses)
+    return any(like.look is Look.REVERSE and like.identity > DECIDED for like in sighting.likenesses)
 
 
 def _legibility(sighting: Sighting) -> float:
-    if _is_matched(sighting) or sighting.reading is None:
-        return 3.0
-    reading = sighting.reading
+    if _is_matched(sighting):
+        return MATCHED
+    reading = sighting.reading or Reading()
     return reading.labelled + reading.name_confidence + max(reading.powers.values(), default=0.0)

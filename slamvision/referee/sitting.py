@@ -9,7 +9,7 @@ from slamvision.capture.frame import Frame
 from slamvision.capture.stillness import Stillness
 from slamvision.judge.following.follower import Follower, Remark, Ruling, Status, Step
 from slamvision.judge.scoresheet import Scoresheet
-from slamvision.judge.verdict import Verdict
+from slamvision.judge.verdict import Question, Verdict
 from slamvision.referee.events import Event, Phase, PhaseChanged, RoundScored
 from slamvision.referee.lookout import Lookout
 from slamvision.referee.photos import judge_photo
@@ -69,7 +69,10 @@ class Sitting:
             return True
         if rest.stage is gate.Stage.SHARPER:
             return True
-        return rest.stage is gate.Stage.LONG and self._follower.phase is Phase.UNCOVER and rest.frame is not self._seen
+        questions = self._follower.questions
+        if rest.stage is gate.Stage.HELD:  # with no pile to hide it, a missing disc may just have been overlooked
+            return Question.MISSING in questions
+        return bool(questions) and rest.frame is not self._seen
 
     def _see(self, rest: gate.Rest) -> Iterator[Step]:
         self._seen, field = rest.frame, self._lookout.field

@@ -35,7 +35,8 @@ def stack(script: Script, pause: bool = False) -> Point:
 
 
 def lay_down_slammer(script: Script, stack_at: Point) -> None:
-    script.carry(script.slammer, script.free_place(near=(-9 * stack_at[0], -9 * stack_at[1])))
+    places = [script.free_place(near=(-9 * stack_at[0], -9 * stack_at[1])) for _ in range(5)]
+    script.carry(script.slammer, max(places, key=lambda place: math.dist(place, stack_at)))
     script.withdraw()
 
 

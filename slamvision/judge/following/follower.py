@@ -7,9 +7,10 @@ from slamvision.judge.following.phase import Phase
 from slamvision.judge.following.slams import TOUCHED, Change, Slam, motion_up_to
 from slamvision.judge.following.stack import lone_stack_in, stack_in
 from slamvision.judge.following.staying import also_in, stayed
-from slamvision.judge.following.still import Glimpse, Still, Witness
+from slamvision.judge.following.still import Glimpse, Still, Witness, is_surely_slammer
 from slamvision.judge.following.tally import Tally
 from slamvision.judge.verdict import Question, Verdict
+from slamvision.sighting import Sighting
 
 MOST_COVERED = 12  # stills with a hand in them that are remembered; each holds a picture
 PEOPLE_DECIDE = (Question.BORDER, Question.LEAN, Question.SLAM)  # no uncovering settles these
@@ -50,14 +51,21 @@ class Follower:
         self.phase = Phase.WAITING
         self._before: Still | None = None  # the last still with a free field, or the very first
         self._covered: list[Still] = []  # those since
+        self._slammer: Sighting | None = None  # as last seen for certain
         self._spares: list[Glimpse] = []
         self._confirmed = False  # the first still of the slam was no pause
         self._tally: Tally | None = None
         self._verdict: Verdict | None = None  # on the tally as it stands
 
+    @property
+    def questions(self) -> set[Question]:
+        """What the verdict that is awaited is in doubt about."""
+        return {doubt.question for doubt in self._verdict.doubts} if self._verdict else set()
+
     def see(self, still: Still) -> Iterator[Step]:
         """Take a new rest, or a better picture of the present one."""
         still = replace(still, spares=tuple(filter(lambda s: self._is_spare(Glimpse(still, s)), still.sightings)))
+        self._slammer = next(filter(is_surely_slammer, still.sightings), self._slammer)
         if still.motion.arm:
             yield from self.confirm()
         if self._before is None:
@@ -141,7 +149,7 @@ class Follower:
 
     def _open(self, slam: Slam, still: Still) -> Iterator[Step]:
         yield self._enter(Phase.READING)
-        self._tally = tally = Tally(slam, self._witness)
+        self._tally = tally = Tally(slam, self._witness, self._slammer)
         self._spares, self._confirmed = tally.spares, False
         if still is not slam.first:
             tally.add(still)

@@ -11,6 +11,7 @@ from slamvision.judge.piles import hiding_chance
 from slamvision.judge.setting import Setting
 from slamvision.judge.verdict import Question
 from slamvision.rules import OnBorder, Reason
+from slamvision.sighting import Sighting
 
 UNDER = 1.0  # radii between centres; a disc that is found so near its cover was not moved
 PEEP = 0.35  # radii; a disc that sticks out further from under its cover is sighted
@@ -19,19 +20,26 @@ OFF_FIELD = Lie(Reason.OFF_FIELD, outside=True)
 
 
 def lie_of_newcomer(
-    glimpse: Glimpse, previous: Still, tracks: Sequence[Track], disturbed: Sequence[Track], witness: Witness
+    glimpse: Glimpse,
+    first: Still,
+    previous: Still,
+    tracks: Sequence[Track],
+    disturbed: Sequence[Track],
+    witness: Witness,
 ) -> Lie:
     """`disturbed` are the tracks that have moved or gone since the previous still."""
     still, setting = glimpse.still, witness.setting(glimpse.still)
     as_found = lie_of(glimpse.sighting, still.sightings, setting)
-    if previous.under_hand(glimpse.outline_in(previous)) or also_in(glimpse, previous, witness):
+    if (previous is first and first.under_hand(glimpse.outline_in(first))) or also_in(glimpse, first, witness):
         return as_found
-    earlier = [track.last.sighting for track in tracks if track.last.still is previous]
-    covers = [t for t in disturbed if not t.is_disc or hiding_chance(t.last.sighting, earlier) > MAY_HIDE]
+    if previous is not first and also_in(glimpse, previous, witness):  # it came out earlier, and was overlooked
+        disturbed = [track for track in tracks if track.moved or not track.present]
+    earlier = [track.first.sighting for track in tracks if track.first.still is first]
+    covers = [track for track in disturbed if not track.is_disc or _may_hide(track, earlier)]
     near = [track for track in disturbed if shift(track.last, glimpse) < UNDER]
     if not disturbed:
         # A disc can be drawn from under a pile without moving its top, and a hand may have hidden more than it seemed.
-        piled = previous.hand is not None or any(hiding_chance(s, earlier) > MAY_HIDE for s in earlier)
+        piled = first.hand is not None or any(_may_hide(track, earlier) for track in tracks)
         return replace(OFF_FIELD, doubt=Question.BORDER if piled and as_found.may_count else None)
     lies = {_under(track, witness.setting(track.first.still)) for track in near or covers or disturbed}
     if near and not any(track.moved for track in near):
@@ -39,6 +47,12 @@ def lie_of_newcomer(
     if not near and not covers:
         return _unsure(as_found)
     return lies.pop() if len(lies) == 1 else Lie(doubt=Question.BORDER)
+
+
+def _may_hide(track: Track, first_sightings: Sequence[Sighting]) -> bool:
+    """One that came out of a pile may have brought another with it."""
+    sighting = track.first.sighting
+    return sighting not in first_sightings or hiding_chance(sighting, first_sightings) > MAY_HIDE
 
 
 def _unsure(lie: Lie) -> Lie:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from slamvision.geometry import Ellipse
 from slamvision.judge import advice
+from slamvision.judge.calls import judge
 from slamvision.judge.following.still import is_disc
 from slamvision.judge.lie import Lie
 from slamvision.judge.setting import Setting
@@ -27,6 +28,18 @@ def unmoved_stack(top: Sighting, lie: Lie, others: Sequence[Sighting], setting: 
     if setting.pool is None:
         return Verdict((call,), things, None, 0, 0, doubts)
     return Verdict((call,), things, 0, 0, 0, doubts, tuple(Call(disc, state, reason) for disc in setting.pool))
+
+
+def with_slammer_away(
+    sightings: Sequence[Sighting], lies: Sequence[Lie], slammer: Sighting, setting: Setting
+) -> Verdict:
+    """The Slammer has left the picture. Judged as lying off the field, it is not looked for among the discs."""
+    away = replace(slammer, outline=replace(slammer.outline, x=-setting.size[0]), covers=0.0)
+    verdict = judge([*sightings, away], setting, [*lies, Lie(Reason.OFF_FIELD, outside=True)])
+    others = tuple(other for other in verdict.others if other.outline is not away.outline)
+    if len(others) == len(verdict.others) or any(doubt.outline is away.outline for doubt in verdict.doubts):
+        return judge(sightings, setting, lies)  # it would stand in for a missing disc
+    return replace(verdict, others=others)
 
 
 def awaiting_discs(verdict: Verdict) -> Verdict:

@@ -134,6 +134,10 @@ def is_slammer(sighting: Sighting) -> bool:
     return sighting.looks[Look.SLAMMER] > 0.5
 
 
+def is_surely_slammer(sighting: Sighting) -> bool:
+    return sighting.visible > TELLING_VIEW and sighting.looks[Look.SLAMMER] > SURE_SIDE
+
+
 def side_of(sighting: Sighting) -> Look:
     return max(Look.FRONT, Look.REVERSE, key=sighting.looks.__getitem__)
 

@@ -13,12 +13,15 @@ from slamvision.judge.following.track import PLAIN_VIEW, Track
 from slamvision.judge.lie import Lie, lie_of
 from slamvision.judge.verdict import Question, Verdict
 from slamvision.rules import Pool
-from slamvision.sighting import Look
+from slamvision.sighting import Look, Sighting
+
+SURELY_DISC = 0.95  # the model's chance; anything less sure may be the Slammer
 
 
 class Tally:
-    def __init__(self, slam: Slam, witness: Witness) -> None:
-        self.slam, self._witness = slam, witness
+    def __init__(self, slam: Slam, witness: Witness, slammer: Sighting | None = None) -> None:
+        """`slammer` is an earlier sighting of it, which shows that it is no ordinary disc."""
+        self.slam, self._witness, self._slammer = slam, witness, slammer
         self.still = first = slam.first  # the latest that was added
         self._tracks = [Track.of(g := Glimpse(first, s), self._lie(g)) for s in first.sightings]
         spares = slam.spares(witness)
@@ -61,7 +64,7 @@ class Tally:
     def _origin(self, glimpse: Glimpse, disturbed: list[Track]) -> Lie:
         if not is_disc(glimpse.sighting):
             return self._lie(glimpse)
-        return lie_of_newcomer(glimpse, self.still, self._tracks, disturbed, self._witness)
+        return lie_of_newcomer(glimpse, self.slam.first, self.still, self._tracks, disturbed, self._witness)
 
     def _follow(self, paired: Pair) -> None:
         track, glimpse = paired.track, paired.glimpse
@@ -104,20 +107,24 @@ class Tally:
         witness, setting = self._witness, self._witness.setting(self.still)
         turned = [track for track in tracks if track.may_be_turned(witness)]
         tracks = _without_doubles([track for track in tracks if track not in turned], setting.pool)
-        lies = [track.lie for track in tracks]
         showing = sum(not is_slammer(track.best.sighting) for track in tracks)
         if setting.pool and showing < len(setting.pool) and not final:
-            verdict = judge([track.sighting_in(self.still, track.best.sighting) for track in tracks], setting, lies)
-            verdict = rulings.awaiting_discs(verdict)
+            verdict = rulings.awaiting_discs(self._judge(tracks, [track.best.sighting for track in tracks]))
         else:
-            sightings = [track.sighting_in(self.still, witness.examine(track.best)) for track in tracks]
-            verdict = judge(sightings, setting, lies)
+            verdict = self._judge(tracks, [witness.examine(track.best) for track in tracks])
             doubted = {doubt.outline for doubt in verdict.doubts if doubt.question is not Question.BORDER}
-            if again := [track for track, s in zip(tracks, sightings, strict=True) if s.outline in doubted]:
+            if again := [track for track in tracks if track.last.outline_in(self.still) in doubted]:
                 for track in again:
                     track.reconsider(witness)
-                verdict = judge([t.sighting_in(self.still, witness.examine(t.best)) for t in tracks], setting, lies)
+                verdict = self._judge(tracks, [witness.examine(track.best) for track in tracks])
         return rulings.with_turned(verdict, [track.last.outline_in(self.still) for track in turned], setting)
+
+    def _judge(self, tracks: list[Track], evidence: list[Sighting]) -> Verdict:
+        sightings = [track.sighting_in(self.still, seen) for track, seen in zip(tracks, evidence, strict=True)]
+        lies, setting = [track.lie for track in tracks], self._witness.setting(self.still)
+        if self._slammer and all(s.looks[Look.FRONT] + s.looks[Look.REVERSE] > SURELY_DISC for s in sightings):
+            return rulings.with_slammer_away(sightings, lies, self._slammer, setting)
+        return judge(sightings, setting, lies)
 
 
 def _is_remembered(gone: Track, born: list[Track]) -> bool:
