@@ -6,18 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from slamvision.arrays import Array
-from slamvision.capture.difference import difference
 from slamvision.capture.events import Rest, Stage
 from slamvision.capture.view import View as GateView
 from slamvision.judge.following.still import NO_MOTION, Motion, Still
 from slamvision.referee.flights import FlightWatch
-from slamvision.referee.foreground import HAND_AREA, Plane, arrivals, limbs_in
+from slamvision.referee.foreground import GAP, HAND_AREA, Plane, arrivals, changes, colour_views, limbs_in
 from slamvision.referee.photos import found_field
 from slamvision.referee.second_look import look_again
 from slamvision.referee.umpire import Umpire
 from slamvision.sighting import Sighting, View
 
 GUESSED_RADIUS = 0.03  # of the picture's longer side, until a disc has been seen
+LARGEST_RADIUS = 0.2  # of the shorter side; a larger round thing leaves no room to play, and is the mat
 SMALLEST_RADIUS = 19.0  # pixels; the models are trained from 20
 WHOLE = 0.8  # share of a face; with less its radius is a guess
 CLOSER = 1.3  # times; at another scale the finder overlooks other discs
@@ -39,7 +39,8 @@ class Lookout:
         self._searches_left = FIELD_SEARCHES
         self._radius: float | None = None  # likewise
         self._flights = FlightWatch(slowdown)
-        self._floor: tuple[GateView, Still] | None = None  # the last still with a free field
+        self._floor: tuple[list[GateView], Still] | None = None  # the last still with a free field
+        self._older_floor: list[GateView] | None = None
         self._plane: Plane | None = None
         self._arrived: tuple[float, Array] | None = None  # since when the same thing has covered the field
         self._said_lost = False
@@ -50,37 +51,43 @@ class Lookout:
     def watch(self, view: GateView) -> Motion:
         """Take a frame in which something moves. Gives all that was seen since the last still."""
         if self._floor and self._plane:
-            self._flights.watch(self._floor[0], view, self._plane)
+            self._flights.watch(self._floor[0][0], view, self._plane)
         return self._flights.motion
 
     def still(self, rest: Rest, gate_view: GateView) -> Still:
         motion = NO_MOTION if rest.is_repeat else self._flights.take()
         scale = float(np.sqrt(abs(np.linalg.det(rest.from_first[:, :2]))))
         still = Still(rest.time, rest.frame.size, (), self._field_in(rest), motion, None, rest.from_first, rest.frame)
-        changed = difference(self._floor[0], gate_view) if self._floor and not rest.camera_lost else None
+        views = colour_views(gate_view)
+        changed = changes(self._floor[0], views) if self._floor and not rest.camera_lost else None
         view = self._look(rest, still, scale, changed)
         still = replace(still, sightings=view.sightings)
         radius = _usual_radius(still.discs)
         known = self._radius * scale if self._radius else radius
         self._plane = Plane(gate_view, known or GUESSED_RADIUS * max(view.size), still.field)
-        hand = self._hand(rest, still, gate_view, changed, limbs_in(view.limbs, self._plane), self._plane)
+        hand = self._hand(rest, still, views, changed, limbs_in(view.limbs, self._plane), self._plane)
         if hand is None:
-            self._radius = radius / scale if radius else None
+            self._radius = radius / scale if radius else self._radius if view.sightings else None
             self._search_field(rest, view)
         still = replace(still, field=self._field_in(rest), hand=hand, caveats=self._caveats(rest, radius))
         if hand is None or self._floor is None:
-            self._floor = gate_view, still
+            self._older_floor = self._floor[0] if self._floor and not rest.is_repeat else self._older_floor
+            self._floor = views, still
         return still
 
     def _look(self, rest: Rest, still: Still, scale: float, changed: Array | None) -> View:
         radius = self._radius and self._radius * scale
-        if rest.is_repeat:
-            return self._umpire.eye.look(rest.frame.picture, radius and radius / CLOSER)
-        if not (self._floor and radius) or changed is None:
-            return self._umpire.eye.look(rest.frame.picture, radius)
+        eye, picture = self._umpire.eye, rest.frame.picture
+        if not radius:
+            view = eye.look(picture)
+            radii = [sighting.outline.radius for sighting in view.sightings]
+            plausible = radii and max(radii) < LARGEST_RADIUS * min(view.size)
+            return view if plausible else eye.look(picture, GUESSED_RADIUS * max(view.size))
+        if rest.is_repeat or not self._floor or changed is None:
+            return eye.look(picture, radius / CLOSER if rest.is_repeat else radius)
         earlier = self._floor[1]
         carried = [_carried(sighting, earlier, still) for sighting in earlier.sightings]
-        return look_again(self._umpire.eye, rest.frame.picture, radius, carried, changed)
+        return look_again(eye, picture, radius, carried, changed)
 
     def _field_in(self, rest: Rest) -> Array | None:
         return None if self.field is None else self.field @ rest.from_first[:, :2].T + rest.from_first[:, 2]
@@ -93,15 +100,17 @@ class Lookout:
             self.field = (found - rest.from_first[:, 2]) @ np.linalg.inv(rest.from_first[:, :2]).T
 
     def _hand(
-        self, rest: Rest, still: Still, view: GateView, changed: Array | None, limbs: Array, plane: Plane
+        self, rest: Rest, still: Still, views: list[GateView], changed: Array | None, limbs: Array, plane: Plane
     ) -> Array | None:
         if self._floor is None or changed is None:
             return limbs > 0 if plane.faces_on_field(limbs) > HAND_AREA else None
         floor, earlier = self._floor
         things = [sighting.outline for sighting in still.sightings]
         things += [still.carried(sighting.outline, earlier) for sighting in earlier.sightings]
-        found = arrivals(floor, view, changed, plane, things, limbs) > 0
-        if not found.any():
+        found = arrivals(floor, views, changed, plane, things, limbs) > 0
+        if found.any() and self._older_floor:  # what only the last floor lacks was a hand that went unnoticed in it
+            found &= plane.closed(changes(self._older_floor, views), GAP) > 0
+        if found.sum() < plane.face:
             self._arrived = None
             return None
         if self._arrived is None or _overlap(found, self._arrived[1]) < FIXTURE_OVERLAP:

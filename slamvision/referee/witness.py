@@ -3,6 +3,8 @@
 import math
 from functools import lru_cache
 
+import numpy as np
+
 from slamvision.arrays import Picture
 from slamvision.capture.frame import Frame
 from slamvision.judge.following.still import Glimpse, Still
@@ -20,6 +22,7 @@ from slamvision.vision.matching.gallery import weigh
 
 REMEMBERED_FACES = 48  # those of the last few stills
 UNLIKE = -10.0  # nats; the most that two whole faces can say against being the same
+COLOUR_GAP_PER_NAT = 3.5  # grey levels
 SAME_FACE = 3.0  # nats
 SAME_ANGLE = math.radians(7)  # matching is good to about 2°
 PLAINLY_ALIKE = 0.93  # correlation; the reverses of a series reach it only at the same angle
@@ -52,7 +55,9 @@ class PictureWitness:
         return self._examined[key]
 
     def resemblance(self, first: Glimpse, second: Glimpse) -> float:
-        return self._compared(*map(self._face, _lesser_first(first, second)))[0]
+        faces = [self._face(glimpse) for glimpse in _lesser_first(first, second)]
+        # A wrong outline spoils the match, but not the colours. Taking one disc for two would count it twice.
+        return max(self._compared(*faces)[0], -_colour_gap(*faces) / COLOUR_GAP_PER_NAT)
 
     def lies_alike(self, first: Glimpse, second: Glimpse) -> bool:
         if first.sighting is second.sighting:
@@ -94,6 +99,14 @@ def _compared(face: Face, other: Face) -> tuple[float, float]:
     # Weighed as a reverse, on which one wrong letter tells a disc from its siblings.
     identity = weigh(comparison, face.share, Look.REVERSE)[1]
     return max(identity, UNLIKE * face.share**2), comparison.turn
+
+
+def _colour_gap(face: Face, other: Face) -> float:
+    shown = [one.colours[one.window.shown > 0.5] for one in (face, other)]
+    if not all(map(len, shown)):
+        return 0.0
+    first, second = (np.quantile(colours[::7], (0.2, 0.5, 0.8), axis=0) for colours in shown)
+    return float((np.abs(first - second) * (1, 3, 3)).mean())  # the colour contrasts span less than brightness
 
 
 def _roll(still: Still) -> float:

@@ -15,7 +15,7 @@ from slamvision.sighting import Sighting
 
 UNDER = 1.0  # radii between centres; a disc that is found so near its cover was not moved
 PEEP = 0.35  # radii; a disc that sticks out further from under its cover is sighted
-MAY_HIDE = 0.1  # chance; what a plainly single disc stays under
+MAY_HIDE = 0.03  # chance; a neat pile seen from above gets little more than a single disc
 OFF_FIELD = Lie(Reason.OFF_FIELD, outside=True)
 
 
