@@ -1,6 +1,7 @@
 """Draws a film's shots, and writes the video with its match file and its truth."""
 
 import json
+import math
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -11,11 +12,11 @@ import numpy as np
 
 from slamvision.arrays import Picture
 from slamvision.synth.dice import Dice
-from slamvision.synth.film_script import RATE, Shot
+from slamvision.synth.film_script import RATE, Hand, Shot
 from slamvision.synth.films import PLAYERS, Film
 from slamvision.synth.render import Stage
 from slamvision.synth.tables import Table
-from slamvision.synth.things import hand
+from slamvision.synth.things import Body, hand
 
 BLUR_REACH = 8  # pixels; how far the lens spreads a change
 
@@ -30,7 +31,7 @@ class Projector:
 
     def picture(self, shot: Shot) -> Picture:
         table, held = self._table, shot.hand
-        bodies = hand(Dice(held.seed), held.x, held.y, held.heading, held.z) if held else []
+        bodies = _bodies(held) if held else []
         self._expose(Stage(table.ground, table.camera, table.lamp).add(shot.pucks, bodies).picture)
         picture = cv2.convertScaleAbs(self._exposed, alpha=shot.light)
         if shot.defocus:
@@ -53,6 +54,14 @@ class Projector:
         optics, exposed = self._table.optics, np.empty_like(scene)
         exposed[drawn] = replace(optics, gain=optics.gain[drawn], noise=0.0).expose(scene[drawn], Dice(0))
         self._exposed[kept] = exposed[kept]
+
+
+def _bodies(held: Hand) -> list[Body]:
+    """With its foremost fingertip at the hand's place, however curled the fingers are."""
+    cos, sin = math.cos(held.heading), math.sin(held.heading)
+    ends = [bone[1] for bone in hand(Dice(held.seed), 0, 0, held.heading)[0].bones]
+    x, y = min(ends, key=lambda end: end[0] * cos + end[1] * sin)
+    return hand(Dice(held.seed), held.x - x, held.y - y, held.heading, held.z)
 
 
 def pictures(film: Film) -> Iterator[Picture]:
