@@ -15,7 +15,7 @@ from slamvision.synth.optics import Optics
 from slamvision.synth.render import Lamp
 from slamvision.synth.tables import Table
 
-SEED = 32
+SEED = 7  # a series whose POWER is printed large
 ROUNDS = ("spread", "pile", "miss")
 DISC_RADIUS = 48  # pixels
 WOOD, FELT, SEAM = (105, 150, 195), (80, 95, 35), (190, 205, 170)  # blue, green, red

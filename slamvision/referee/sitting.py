@@ -62,7 +62,7 @@ class Sitting:
                 if self._is_worth_a_look(event):
                     yield from self._see(event)
                 if event.is_repeat:
-                    yield from self._follower.confirm()
+                    yield from self._follower.confirm(long=event.stage is gate.Stage.LONG)
 
     def _is_worth_a_look(self, rest: gate.Rest) -> bool:
         if not rest.is_repeat:

@@ -80,7 +80,14 @@ def test_a_hand_that_aims_and_withdraws_is_only_remarked_on(table):
 
 def test_a_slammer_beside_the_stack_with_no_throw_seen_needs_review(table):
     table.show(STACK, slammer(740, 360))
+    table.show(STACK)
     assert [doubt.question for doubt in table.verdict.doubts] == [Question.SLAM]
+
+
+def test_an_aim_whose_hand_went_unnoticed_is_no_round(table):
+    table.show(STACK, slammer(740, 360), after=SUDDEN)
+    table.show(*SPREAD, after=THROW)
+    assert table.results == [250]
 
 
 def test_discs_that_scatter_at_once_need_no_flight_to_be_seen(table):

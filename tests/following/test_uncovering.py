@@ -117,3 +117,11 @@ def test_with_unknown_stakes_a_pile_is_uncovered_too():
     assert table.phases[-1] == "uncover"
     table.show(OWL, FOX_ASIDE, ELK_UNDER)
     assert (table.results, table.verdict.missing) == ([250], None)
+
+
+def test_a_stack_that_is_overlooked_at_first_loses_no_round(table):
+    table.show(OWL, PILE, after=THROW)
+    table.show(replace(STACK, sighted=False))
+    table.show(STACK)
+    table.show(OWL, FOX_ASIDE, front("elk", 500, 500), after=THROW)
+    assert table.results == [None, 200]

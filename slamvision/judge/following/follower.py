@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from slamvision.judge.following.phase import Phase
-from slamvision.judge.following.slams import TOUCHED, Change, Slam, motion_up_to
+from slamvision.judge.following.slams import MAYBE_MISS, TOUCHED, Change, Slam, motion_up_to
 from slamvision.judge.following.stack import lone_stack_in, stack_in
 from slamvision.judge.following.staying import also_in, stayed
 from slamvision.judge.following.still import Glimpse, Still, Witness, is_surely_slammer
@@ -13,6 +13,7 @@ from slamvision.judge.verdict import Question, Verdict
 from slamvision.sighting import Sighting
 
 MOST_COVERED = 12  # stills with a hand in them that are remembered; each holds a picture
+PICK_UP_SECONDS = 1.5  # a Slammer that lay on the mat is not picked up, thrown and at rest any sooner
 PEOPLE_DECIDE = (Question.BORDER, Question.LEAN, Question.SLAM)  # no uncovering settles these
 
 BUILD_STACK = "stack the discs in the field, artwork up"
@@ -76,6 +77,8 @@ class Follower:
         else:
             change = Change(self._before, self._covered, still, self._witness)
             before, self._before, self._covered = self._before, still, []
+            if self._tally and self._may_be_aiming:
+                yield from self._settle_aiming(self._tally, change)
             if self._tally:
                 yield from self._see_more(self._tally, change, before, still)
             elif slam := change.slam():
@@ -91,9 +94,9 @@ class Follower:
         elif self.phase is Phase.VERDICT:
             yield self._enter(Phase.CLEARING)
 
-    def confirm(self) -> Iterator[Step]:
+    def confirm(self, *, long: bool = False) -> Iterator[Step]:
         """The last still was no pause in a wobble: it has lasted, or a hand has come."""
-        if not self._tally or not self._verdict:
+        if not self._tally or not self._verdict or (self._may_be_aiming and not long):
             return
         self._confirmed = True
         if open_doubts := [doubt for doubt in self._verdict.doubts if doubt.question not in PEOPLE_DECIDE]:
@@ -131,6 +134,17 @@ class Follower:
             tally.add(still)
             self._verdict = tally.verdict()
 
+    @property
+    def _may_be_aiming(self) -> bool:
+        """A Slammer that seems to lie by the stack may be in a hand that went unnoticed."""
+        return self._tally is not None and MAYBE_MISS in self._tally.slam.caveats
+
+    def _settle_aiming(self, tally: Tally, change: Change) -> Iterator[Step]:
+        if change.motion.seconds < PICK_UP_SECONDS and change.slam():
+            self._tally = self._verdict = None
+        else:
+            yield from self._close(tally)
+
     def _is_spare(self, glimpse: Glimpse) -> bool:
         return any(stayed(spare, glimpse, self._witness) for spare in self._spares)
 
@@ -142,10 +156,10 @@ class Follower:
         stack = lone_stack_in(still)
         if stack is None:
             return False
-        if tally.discs_showing > 1:
+        if tally.discs_seen > 1:
             return True
         # One pile before and one now: a block that is being uncovered looks the same until a disc is laid beside it.
-        return tally.discs_showing == 1 and not also_in(stack.top, tally.still, self._witness)
+        return tally.discs_seen == 1 and not also_in(stack.top, tally.still, self._witness)
 
     def _open(self, slam: Slam, still: Still) -> Iterator[Step]:
         yield self._enter(Phase.READING)

@@ -134,7 +134,7 @@ class Change:
 
     def fresh_slam(self) -> Slam | None:
         """While a pile is being uncovered, a flicked disc must not pass for the next slam."""
-        had_time = self.motion.seconds > RESTACK_SECONDS or self.landed_slammer
+        had_time = self.motion.seconds > RESTACK_SECONDS or self._slammer_used or len(self._new_discs) > 2
         stacked = self.stack and not self.stack.strays
         if not (self.motion.thrown and self.motion.arm and had_time) or self._slammer_lay_idle:
             return None

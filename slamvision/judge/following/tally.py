@@ -29,8 +29,8 @@ class Tally:
         self._bystanders = [track for track in self._tracks if track.first.sighting in spares]
 
     @property
-    def discs_showing(self) -> int:
-        return sum(track.present and track.is_disc and track not in self._bystanders for track in self._tracks)
+    def discs_seen(self) -> int:
+        return sum(track.is_disc and track not in self._bystanders for track in self._tracks)
 
     def add(self, still: Still) -> None:
         pairing = pair(self._tracks, still, self._witness)
