@@ -16,6 +16,7 @@ from slamvision.vision.finder import resized
 GAP = 0.6  # radii; a hand as bright as the floor shows only as edges, which this joins
 RIM_SHADOW = 1.35  # radii; a disc changes this much of the picture
 HAND_AREA = 1.5  # disc faces within the field; fingertips on the border hide nothing
+HELD_AREA = 0.3  # disc faces within the field, of something that a hand beside it holds
 GRIP = 1.5  # radii
 LARGEST_PILE = 7.0  # disc faces; less, away from the picture's edge, is discs that were not sighted
 LIMB_CHANCE = 0.6
@@ -104,8 +105,9 @@ def arrivals(
         around = plane.grown(blob, GRIP)
         touched = cv2.bitwise_and(around, changed)  # with whatever it holds
         reaches_in = around[[0, -1]].any() or around[:, [0, -1]].any() or faces > LARGEST_PILE
+        intrudes = plane.faces_on_field(blob) > HAND_AREA or plane.faces_on_field(touched * (blob == 0)) > HELD_AREA
         if plane.faces_on_field(blob & limbs) > HAND_AREA / 2 or (
-            reaches_in and plane.faces_on_field(blob | touched) > HAND_AREA and not _has_left(touched, floor, views)
+            reaches_in and intrudes and not _has_left(touched, floor, views)
         ):
             found |= blob
     return found
