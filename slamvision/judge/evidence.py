@@ -15,8 +15,8 @@ PLAUSIBLE = 4.0  # a reading that is less likely than the best by under this, ab
 # The model has seen only synthetic discs, so on the side its word alone stays just short of certainty.
 MODEL_ON_SIDE = 3.4
 MODEL_ON_KIND = 6.0  # a Slammer or a coin differs from a printed disc far more than one side from the other
-POWER_WORD = 7.0  # a labelled POWER is on a reverse
-BARE_NUMBER = 1.5  # fronts and coins have numbers too
+POWER_WORD = 9.0  # a labelled POWER is on a reverse
+BARE_NUMBER = 2.5  # fronts and coins have numbers too
 QR_CODE = 4.0
 NO_POWER = 2.0  # a whole, legible face on which none was found
 LEGIBLE_RADIUS = 24.0  # pixels
@@ -50,6 +50,11 @@ def usual_radius(sightings: Sequence[Sighting]) -> float | None:
     return statistics.median(radii) if len(radii) >= 3 else None
 
 
+def _is_bare(reading: Reading) -> bool:
+    """No more print than a front may have. Much text with no POWER in it may be a reverse that was read badly."""
+    return not (reading.labelled or reading.qr) and sum(len(line) > 2 for line in reading.lines) <= 2
+
+
 class Evidence:
     def __init__(self, sighting: Sighting, setting: Setting, disc_radius: float | None) -> None:
         self.sighting, self._setting = sighting, setting
@@ -72,7 +77,7 @@ class Evidence:
             read * (POWER_WORD if reading.labelled else BARE_NUMBER), reading.labelled * QR_CODE
         )
         weights[Look.REVERSE] += QR_CODE * (reading.qr is not None)
-        if sighting.reading and not (reading.labelled or reading.qr) and sighting.outline.radius > LEGIBLE_RADIUS:
+        if sighting.reading and _is_bare(reading) and sighting.outline.radius > LEGIBLE_RADIUS:
             weights[Look.REVERSE] -= NO_POWER * (1 - read) * min(1, max(0, (sighting.visible - 0.6) / 0.25))
         if any(similarity(line, "slammer") > 0.8 for line in reading.lines):
             weights[Look.SLAMMER] += NAME_READ

@@ -32,7 +32,9 @@ def face_loss(outputs: tuple[Tensor, Tensor], targets: Sequence[Tensor]) -> dict
     (numbers, mask), (truth, true_mask) = outputs, targets
     look = truth[:, 0].long()
     real = (look < len(layouts.LOOKS)).float()
+    plain_side = ((look < 2) & (true_mask.mean((1, 2)) > 0.25)).float()  # a disc of which half shows
     return {
+        "side": 4 * _logistic(numbers[:, 1] - numbers[:, 0], (look == 1).float(), plain_side),
         "look": functional.cross_entropy(numbers[:, layouts.CLASSES], look, label_smoothing=0.003),
         "covers": 0.6 * _logistic(numbers[:, layouts.COVERS], truth[:, 1], real),
         "outline": 12 * ((numbers[:, layouts.CORRECTION] - truth[:, 2:]).abs().mean(1) * real).mean(),

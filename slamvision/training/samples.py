@@ -26,6 +26,15 @@ def _recoloured(picture: Picture, dice: Dice) -> Picture:
     return cv2.transform(picture, mix)
 
 
+def _refocused(crop: Picture, dice: Dice, sharper: float) -> Picture:
+    """Only whole mats are crisp in the scenes' crops, and the model must not learn that a crisp disc is a mat."""
+    soft = cv2.GaussianBlur(crop, (5, 5), dice.uniform(0.6, 1.1))
+    if dice.chance(sharper):
+        amount = dice.uniform(0.8, 3.5)
+        return cv2.addWeighted(crop, 1 + amount, soft, -amount, 0)
+    return soft if dice.chance(0.4 - sharper) else crop
+
+
 def _thickened(outline: Ellipse) -> Ellipse:
     return Ellipse(outline.x, outline.y, outline.major, max(outline.minor, FLATTEST * outline.major), outline.angle)
 
@@ -143,10 +152,14 @@ def _face_samples(crowd: Crowd, dice: Dice) -> Iterator[Sample]:
         mask = cv2.resize(mask, (FACE_SIZE // 2,) * 2, interpolation=cv2.INTER_AREA) / np.float32(255)
         seen = true.transformed((to_crop - [[0, 0, (FACE_SIZE - 1) / 2]] * 2) * (2 * FACE_MARGIN / FACE_SIZE))
         numbers = np.array([LOOKS.index(label.look), label.covers, seen.x, seen.y, *seen.log_shape], np.float32)
-        yield rectify(picture, rough, FACE_SIZE, FACE_MARGIN, turn), numbers, mask
+        yield _refocused(rectify(picture, rough, FACE_SIZE, FACE_MARGIN, turn), dice, 0.35), numbers, mask
     for outline in _non_things(crowd, picture, owners, dice):
         crop = rectify(picture, _misplaced(outline, dice, 1), FACE_SIZE, FACE_MARGIN, dice.turn())
-        yield crop, np.array([len(LOOKS), 0, 0, 0, 0, 0, 0], np.float32), np.zeros((FACE_SIZE // 2,) * 2, np.float32)
+        yield (
+            _refocused(crop, dice, 0.15),
+            np.array([len(LOOKS), 0, 0, 0, 0, 0, 0], np.float32),
+            np.zeros((FACE_SIZE // 2,) * 2, np.float32),
+        )
 
 
 def face_samples(crowds: Sequence[Crowd], dice: Dice) -> Iterator[Sample]:

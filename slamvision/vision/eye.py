@@ -4,10 +4,12 @@ import math
 import statistics
 from pathlib import Path
 
+import numpy as np
+
 from slamvision.arrays import Array, Picture
 from slamvision.bundled_files import MODELS
 from slamvision.geometry import Ellipse
-from slamvision.sighting import Sighting, View
+from slamvision.sighting import Look, Sighting, View
 from slamvision.vision import layouts
 from slamvision.vision.face_model import FaceModel
 from slamvision.vision.finder import Find, Finder
@@ -21,6 +23,8 @@ SMALLEST_RADIUS = 20.0  # pixels of the picture; nothing smaller is searched for
 BEST_RADIUS = 14.0  # pixels at the finder
 COMFORTABLE_RADIUS = 9.5  # pixels at the finder; below this, piles need a closer look
 REAL = 0.5  # chance from which a find is reported
+CONCEIVABLE = 0.03  # chance from which it is worth another look, or taken for a close-up's disc
+ODD_SIZE = 0.17  # log of the ratio to the other discs' radius that perspective seldom explains
 CLOSE_UP_SIDE = 48  # pixels; a disc that nearly fills it is of the size that the finder knows best
 FILLING = 0.33  # of a close-up's shorter side; a smaller radius may be that of the artwork
 SECOND_LOOK_SHIFT = 0.1  # radii; after a correction this large the crop was too far off to trust
@@ -45,12 +49,10 @@ class Eye:
         side = min(height, width)
         finds = self._find(picture, CLOSE_UP_SIDE / side)[0]
         guesses = [find.outline for find in distinct_finds(finds)[:1]]
-        guesses += [Ellipse(width / 2, height / 2, share * side, share * side) for share in (0.43, 0.35)]
-        for guess in guesses:
-            (sighting,) = self._settle(picture, [guess], looks=4)
-            if _is_whole(sighting) and sighting.outline.radius > FILLING * side:
-                return sighting
-        whole = [sighting for sighting in self.look(picture).sightings if _is_whole(sighting)]
+        guesses.append(Ellipse(width / 2, height / 2, 0.43 * side, 0.43 * side))
+        whole = [sighting for sighting in self._settle(picture, guesses, looks=4) if _is_whole(sighting)]
+        if all(sighting.outline.radius < FILLING * side for sighting in whole):
+            whole += [sighting for sighting in self.look(picture).sightings if _is_whole(sighting)]
         return max(whole, key=lambda sighting: sighting.outline.radius, default=None)
 
     def _find(self, picture: Picture, zoom: float) -> tuple[list[Find], Array]:
@@ -81,9 +83,29 @@ class Eye:
                 sightings[i] = sighting
         return sightings
 
+    def _at_one_size(self, picture: Picture, sightings: list[Sighting]) -> list[Sighting]:
+        """Discs are of one size. An odd one may be a ring on the face, or one on the mat that the disc lies in."""
+        discs = [s.outline for s in sightings if _printed(s) > 0.8 and s.visible > 0.8]
+        if len(discs) < 3:
+            return sightings
+        usual = np.median([outline.log_shape for outline in discs], axis=0)
+        resized = list(sightings)
+        for i, sighting in enumerate(sightings):
+            outline = sighting.outline
+            if _printed(sighting) > 0.5 and ODD_SIZE < abs(outline.log_shape[0] - usual[0]) < 3 * ODD_SIZE:
+                (again,) = self._settle(picture, [Ellipse.from_log_shape(outline.x, outline.y, *usual)], looks=4)
+                fits = (
+                    abs(again.outline.log_shape[0] - usual[0]) < ODD_SIZE
+                    and again.outline.distance(outline) < 0.5 * outline.radius
+                )
+                if fits and _printed(again) > 0.8 and again.visible > sighting.visible - 0.1:
+                    resized[i] = again
+        return resized
+
     def _confirm(self, picture: Picture, finds: list[Find]) -> list[Sighting]:
         finds = distinct_finds([find for find in finds if find.outline.radius > 0.7 * SMALLEST_RADIUS])
         sightings = self._settle(picture, [find.outline for find in finds])
+        sightings = self._at_one_size(picture, sightings)
         chances = [reality(find, sighting) for find, sighting in zip(finds, sightings, strict=True)]
         return distinct_things([(chance, s) for chance, s in zip(chances, sightings, strict=True) if chance >= REAL])
 
@@ -97,11 +119,15 @@ def _usual_radius(finds: list[Find]) -> float:
     return statistics.median([find.outline.radius for find in finds if find.support > 0.45] or [0.0])
 
 
+def _printed(sighting: Sighting) -> float:
+    return sighting.looks[Look.FRONT] + sighting.looks[Look.REVERSE]
+
+
 def _is_whole(sighting: Sighting) -> bool:
-    return sighting.visible > 0.85 and sum(sighting.looks.values()) > REAL
+    return sighting.visible > 0.85 and sum(sighting.looks.values()) > CONCEIVABLE
 
 
 def _is_unsettled(before: Ellipse, sighting: Sighting) -> bool:
     after = sighting.outline
     shift = before.distance(after) + abs(before.major - after.major) + abs(before.minor - after.minor)
-    return shift > SECOND_LOOK_SHIFT * after.radius and sum(sighting.looks.values()) > 0.1
+    return shift > SECOND_LOOK_SHIFT * after.radius and sum(sighting.looks.values()) > CONCEIVABLE

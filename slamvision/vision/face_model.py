@@ -15,6 +15,7 @@ from slamvision.vision.finder import sigmoid
 from slamvision.vision.runtime import open_model
 
 MASK_SIZE = 32  # pixels across the face
+CRISP_RADIUS = 56.0  # pixels; a larger disc gives a crisper crop than those that the model was trained on
 BATCH = 16  # crops; bounds the memory
 _UNIT = (np.mgrid[:MASK_SIZE, :MASK_SIZE][::-1].transpose(1, 2, 0) + 0.5) * 2 / MASK_SIZE - 1
 _FACE = np.linalg.norm(_UNIT, axis=-1) < 0.93  # the rim's own pixels are half face, half floor
@@ -28,10 +29,15 @@ class FaceModel:
         sightings: list[Sighting] = []
         for start in range(0, len(outlines), BATCH):
             batch = outlines[start : start + BATCH]
-            crops = np.stack([rectify(picture, rough, layouts.FACE_SIZE, layouts.FACE_MARGIN) for rough in batch])
+            crops = np.stack([_crop(picture, rough) for rough in batch])
             numbers, masks = self._session.run(None, {"pictures": crops.transpose(0, 3, 1, 2).astype(np.float32)})
             sightings += map(_sighting, batch, numbers, masks)
         return sightings
+
+
+def _crop(picture: Picture, outline: Ellipse) -> Picture:
+    crop = rectify(picture, outline, layouts.FACE_SIZE, layouts.FACE_MARGIN)
+    return cv2.GaussianBlur(crop, (3, 3), 0.55) if outline.radius > CRISP_RADIUS else crop
 
 
 def _sighting(rough: Ellipse, numbers: Array, mask_logits: Array) -> Sighting:
