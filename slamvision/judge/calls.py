@@ -120,6 +120,9 @@ class _Case:
             doubts.append(advice.doubt_about(Question.HIDDEN, pile, size))
         elif self.setting.pool is None and not any(role.staked for role in self.best.roles):
             doubts.append(Doubt(Question.MISSING, "no disc is in the picture: check that the camera sees the field"))
+        elif self.setting.pool is None and sum(role.staked for role in self.best.roles) == 1:
+            lone = next(s for s, role in zip(self.sightings, self.best.roles, strict=True) if role.staked)
+            doubts.append(advice.doubt_about(Question.HIDDEN, lone.outline, size))  # every pool has two or more
         for row, sighting in enumerate(self.sightings):
             if question := self._question(row, rivals):
                 doubts.append(advice.doubt_about(question, sighting.outline, size))

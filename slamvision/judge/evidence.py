@@ -18,8 +18,9 @@ MODEL_ON_KIND = 6.0  # a Slammer or a coin differs from a printed disc far more 
 POWER_WORD = 9.0  # a labelled POWER is on a reverse
 BARE_NUMBER = 2.5  # fronts and coins have numbers too
 QR_CODE = 4.0
-NO_POWER = 2.0  # a whole, legible face on which none was found
-LEGIBLE_RADIUS = 24.0  # pixels
+NO_POWER = 2.8  # a whole, legible face on which none was found: that happens to about one reverse in twenty
+NO_PRINT = 3.8  # and no letter at all
+LEGIBLE_RADII = (20.0, 36.0)  # pixels; from nothing read to nearly everything
 MISREAD = 0.002  # chance left for any POWER after a sure reading of another
 CODED = 10.0
 NO_MATCH = -5.0  # for an enrolled face that was not even near
@@ -50,6 +51,10 @@ def usual_radius(sightings: Sequence[Sighting]) -> float | None:
     return statistics.median(radii) if len(radii) >= 3 else None
 
 
+def _ramp(value: float, low: float, high: float) -> float:
+    return min(1.0, max(0.0, (value - low) / (high - low)))
+
+
 def _is_bare(reading: Reading) -> bool:
     """No more print than a front may have. Much text with no POWER in it may be a reverse that was read badly."""
     return not (reading.labelled or reading.qr) and sum(len(line) > 2 for line in reading.lines) <= 2
@@ -77,8 +82,9 @@ class Evidence:
             read * (POWER_WORD if reading.labelled else BARE_NUMBER), reading.labelled * QR_CODE
         )
         weights[Look.REVERSE] += QR_CODE * (reading.qr is not None)
-        if sighting.reading and _is_bare(reading) and sighting.outline.radius > LEGIBLE_RADIUS:
-            weights[Look.REVERSE] -= NO_POWER * (1 - read) * min(1, max(0, (sighting.visible - 0.6) / 0.25))
+        if sighting.reading and _is_bare(reading):
+            legible = _ramp(sighting.visible, 0.55, 0.85) * _ramp(sighting.outline.radius, *LEGIBLE_RADII)
+            weights[Look.REVERSE] -= (NO_POWER if reading.lines else NO_PRINT) * (1 - read) * legible
         if any(similarity(line, "slammer") > 0.8 for line in reading.lines):
             weights[Look.SLAMMER] += NAME_READ
         if disc_radius:

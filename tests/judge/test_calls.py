@@ -156,7 +156,7 @@ def test_a_front_at_the_border_changes_no_training_score():
 
 
 def test_with_no_field_a_disc_cut_by_the_picture_is_asked_about():
-    assert questions(verdict_on(reverse(30, 100), pool=None, field=None)) == {Question.BORDER}
+    assert questions(verdict_on(reverse(30, 100), front(500), pool=None, field=None)) == {Question.BORDER}
 
 
 @pytest.mark.parametrize(("degrees", "reason"), [(15, None), (45, Reason.AMBIGUOUS), (75, Reason.EDGE)])
@@ -172,6 +172,7 @@ def test_a_tilted_camera_makes_no_disc_lean():
 
 def test_with_an_unknown_pool_any_pile_is_asked_about():
     assert not verdict_on(reverse(300, 100), front(500), pool=None).needs_review
+    assert questions(verdict_on(front(500), SLAMMER, pool=None)) == {Question.HIDDEN}
     assert Question.HIDDEN in questions(verdict_on(reverse(300, 100), front(370, visible=0.8), pool=None))
 
 
