@@ -16,10 +16,13 @@ PLAUSIBLE = 4.0  # a reading that is less likely than the best by under this, ab
 MODEL_ON_SIDE = 3.4
 MODEL_ON_KIND = 6.0  # a Slammer or a coin differs from a printed disc far more than one side from the other
 POWER_WORD = 9.0  # a labelled POWER is on a reverse
-BARE_NUMBER = 2.5  # fronts and coins have numbers too
+BARE_NUMBER = 3.5  # fronts and coins have numbers too
 QR_CODE = 4.0
-NO_POWER = 2.8  # a whole, legible face on which none was found: that happens to about one reverse in twenty
-NO_PRINT = 3.8  # and no letter at all
+STAKED_NUMBER = 5.0  # a bare number that is the POWER of a disc in the pool
+NO_POWER = 2.5  # a whole, legible face on which none was found: that happens to about one reverse in twenty
+NO_DIGIT = 3.85  # and not even a digit; short of certainty, so that the model has to agree
+SHARPNESS = 1.3  # on whole faces both the model and the reader are right more often than they say
+PLAIN_FRONT = 0.04  # share of what the model takes for a Slammer that is a front with simple art
 LEGIBLE_RADII = (20.0, 36.0)  # pixels; from nothing read to nearly everything
 MISREAD = 0.002  # chance left for any POWER after a sure reading of another
 CODED = 10.0
@@ -48,7 +51,7 @@ def similarity(first: str, second: str) -> float:
 
 def usual_radius(sightings: Sequence[Sighting]) -> float | None:
     radii = [s.outline.radius for s in sightings if s.looks[Look.FRONT] + s.looks[Look.REVERSE] > 0.8]
-    return statistics.median(radii) if len(radii) >= 3 else None
+    return statistics.median(radii) if len(radii) >= 2 else None
 
 
 def _ramp(value: float, low: float, high: float) -> float:
@@ -65,26 +68,30 @@ class Evidence:
         self.sighting, self._setting = sighting, setting
         self.reading = sighting.reading or Reading()
         self._likenesses = {(like.design, like.look): like for like in reversed(sighting.likenesses)}
+        self.disc_sized = disc_radius is not None and abs(math.log(sighting.outline.radius / disc_radius)) < SIZE_SPREAD
         self._looks = self._weigh_looks(disc_radius)
 
     def _weigh_looks(self, disc_radius: float | None) -> dict[Look, float]:
         sighting, reading = self.sighting, self.reading
         chances = {look: max(chance, 1e-9) for look, chance in sighting.looks.items()}
         chances[Look.OTHER] += max(0.0, 1 - sum(chances.values()))
+        chances[Look.FRONT] += PLAIN_FRONT * (chances[Look.SLAMMER] + chances[Look.OTHER] / 4)
         disc, best_side = chances[Look.FRONT] + chances[Look.REVERSE], max(chances[side] for side in SIDES)
         trust = min(1.0, 0.3 + sighting.visible)
         weights = {look: max(math.log(chances[look]), -MODEL_ON_KIND * trust) for look in (Look.SLAMMER, Look.OTHER)}
         for side in SIDES:
-            behind = min(math.log(best_side / chances[side]), MODEL_ON_SIDE * trust)
+            behind = min(SHARPNESS * math.log(best_side / chances[side]), MODEL_ON_SIDE * trust)
             weights[side] = max(math.log(disc), -MODEL_ON_KIND * trust) - behind
         read = sum(reading.powers.values())
-        weights[Look.REVERSE] += max(
-            read * (POWER_WORD if reading.labelled else BARE_NUMBER), reading.labelled * QR_CODE
-        )
+        staked = any(reading.powers.get(disc.power, 0) > 0.8 for disc in self._setting.pool or ())
+        bare = STAKED_NUMBER if staked else BARE_NUMBER
+        weights[Look.REVERSE] += max(read * (POWER_WORD if reading.labelled else bare), reading.labelled * QR_CODE)
         weights[Look.REVERSE] += QR_CODE * (reading.qr is not None)
         if sighting.reading and _is_bare(reading):
             legible = _ramp(sighting.visible, 0.55, 0.85) * _ramp(sighting.outline.radius, *LEGIBLE_RADII)
-            weights[Look.REVERSE] -= (NO_POWER if reading.lines else NO_PRINT) * (1 - read) * legible
+            weights[Look.REVERSE] -= (
+                (NO_POWER if any(map(str.isdigit, "".join(reading.lines))) else NO_DIGIT) * (1 - read) * legible
+            )
         if any(similarity(line, "slammer") > 0.8 for line in reading.lines):
             weights[Look.SLAMMER] += NAME_READ
         if disc_radius:
@@ -122,7 +129,9 @@ class Evidence:
             return 0.0
         unread = max(0.0, 1 - sum(self.reading.powers.values()))
         best = max(self.reading.powers.values())
-        return math.log((self.reading.powers.get(power, 0) + unread / 4 + MISREAD) / (best + unread / 4 + MISREAD))
+        return SHARPNESS * math.log(
+            (self.reading.powers.get(power, 0) + unread / 4 + MISREAD) / (best + unread / 4 + MISREAD)
+        )
 
     def name(self, name: str | None) -> float:
         """For a disc of that name: none if a name was read that is unlike it."""

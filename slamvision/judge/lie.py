@@ -16,6 +16,7 @@ from slamvision.sighting import Sighting
 RIM_ERROR = 0.045  # radii, about 1 mm: what an outline and a drawn border together may be off by
 FOUND_BORDER_ERROR = 0.06  # radii more: a lens bends the sides that we fit as straight
 HIDDEN_RIM_ERROR = 0.12  # radii more, for a disc that is all hidden
+WHOLE = 0.87  # share of a face; the mask of an open one gives more
 FLAT_DEGREES = 33.0  # a disc that rests on a Slammer or a pile leans less
 STEEP_DEGREES = 55.0  # past this it is on its rim; between the two, people decide
 STEEPEST_CAMERA_DEGREES = 35.0
@@ -76,9 +77,19 @@ def _against_border(sighting: Sighting, setting: Setting) -> Lie:
     return Lie(reason, Question.BORDER if abs(decisive) < error else None, outside)
 
 
+def _is_oddly_cut(sighting: Sighting, sightings: Sequence[Sighting], setting: Setting) -> bool:
+    """Partly hidden with nothing on it: so looks a steep disc whose outline was drawn too round."""
+    outline, (width, height) = sighting.outline, setting.size
+    in_frame = min(outline.x, outline.y, width - outline.x, height - outline.y) > outline.radius
+    alone = all(o is sighting or outline.distance(o.outline) > outline.radius + o.outline.radius for o in sightings)
+    return sighting.visible < WHOLE and in_frame and alone and outline.minor < 0.85 * outline.major
+
+
 def lie_of(sighting: Sighting, sightings: Sequence[Sighting], setting: Setting) -> Lie:
     lie = _against_border(sighting, setting)
     lean = _lean(sighting, sightings)
+    if lie.may_count and lean <= STEEP_DEGREES and _is_oddly_cut(sighting, sightings, setting):
+        return Lie(lie.reason, lie.doubt or Question.LEAN, lie.outside)
     if not lie.may_count or lean < FLAT_DEGREES + 15 * (1 - sighting.visible):
         return lie
     if lean > STEEP_DEGREES and sighting.visible > 0.6:

@@ -19,7 +19,8 @@ SPARE_BESIDE_FIELD = 1.5
 SPARE_IN_FIELD = 6.0  # players clear the field
 SPARE_ANYWHERE = 3.0  # where no field is known
 CLUTTER = 2.0
-SLAMMER_UNSEEN = 2.0  # it may bounce away, or be picked up
+CLUTTER_LIKE_A_DISC = 1.5  # more, in the field and of just the discs' size
+SLAMMER_UNSEEN = 3.0  # it may bounce away, or be picked up
 OTHER_DESIGN = 2.5  # a staked disc is none of the enrolled designs of its POWER
 NEW_DESIGN = 1.0  # the same, where the pool is unknown
 SECOND_SLAMMER = 3.0  # where the pool is unknown; a known pool allows only one
@@ -50,7 +51,8 @@ Options = dict[Role, float]  # with the weight of each
 
 
 def _unstaked(evidence: Evidence, lie: Lie, setting: Setting) -> Options:
-    options = {Role(Look.OTHER): either([evidence.look(Look.OTHER), evidence.look(Look.SLAMMER) - 1]) - CLUTTER}
+    clutter = either([evidence.look(Look.OTHER), evidence.look(Look.SLAMMER) - (2 if evidence.disc_sized else 0.5)])
+    options = {Role(Look.OTHER): clutter - CLUTTER - CLUTTER_LIKE_A_DISC * (evidence.disc_sized and not lie.outside)}
     spare = SPARE_ANYWHERE if setting.field is None else SPARE_BESIDE_FIELD if lie.outside else SPARE_IN_FIELD
     for side in SIDES:
         twins = [evidence.known(index, side) - 3.5 for index in evidence.candidates()]

@@ -14,6 +14,7 @@ from slamvision.sighting import View
 from slamvision.vision.border import find_border
 
 SURE = 0.995  # confidence past which print could add nothing
+UNSEEN = (Question.HIDDEN, Question.MISSING)
 LIMB_AREA = 2.0  # disc faces; a smaller patch of skin colour is no hand
 
 
@@ -49,9 +50,12 @@ def judge_photo(umpire: Umpire, picture: Picture, source: object, pool: Pool | N
     if not given:
         field = found_field(picture, view)
     setting = umpire.setting(view.size, field, pool, mode)
-    sightings = [umpire.recognise(picture, sighting, pool) for sighting in view.sightings]
-    verdict = judge(sightings, setting)
-    if pool is None or not _is_complete(verdict):  # reading is the slow part
+    recognised = {sighting: umpire.recognise(picture, sighting, pool) for sighting in view.sightings}
+    verdict = judge(list(recognised.values()), setting)
+    if pool is None or not _is_complete(verdict):  # looking harder and reading are the slow parts
+        if pool is None or any(doubt.question in UNSEEN for doubt in verdict.doubts):
+            view = umpire.eye.look_harder(picture, view)
+        sightings = [recognised.get(s) or umpire.recognise(picture, s, pool) for s in view.sightings]
         verdict = judge([umpire.read(picture, sighting, pool) for sighting in sightings], setting)
     if pool is None and limb_on_field(view, field):  # a known pool shows by itself whether a disc is hidden
         doubt = Doubt(Question.HIDDEN, "a hand or a foot may hide discs: clear the field")

@@ -32,8 +32,8 @@ class Recipe:
 
 
 RECIPES = {
-    "finder": Recipe(Finder, samples.finder_samples, losses.finder_loss, batch=8, steps=9000, rate=2.5e-3),
-    "face": Recipe(FaceNet, samples.face_samples, losses.face_loss, batch=32, steps=8000, rate=2e-3),
+    "finder": Recipe(Finder, samples.finder_samples, losses.finder_loss, batch=8, steps=10500, rate=2.5e-3),
+    "face": Recipe(FaceNet, samples.face_samples, losses.face_loss, batch=32, steps=9000, rate=2e-3),
 }
 
 

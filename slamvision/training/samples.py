@@ -17,6 +17,7 @@ from slamvision.vision.layouts import CELL, FACE_MARGIN, FACE_SIZE, LOOKS, RADII
 
 PATCH = 160  # pixels
 FLATTEST = 0.15  # minor over major axis; a disc on its rim has no face to measure
+STEEP = 0.55  # likewise; no flat disc looks narrower
 Sample = tuple[Array, ...]
 
 
@@ -30,9 +31,9 @@ def _refocused(crop: Picture, dice: Dice, sharper: float) -> Picture:
     """Only whole mats are crisp in the scenes' crops, and the model must not learn that a crisp disc is a mat."""
     soft = cv2.GaussianBlur(crop, (5, 5), dice.uniform(0.6, 1.1))
     if dice.chance(sharper):
-        amount = dice.uniform(0.8, 3.5)
+        amount = dice.uniform(0.5, 2.5)
         return cv2.addWeighted(crop, 1 + amount, soft, -amount, 0)
-    return soft if dice.chance(0.4 - sharper) else crop
+    return soft if dice.chance(0.35 - sharper) else crop
 
 
 def _thickened(outline: Ellipse) -> Ellipse:
@@ -52,6 +53,11 @@ def _finder_sample(crowd: Crowd, dice: Dice) -> Sample:
     linear = np.array([[cos, -sin], [sin, cos]], float) * (dice.choice([-1, 1]), 1)
     slack = abs(side - PATCH) // 2
     middle = np.array([side // 2 + dice.randint(-slack, slack) - 0.5 for _ in range(2)])
+    steep = [label.outline for label in crowd.labels if label.outline.minor < STEEP * label.outline.major]
+    if steep and dice.chance(0.7):  # they are rare and hard, so the patch goes to them
+        aim = dice.choice(steep)
+        aimed = np.array([aim.x, aim.y]) * zoom + (dice.uniform(-45, 45), dice.uniform(-45, 45))
+        middle = np.clip(np.round(aimed), side // 2 - slack, side // 2 + slack) - 0.5
     cut = np.column_stack([linear, (PATCH - 1) / 2 - linear @ middle])
     patch = cv2.warpAffine(small, cut, (PATCH, PATCH), flags=cv2.INTER_NEAREST)
     to_patch = cut @ [[zoom, 0, (zoom - 1) / 2], [0, zoom, (zoom - 1) / 2], [0, 0, 1]]
@@ -71,7 +77,10 @@ def _finder_sample(crowd: Crowd, dice: Dice) -> Sample:
             if outline.radius < 0.6 * RADII[0]:
                 judged[owner] = 0
             elif label.visible > 0.1:
-                weights[owner] = areas[owner] ** -0.6  # a small or half-hidden disc matters as much as a large one
+                emphasis = 2.5 if outline.minor < STEEP * outline.major else 1
+                weights[owner] = (
+                    emphasis * areas[owner] ** -0.6
+                )  # a small or half-hidden disc matters as much as a large one
     target = outlines[cells].transpose(2, 0, 1)
     target[:2] = (target[:2] - (np.mgrid[: len(cells), : len(cells)][::-1] * CELL + (CELL - 1) / 2)) / TYPICAL_RADIUS
     target[2] -= math.log(TYPICAL_RADIUS)
@@ -163,7 +172,8 @@ def _face_samples(crowd: Crowd, dice: Dice) -> Iterator[Sample]:
 
 
 def face_samples(crowds: Sequence[Crowd], dice: Dice) -> Iterator[Sample]:
+    weights = [crowd.disc_radius**2.5 for crowd in crowds]  # print is lost on the smallest discs
     while True:
-        mixed = [sample for crowd in dice.choices(crowds, k=60) for sample in _face_samples(crowd, dice)]
+        mixed = [sample for crowd in dice.choices(crowds, weights, k=60) for sample in _face_samples(crowd, dice)]
         dice.shuffle(mixed)
         yield from mixed

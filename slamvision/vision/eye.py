@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,8 @@ SMALLEST_SIDE = 56  # pixels; a disc that fills this is within the finder's rang
 SCALE_STEP = 2.75  # well within the span of layouts.RADII
 SMALLEST_RADIUS = 20.0  # pixels of the picture; nothing smaller is searched for
 BEST_RADIUS = 14.0  # pixels at the finder
+OTHER_RADII = (10.0, 21.0)  # pixels at the finder: whole discs stand out at the one, and seams at the other
+SIZE_CREDIT = 0.15  # of support, for a find of the discs' own size
 COMFORTABLE_RADIUS = 9.5  # pixels at the finder; below this, piles need a closer look
 REAL = 0.5  # chance from which a find is reported
 CONCEIVABLE = 0.03  # chance from which it is worth another look, or taken for a close-up's disc
@@ -41,7 +44,30 @@ class Eye:
             finds, limbs = self._find(picture, min(1.0, BEST_RADIUS / disc_radius))
         else:
             finds, limbs = self._search(picture)
-        return View((picture.shape[1], picture.shape[0]), tuple(self._confirm(picture, finds)), limbs)
+        return View((picture.shape[1], picture.shape[0]), tuple(distinct_things(self._weigh(picture, finds))), limbs)
+
+    def look_harder(self, picture: Picture, first: View) -> View:
+        """Adds what shows at other scales, around the size of the discs that the first look found."""
+        radii = [s.outline.radius for s in first.sightings if _printed(s) > 0.5 and s.visible > 0.8]
+        if not radii:
+            return first
+        radius = statistics.median(radii)
+        finds = [Find(sighting.outline, sighting.visible) for sighting in first.sightings]
+        for wanted in OTHER_RADII:
+            finds += self._find(picture, min(wanted / radius, 1.0, LARGEST_SIDE / max(first.size)))[0]
+        known = [sighting.outline for sighting in first.sightings]
+        new = [
+            Find(find.outline, find.support + SIZE_CREDIT)
+            for find in distinct_finds(finds)
+            if find.outline not in known and abs(math.log(find.outline.radius / radius)) < 3 * ODD_SIZE
+        ]
+        added = [
+            (chance, sighting)
+            for chance, sighting in self._weigh(picture, new, first.sightings)
+            if abs(math.log(sighting.outline.radius / radius)) < 1.5 * ODD_SIZE
+        ]
+        sure = [(1.0, sighting) for sighting in first.sightings]
+        return View(first.size, tuple(distinct_things(sure + [(0.9 * c, s) for c, s in added])), first.limbs)
 
     def close_up(self, picture: Picture) -> Sighting | None:
         """The main disc of a picture that was taken of one disc. Round artwork must not pass for it."""
@@ -83,31 +109,40 @@ class Eye:
                 sightings[i] = sighting
         return sightings
 
-    def _at_one_size(self, picture: Picture, sightings: list[Sighting]) -> list[Sighting]:
+    def _at_one_size(self, picture: Picture, sightings: list[Sighting], known: Sequence[Sighting]) -> list[Sighting]:
         """Discs are of one size. An odd one may be a ring on the face, or one on the mat that the disc lies in."""
-        discs = [s.outline for s in sightings if _printed(s) > 0.8 and s.visible > 0.8]
+        discs = [s.outline for s in (*sightings, *known) if _printed(s) > 0.8 and s.visible > 0.8]
         if len(discs) < 3:
             return sightings
         usual = np.median([outline.log_shape for outline in discs], axis=0)
-        resized = list(sightings)
-        for i, sighting in enumerate(sightings):
-            outline = sighting.outline
-            if _printed(sighting) > 0.5 and ODD_SIZE < abs(outline.log_shape[0] - usual[0]) < 3 * ODD_SIZE:
-                (again,) = self._settle(picture, [Ellipse.from_log_shape(outline.x, outline.y, *usual)], looks=4)
-                fits = (
-                    abs(again.outline.log_shape[0] - usual[0]) < ODD_SIZE
-                    and again.outline.distance(outline) < 0.5 * outline.radius
-                )
-                if fits and _printed(again) > 0.8 and again.visible > sighting.visible - 0.1:
-                    resized[i] = again
-        return resized
+        return [self._resized(picture, sighting, usual) or sighting for sighting in sightings]
 
-    def _confirm(self, picture: Picture, finds: list[Find]) -> list[Sighting]:
+    def _resized(self, picture: Picture, sighting: Sighting, usual: Array) -> Sighting | None:
+        outline, thing = sighting.outline, sum(sighting.looks.values())
+        odd = ODD_SIZE < abs(outline.log_shape[0] - usual[0]) < 3 * ODD_SIZE
+        if not (odd and thing > CONCEIVABLE and _printed(sighting) > thing / 2):
+            return None
+        play = outline.radius - math.exp(usual[0])
+        shifts = [(0.0, 0.0), *([(play, 0), (-play, 0), (0, play), (0, -play)] if play > 0 else [])]
+        guesses = [Ellipse.from_log_shape(outline.x + x, outline.y + y, *usual) for x, y in shifts]
+        fitting = [
+            again
+            for again in self._settle(picture, guesses)
+            if abs(again.outline.log_shape[0] - usual[0]) < 0.7 * ODD_SIZE
+            and again.outline.distance(outline) < 0.5 * outline.radius
+            and _printed(again) > 0.8
+            and again.visible > sighting.visible - 0.1
+        ]
+        return max(fitting, key=_printed, default=None)
+
+    def _weigh(
+        self, picture: Picture, finds: list[Find], known: Sequence[Sighting] = ()
+    ) -> list[tuple[float, Sighting]]:
+        """The finds that are likely to be real, each with that chance."""
         finds = distinct_finds([find for find in finds if find.outline.radius > 0.7 * SMALLEST_RADIUS])
-        sightings = self._settle(picture, [find.outline for find in finds])
-        sightings = self._at_one_size(picture, sightings)
+        sightings = self._at_one_size(picture, self._settle(picture, [find.outline for find in finds]), known)
         chances = [reality(find, sighting) for find, sighting in zip(finds, sightings, strict=True)]
-        return distinct_things([(chance, s) for chance, s in zip(chances, sightings, strict=True) if chance >= REAL])
+        return [(chance, sighting) for chance, sighting in zip(chances, sightings, strict=True) if chance >= REAL]
 
 
 def _weighed(find: Find, zoom: float) -> Find:
