@@ -52,6 +52,16 @@ class Sighting:
     likenesses: tuple[Likeness, ...] = ()  # the enrolled faces that came nearest, best first
     coded_design: int | None = None  # the catalog's design with its QR code
 
+    @property
+    def real(self) -> float:
+        """The model's chance that a round thing is there."""
+        return sum(self.looks.values())
+
+    @property
+    def printed(self) -> float:
+        """The model's chance that it is a disc, either side up."""
+        return self.looks[Look.FRONT] + self.looks[Look.REVERSE]
+
 
 @dataclass(frozen=True, eq=False)
 class View:

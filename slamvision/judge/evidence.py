@@ -29,6 +29,7 @@ CODED = 10.0
 NO_MATCH = -5.0  # for an enrolled face that was not even near
 MISLABELLED = 7.0  # against a face's being another disc than the catalog says
 NAME_READ = 5.0
+PHANTOM = 9.0  # against a whole sighting's being nothing; less, the less of it shows
 SIZE_SPREAD = 0.2  # log of the ratio of radii that perspective explains
 SIDES = (Look.FRONT, Look.REVERSE)
 
@@ -50,7 +51,7 @@ def similarity(first: str, second: str) -> float:
 
 
 def usual_radius(sightings: Sequence[Sighting]) -> float | None:
-    radii = [s.outline.radius for s in sightings if s.looks[Look.FRONT] + s.looks[Look.REVERSE] > 0.8]
+    radii = [s.outline.radius for s in sightings if s.printed > 0.8]
     return statistics.median(radii) if len(radii) >= 2 else None
 
 
@@ -89,20 +90,24 @@ class Evidence:
         weights[Look.REVERSE] += QR_CODE * (reading.qr is not None)
         if sighting.reading and _is_bare(reading):
             legible = _ramp(sighting.visible, 0.55, 0.85) * _ramp(sighting.outline.radius, *LEGIBLE_RADII)
-            weights[Look.REVERSE] -= (
-                (NO_POWER if any(map(str.isdigit, "".join(reading.lines))) else NO_DIGIT) * (1 - read) * legible
-            )
+            absence = NO_POWER if any(map(str.isdigit, "".join(reading.lines))) else NO_DIGIT
+            doubted = 1 - 0.75 * _ramp(chances[Look.REVERSE], 0.6, 0.95)  # then it is the print that is too fine
+            weights[Look.REVERSE] -= absence * (1 - read) * legible * doubted
         if any(similarity(line, "slammer") > 0.8 for line in reading.lines):
             weights[Look.SLAMMER] += NAME_READ
         if disc_radius:
             odd = max(0.0, abs(math.log(sighting.outline.radius / disc_radius)) - SIZE_SPREAD)
             for look in (*SIDES, Look.SLAMMER) if sighting.outline.radius < disc_radius else SIDES:
-                weights[look] -= min(4.0, 20 * odd)
+                weights[look] -= min(8.0, 20 * odd)
         return weights
 
     def look(self, look: Look) -> float:
         """For that kind of face, from the model and the print."""
         return self._looks[look]
+
+    def phantom(self) -> float:
+        """For nothing being there at all: a curve in the floor, or a second outline of another thing."""
+        return -PHANTOM * self.sighting.visible
 
     def kinship(self, side: Look) -> float:
         """For some disc that is laid out like an enrolled one, with this side up."""

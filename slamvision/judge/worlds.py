@@ -52,7 +52,8 @@ Options = dict[Role, float]  # with the weight of each
 
 def _unstaked(evidence: Evidence, lie: Lie, setting: Setting) -> Options:
     clutter = either([evidence.look(Look.OTHER), evidence.look(Look.SLAMMER) - (2 if evidence.disc_sized else 0.5)])
-    options = {Role(Look.OTHER): clutter - CLUTTER - CLUTTER_LIKE_A_DISC * (evidence.disc_sized and not lie.outside)}
+    clutter -= CLUTTER + CLUTTER_LIKE_A_DISC * (evidence.disc_sized and not lie.outside)
+    options = {Role(Look.OTHER): either([clutter, evidence.phantom()])}
     spare = SPARE_ANYWHERE if setting.field is None else SPARE_BESIDE_FIELD if lie.outside else SPARE_IN_FIELD
     for side in SIDES:
         twins = [evidence.known(index, side) - 3.5 for index in evidence.candidates()]

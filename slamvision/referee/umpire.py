@@ -86,7 +86,7 @@ class Umpire:
 
     def read(self, picture: Picture, sighting: Sighting, pool: Pool | None) -> Sighting:
         """Adds what is printed on it, unless matching has decided, or it is plainly no printed disc."""
-        if sighting.reading or _is_decided(sighting) or sum(sighting.looks[side] for side in SIDES) < WORTH_READING:
+        if sighting.reading or _is_decided(sighting) or sighting.printed < WORTH_READING:
             return sighting
         gallery, designs = self._gallery(pool)
         names = [disc.name for disc in pool or () if disc.name] or [known.name for known in designs if known.name]

@@ -31,7 +31,7 @@ def reality(find: Find, sighting: Sighting) -> float:
     """The chance that a round thing is there, from both models."""
     if sighting.visible < 0.1:
         return 0.0
-    thing = min(max(sum(sighting.looks.values()), 1e-3), 0.995)
+    thing = min(max(sighting.real, 1e-3), 0.995)
     agreement = min(1.0, find.support / max(sighting.visible, 0.35))  # the finder should see what shows
     return 1 / (1 + (1 - thing) / thing * math.exp(-9 * (agreement - 0.6)))
 
@@ -60,7 +60,7 @@ def _is_mat(large: Sighting, sightings: list[Sighting]) -> bool:
         and small.outline.distance(large.outline) < large.outline.radius
         and 1 - small.looks[Look.OTHER] > 0.8
     ]
-    return len(carried) >= (2 if large.looks[Look.FRONT] + large.looks[Look.REVERSE] > 0.9 else 1)
+    return len(carried) >= (2 if large.printed > 0.9 else 1)
 
 
 def distinct_things(candidates: list[tuple[float, Sighting]]) -> list[Sighting]:

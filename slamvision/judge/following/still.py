@@ -127,7 +127,7 @@ class Witness(Protocol):
 
 
 def is_disc(sighting: Sighting) -> bool:
-    return sighting.looks[Look.FRONT] + sighting.looks[Look.REVERSE] > 0.5
+    return sighting.printed > 0.5
 
 
 def is_slammer(sighting: Sighting) -> bool:
