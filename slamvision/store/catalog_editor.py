@@ -57,13 +57,14 @@ class CatalogEditor:
         name: str | None = None,
         power: int | None = None,
         qr_payloads: Iterable[str] = (),
+        qr_hashes: Iterable[str] = (),
         front: Path | None = None,
         reverse: Path | None = None,
     ) -> Design:
         """Change what is given. QR codes join those that the row has."""
         index = self._index_of(which)
         row = list(self._sheet.rows[index])
-        design = self._fill(row, name, power, map(hash_qr, qr_payloads), front, reverse)
+        design = self._fill(row, name, power, (*qr_hashes, *map(hash_qr, qr_payloads)), front, reverse)
         self._sheet.rows[index], self._designs[index] = row, design
         return design
 

@@ -62,7 +62,7 @@ def _read(path: Path, document: dict[str, object], catalog: Catalog | None) -> M
     return MatchFile(
         path=path,
         plan=read_plan(file, catalog),
-        field=_border(file["field"]) if "field" in file else None,
+        field=parse_border(file["field"]) if "field" in file else None,
         field_size=_picture_size(file["field_size"]) if "field_size" in file else None,
         on_border=OnBorder(as_choice(file.get("on_border", "neutral"), "on_border", tuple(OnBorder))),
         slammer=tuple(parse_path(as_text(face, "slammer"), path.parent) for face in faces),
@@ -77,7 +77,7 @@ def _check_version(document: dict[str, object]) -> None:
             raise BadValueError(f"match file version {value} is newer than this slamvision reads; update slamvision")
 
 
-def _border(value: object) -> Border:
+def parse_border(value: object) -> Border:
     pairs = [_pair(point, "a point of field", "[x, y]") for point in as_list(value, "field", MAX_FIELD_POINTS)]
     points = tuple((as_number(x, "a field's x"), as_number(y, "a field's y")) for x, y in pairs)
     if len(points) < 3:

@@ -55,7 +55,7 @@ def stage_match(table: Table, kinds: Sequence[str], lay_out: bool = False) -> Fi
             script.shots.clear()
         script.wait(0.3 if kind == "quick" else 0.9)
         _disturb(script, kind, at)
-        rounds.append(_slam(script, kind, at, PLAYERS[index % 2]))
+        rounds.append(film_slam(script, kind, at, PLAYERS[index % 2]))
     return Film(table, script.shots, rounds)
 
 
@@ -77,7 +77,7 @@ def _disturb(script: Script, kind: str, stack_at: Point) -> None:
     script.wait(0.9)
 
 
-def _slam(script: Script, kind: str, at: Point, player: str) -> FilmedRound:
+def film_slam(script: Script, kind: str, at: Point, player: str) -> FilmedRound:
     dice, start = script.dice, script.time
     play.aim(script, at, 0 if kind == "quick" else dice.uniform(0.3, 0.9))
     ends = {} if kind == "miss" else play.scatter(script, at, piles=kind not in ("spread", "rest"))

@@ -1,0 +1,127 @@
+"""The journal: an SQLite file of matches, to which events are only ever added."""
+
+import errno
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from threading import Lock
+
+from slamvision.errors import InputError, SlamvisionError
+from slamvision.store.journal_events import Entry, Event, Started
+
+JOURNAL_VERSION = 1
+
+_SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS matches (id INTEGER PRIMARY KEY AUTOINCREMENT);
+CREATE TABLE IF NOT EXISTS events (
+    match_id INTEGER NOT NULL REFERENCES matches ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    at TEXT NOT NULL,
+    event TEXT NOT NULL,
+    picture BLOB,
+    PRIMARY KEY (match_id, number)
+);
+CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+PRAGMA user_version = {JOURNAL_VERSION};
+COMMIT;
+"""
+
+
+class DiskFullError(SlamvisionError):
+    def __str__(self) -> str:
+        return "the disk is full, so this was not saved; free some space and try again"
+
+
+class StaleError(SlamvisionError):
+    def __str__(self) -> str:
+        return "the match has moved on since this was sent"
+
+
+@contextmanager
+def noticing_full_disk() -> Iterator[None]:
+    """For files that are written beside the journal."""
+    try:
+        yield
+    except InputError as error:
+        if isinstance(error.__cause__, OSError) and error.__cause__.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise DiskFullError from error
+        raise
+
+
+class Journal:
+    """What a method has written is on the disk when it returns. Any thread may call it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._lock = path, Lock()
+        try:
+            self._database = sqlite3.connect(path, check_same_thread=False)
+        except sqlite3.Error as error:
+            raise InputError(path, f"the journal cannot be opened ({error})") from error
+        with self._transaction() as database:
+            (version,) = database.execute("PRAGMA user_version").fetchone()
+            if version > JOURNAL_VERSION:
+                raise InputError(path, f"journal version {version} is newer than this slamvision reads; update it")
+            database.executescript("PRAGMA synchronous = EXTRA; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
+            if version == 0:
+                database.executescript(_SCHEMA)
+
+    def start(self, started: Started) -> int:
+        """Gives the new match's id."""
+        with self._transaction() as database:
+            match_id: int = database.execute("INSERT INTO matches DEFAULT VALUES RETURNING id").fetchone()[0]
+            _insert(database, match_id, 1, started, None)
+        return match_id
+
+    def append(self, match_id: int, after: int, event: Event, picture: bytes | None = None) -> None:
+        """`after` is the number of the match's last event. If another has come since, nothing is written."""
+        with self._transaction() as database:
+            try:
+                _insert(database, match_id, after + 1, event, picture)
+            except sqlite3.IntegrityError:
+                raise StaleError from None
+
+    def entries(self, match_id: int) -> list[Entry]:
+        """Empty for a match that is not there."""
+        with self._transaction() as database:
+            query = "SELECT number, at, event FROM events WHERE match_id = ? ORDER BY number"
+            rows = database.execute(query, (match_id,)).fetchall()
+        return [Entry.from_row(*row) for row in rows]
+
+    def picture(self, match_id: int, number: int) -> bytes | None:
+        """An event's evidence, as JPEG."""
+        with self._transaction() as database:
+            query = "SELECT picture FROM events WHERE match_id = ? AND number = ?"
+            row = database.execute(query, (match_id, number)).fetchone()
+        return row[0] if row else None
+
+    def setting(self, name: str) -> str | None:
+        with self._transaction() as database:
+            row = database.execute("SELECT value FROM settings WHERE name = ?", (name,)).fetchone()
+        return row[0] if row else None
+
+    def remember(self, name: str, value: str) -> None:
+        with self._transaction() as database:
+            database.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, value))
+
+    def close(self) -> None:
+        with self._lock:
+            self._database.close()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with self._lock, self._database:
+                yield self._database
+        except sqlite3.Error as error:
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+                raise DiskFullError from error
+            raise InputError(self.path, f"the journal cannot be used ({error})") from error
+
+
+def _insert(database: sqlite3.Connection, match_id: int, number: int, event: Event, picture: bytes | None) -> None:
+    at = datetime.now(UTC).isoformat(timespec="milliseconds")
+    row = match_id, number, at, event.model_dump_json(), picture
+    database.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?)", row)

@@ -1,0 +1,1 @@
+"""The server behind `slamvision play`: a page for the table, and the API that it uses."""

@@ -1,0 +1,31 @@
+"""Which camera the players chose, and how it is doing."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from slamvision.store.journal_values import Outline, Point, Value
+from slamvision.judge.following.phase import Phase
+from slamvision.web.camera.picture_check import Fault
+
+MAX_ADDRESS_CHARACTERS = 500
+
+
+class CameraChoice(Value):
+    kind: Literal["none", "webcam", "stream", "phone", "demo"] = "none"
+    source: str = Field("", max_length=MAX_ADDRESS_CHARACTERS, description="A webcam's number or a stream's address")
+
+
+class CameraView(CameraChoice):
+    """A stream's address is shown without its secrets."""
+
+    status: Literal["off", "opening", "connected", "lost", "failed"] = "off"
+    detail: str | None = Field(None, description="Why it was lost or failed, in English")
+    size: tuple[int, int] | None = None
+    field: tuple[Point, ...] | None = Field(None, description="In the pixels of the present picture")
+    faults: tuple[Fault, ...] = ()
+    phase: Phase | None = Field(None, description="Null while the referee is not following a match")
+    hand: bool = Field(False, description="The referee waits for a hand to leave")
+    uncover: tuple[Outline, ...] = Field((), description="In the phase `uncover`: the places in doubt")
+    missing: int = Field(0, description="In the phase `uncover`: discs that have not been seen")
+    replay: bool = False

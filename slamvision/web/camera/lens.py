@@ -1,0 +1,129 @@
+"""The chosen camera: opening it, its latest picture, its field, and what is wrong with it."""
+
+import hashlib
+from collections.abc import Callable
+from functools import cached_property
+from threading import Lock
+
+import cv2
+
+from slamvision.arrays import Array
+from slamvision.capture.addresses import without_secrets
+from slamvision.capture.frame import Frame
+from slamvision.capture.source import Notice, NoticeKind, Source
+from slamvision.capture.stream import Stream
+from slamvision.capture.webcam import Webcam
+from slamvision.errors import InputError
+from slamvision.store.journal import Journal
+from slamvision.vision.eye import Eye
+from slamvision.web.camera.choice import CameraChoice, CameraView
+from slamvision.web.camera.feed import Feed
+from slamvision.web.camera.field import Border
+from slamvision.web.camera.phone import Phone
+from slamvision.web.camera.picture_check import faults_of
+from slamvision.web.errors import RefusedError
+from slamvision.web.news import News
+
+CHECK_SECONDS = 2.0  # between checks of the picture, which take the models' time
+CHANGED = 1.0  # mean grey levels by which the picture must differ to be checked again
+
+
+class Lens:
+    def __init__(
+        self, journal: Journal, news: News, on_frame: Callable[[Frame], None], demo: Callable[[], Source]
+    ) -> None:
+        self._journal, self._news, self._on_frame, self._demo = journal, news, on_frame, demo
+        self.choice = CameraChoice.model_validate_json(journal.setting("camera") or "{}")
+        self.view = CameraView()
+        self.border: Border | None = None
+        self._feed: Feed | None = None
+        self._checked: Frame | None = None
+        self._choosing, self._showing = Lock(), Lock()
+
+    @cached_property
+    def eye(self) -> Eye:
+        return Eye()
+
+    @property
+    def source(self) -> Source | None:
+        return self._feed.source if self._feed else None
+
+    def frame(self) -> Frame:
+        feed = self._feed
+        if feed is None or feed.latest is None or self.view.status != "connected":
+            raise RefusedError(409, "no_picture", "the camera gives no picture")
+        return feed.latest
+
+    def field(self, size: tuple[int, int]) -> Array | None:
+        return self.border.within(size) if self.border else None
+
+    def choose(self, choice: CameraChoice) -> None:
+        with self._choosing:
+            source = self._opened(choice)
+            if choice != self.choice:
+                self._journal.remember("camera", choice.model_dump_json())
+            self.close()
+            self.choice, self._checked = choice, None
+            saved = self._journal.setting(self._field_setting)
+            self.border = Border.model_validate_json(saved) if saved else None
+            status = "opening" if source else "off"
+            self.view = CameraView(kind=choice.kind, source=without_secrets(choice.source), status=status)
+            self._news.tell()
+            if source:
+                self._feed = Feed(source, self._see, lambda why: self.show(status="failed", detail=why, phase=None))
+                self._feed.start()
+
+    def set_border(self, border: Border) -> None:
+        self._journal.remember(self._field_setting, border.model_dump_json())
+        self.border = border
+        self.show(field=self._points(self.view.size or border.size))
+
+    def check(self, frame: Frame) -> None:
+        if (last := self._checked) and last.size == frame.size:
+            if frame.time - last.time < CHECK_SECONDS or cv2.absdiff(last.luma, frame.luma).mean() < CHANGED:
+                return
+        self._checked = frame
+        self.show(faults=faults_of(frame.picture, self.eye.look(frame.picture)))
+
+    def show(self, **changes: object) -> None:
+        with self._showing:
+            if any(getattr(self.view, name) != value for name, value in changes.items()):
+                self.view = self.view.model_copy(update=changes)
+                self._news.tell()
+
+    def close(self) -> None:
+        if feed := self._feed:
+            feed.close()
+            self._feed = None
+
+    @property
+    def _field_setting(self) -> str:
+        return f"field {self.choice.kind} {hashlib.sha256(self.choice.source.encode()).hexdigest()[:16]}"
+
+    def _points(self, size: tuple[int, int]) -> tuple[tuple[float, float], ...] | None:
+        field = self.field(size)
+        return None if field is None else tuple((x, y) for x, y in field.round(1).tolist())
+
+    def _opened(self, choice: CameraChoice) -> Source | None:
+        try:
+            match choice.kind:
+                case "webcam":
+                    return Webcam(choice.source or 0, on_notice=self._notice)
+                case "stream":
+                    return Stream(choice.source, on_notice=self._notice)
+                case "phone":
+                    return Phone(self._notice)
+                case "demo":
+                    return self._demo()
+        except InputError as error:
+            raise RefusedError(422, "bad_camera", str(error)) from None
+        return None
+
+    def _notice(self, notice: Notice) -> None:
+        if notice.kind is NoticeKind.LOST:
+            self.show(status="lost", detail=notice.text)
+
+    def _see(self, frame: Frame) -> None:
+        if self.view.status != "connected" or self.view.size != frame.size:
+            self.show(status="connected", detail=None, size=frame.size, field=self._points(frame.size))
+        self._on_frame(frame)

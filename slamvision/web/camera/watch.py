@@ -1,0 +1,116 @@
+"""The referee on one pool, in one mode, on one field. It keeps no score: the journal does."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from slamvision.arrays import Array, Picture
+from slamvision.capture.frame import Frame
+from slamvision.judge.following.follower import FREE_FIELD
+from slamvision.judge.scoresheet import Scoresheet
+from slamvision.judge.verdict import Verdict
+from slamvision.referee.events import Event, Phase, PhaseChanged
+from slamvision.referee.photos import judge_photo
+from slamvision.referee.sitting import Sitting
+from slamvision.referee.umpire import Umpire
+from slamvision.rules import MatchPlan, Mode, OnBorder, Round, RoundPlan
+from slamvision.rules.discs import owned_by
+from slamvision.store.catalog import Catalog
+from slamvision.store.journal_events import Slam
+from slamvision.store.match_file import MatchFile
+from slamvision.vision.eye import Eye
+from slamvision.web.camera.pictures import FINE, FieldCrop, as_jpeg
+from slamvision.web.camera.replay import Replay
+from slamvision.web.camera.slams import outline_of, slam_of
+
+SOURCE = "the camera"
+
+
+@dataclass(frozen=True, eq=False)
+class Brief:
+    """What the referee is told. A new one makes it start afresh, and voids what it had not yet said."""
+
+    match_id: int
+    round: Round
+    faces: Catalog
+    slammer: tuple[Path, ...]
+    on_border: OnBorder
+
+
+@dataclass(frozen=True)
+class SeenSlam:
+    brief: Brief
+    slam: Slam
+    picture: bytes
+
+
+class Watch:
+    def __init__(self, brief: Brief, field: Array, size: tuple[int, int], eye: Eye, replay: Replay) -> None:
+        self.brief, self.size, self._replay = brief, size, replay
+        self._pool, self._mode = brief.round.pool or (), brief.round.mode
+        players = brief.round.player, brief.round.opponent
+        stakes = {player: owned_by(player, self._pool) for player in players}
+        plan = MatchPlan(players, self._mode, players[0], stakes, (RoundPlan(1, consent=players),))
+        border = tuple((x, y) for x, y in field.tolist())
+        self._umpire = Umpire(MatchFile(Path(), plan, border, size, brief.on_border, brief.slammer, brief.faces))
+        self._umpire.eye = eye
+        self._sitting = Sitting(self._umpire, Scoresheet(plan), SOURCE, 1.0, ())
+        self._field, self._crop = field, FieldCrop(field, size)
+        self._phase, self._hand, self._spent = Phase.WAITING, False, False
+
+    @property
+    def field(self) -> Array:
+        """It follows a camera that is nudged."""
+        return self._field if self._sitting.field is None else self._sitting.field
+
+    @property
+    def is_reading(self) -> bool:
+        return self._sitting.pending is not None
+
+    @property
+    def shown(self) -> dict[str, object]:
+        """Its part of the camera's view."""
+        pending = self._sitting.pending if self._phase is Phase.UNCOVER else None
+        places = tuple(outline_of(doubt.outline) for doubt in pending.doubts if doubt.outline) if pending else ()
+        missing = (pending.missing or 0) if pending else 0
+        return {"phase": self._phase, "hand": self._hand, "uncover": places, "missing": missing}
+
+    def feed(self, frame: Frame) -> list[SeenSlam]:
+        if self._spent:
+            return []
+        if self._phase is Phase.MOVING:
+            self._replay.add(frame, self._crop)
+        return self._heard(self._sitting.feed(frame))
+
+    def read_now(self, frame: Frame) -> list[SeenSlam]:
+        """The slam that is being uncovered as it stands, else this picture. The watch is of no use afterwards."""
+        if self.is_reading:
+            return self._heard(self._sitting.finish())
+        verdict = judge_photo(self._umpire, frame.picture, SOURCE, self._pool, self._mode, self.field).verdict
+        return [self._seen(verdict, frame.picture)]
+
+    def _heard(self, events: Iterable[Event]) -> list[SeenSlam]:
+        slams = []
+        for event in events:
+            if isinstance(event, PhaseChanged):
+                self._enter(event.phase)
+                self._hand = event.advice == FREE_FIELD
+            elif event.round.verdict:
+                slams.append(self._seen(event.round.verdict, event.picture))
+                if self._mode is Mode.TAKEOVER:  # the pool is gone
+                    self._spent = True
+                    break
+        return slams
+
+    def _enter(self, phase: Phase) -> None:
+        if phase is Phase.READING:
+            self._replay.keep()
+        elif phase in (Phase.READY, Phase.CLEARING):
+            self._replay.forget()
+            self._crop = FieldCrop(self.field, self.size)
+        self._phase = phase
+
+    def _seen(self, verdict: Verdict, picture: Picture) -> SeenSlam:
+        crop = FieldCrop(self.field, self.size)
+        slam = slam_of(verdict, self._pool, self._mode, crop.evidence)
+        return SeenSlam(self.brief, slam, as_jpeg(crop.of(picture), quality=FINE))

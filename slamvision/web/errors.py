@@ -1,0 +1,38 @@
+"""Refusals as the API words them: a status, a code for programs and a sentence for people."""
+
+from slamvision.errors import SlamvisionError
+from slamvision.rules import RulesError, UnfairStakesError
+from slamvision.store.journal import DiskFullError, StaleError
+from slamvision.store.journal_values import Value
+
+
+class Problem(Value):
+    code: str
+    detail: str
+
+
+class RefusedError(SlamvisionError):
+    def __init__(self, status: int, code: str, detail: str) -> None:
+        super().__init__(detail)
+        self.status, self.code = status, code
+
+
+def not_found(what: str) -> RefusedError:
+    return RefusedError(404, "not_found", f"there is no {what}")
+
+
+def problem_of(error: Exception) -> tuple[int, Problem]:
+    match error:
+        case RefusedError():
+            status, code = error.status, error.code
+        case DiskFullError():
+            status, code = 507, "disk_full"
+        case StaleError():
+            status, code = 409, "stale"
+        case UnfairStakesError():
+            status, code = 409, "unfair"
+        case RulesError():
+            status, code = 409, "against_rules"
+        case _:
+            status, code = 500, "failed"
+    return status, Problem(code=code, detail=str(error))

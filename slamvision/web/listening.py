@@ -1,0 +1,47 @@
+"""Sockets, and the uvicorn servers on them."""
+
+import os
+import socket
+from pathlib import Path
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from slamvision.errors import InputError
+from slamvision.web.camera.phone import MAX_FRAME_BYTES
+
+LOOPBACK = "127.0.0.1"
+MAX_CONNECTIONS = 400  # a club's phones, with a few each
+SHUTDOWN_SECONDS = 2
+
+
+def listen(address: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((address, port))
+    except OSError as error:
+        raise InputError(f"{address}:{port}", f"cannot listen here ({os.strerror(error.errno or 0)})") from error
+
+
+def listen_near(address: str, port: int) -> socket.socket:
+    """On that port if it is free, else on any."""
+    try:
+        return listen(address, port)
+    except (InputError, OverflowError):
+        return listen(address, 0)
+
+
+def server_for(app: ASGIApp, certificate: Path | None = None) -> uvicorn.Server:
+    config = uvicorn.Config(
+        app,
+        ssl_certfile=certificate,
+        lifespan="off",
+        log_level="error",  # a request's line may hold the token
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        limit_concurrency=MAX_CONNECTIONS,
+        ws_max_size=MAX_FRAME_BYTES,
+        ws_per_message_deflate=False,
+        timeout_graceful_shutdown=SHUTDOWN_SECONDS,
+    )
+    return uvicorn.Server(config)

@@ -1,0 +1,100 @@
+"""Lets phones in: a second server, over HTTPS, on this computer's addresses in the local network."""
+
+import secrets
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+from ipaddress import IPv4Address
+from pathlib import Path
+from threading import Lock, Thread
+
+import ifaddr
+import uvicorn
+from starlette.types import ASGIApp
+
+from slamvision.errors import InputError
+from slamvision.store.journal import noticing_full_disk
+from slamvision.store.text_files import write_atomically
+from slamvision.web.certificate import ensure_certificate
+from slamvision.web.errors import RefusedError
+from slamvision.web.guard import Access
+from slamvision.web.listening import listen, listen_near, server_for
+
+TOKEN_BYTES = 24
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "tun", "utun", "tap", "wg")
+
+
+def local_addresses() -> list[str]:
+    """Private IPv4 addresses, the likeliest to be the home Wi-Fi first. Only the interfaces are asked."""
+    adapters = [adapter for adapter in ifaddr.get_adapters() if not adapter.name.lower().startswith(_VIRTUAL)]
+    found = {IPv4Address(ip.ip) for adapter in adapters for ip in adapter.ips if isinstance(ip.ip, str)}
+    usable = [ip for ip in found if ip.is_private and not (ip.is_loopback or ip.is_link_local or ip.is_unspecified)]
+    return [str(ip) for ip in sorted(usable, key=lambda ip: (ip.packed[0] != 192, ip.packed[0] != 10, ip))]
+
+
+class Phones:
+    """The token outlives a restart, so that a paired phone comes back by itself. Shutting phones out drops it."""
+
+    def __init__(
+        self, folder: Path, access: Access, port: int, address: str | None, on_open: Callable[[str], None]
+    ) -> None:
+        self._folder, self._access, self._port, self._address = folder / "pairing", access, port, address
+        self._on_open = on_open
+        self.origins: list[str] = []
+        self._running: tuple[uvicorn.Server, Thread] | None = None
+        self._changing = Lock()
+
+    def let_in(self, app: ASGIApp) -> str:
+        """Gives the token."""
+        with self._changing:
+            if self._access.token is not None:
+                return self._access.token
+            addresses = [self._address] if self._address else local_addresses()
+            with noticing_full_disk():
+                token = self._token()
+                sockets = self._listen(addresses)
+                ensure_certificate(self._folder / "certificate.pem", addresses)
+            self.origins = ["https://{}:{}".format(*each.getsockname()) for each in sockets]
+            self._access.token = token
+            self._access.origins.update(self.origins)
+            server = server_for(app, self._folder / "certificate.pem")
+            self._running = server, Thread(target=server.run, args=(sockets,), name="slamvision-phones", daemon=True)
+            self._running[1].start()
+            self._on_open(token)
+            return token
+
+    def shut_out(self) -> None:
+        with self._changing:
+            self.close()
+            (self._folder / "token").unlink(missing_ok=True)
+            self._access.token = None
+
+    def close(self) -> None:
+        if self._running:
+            (server, thread), self._running = self._running, None
+            self._access.origins.difference_update(self.origins)
+            self.origins, server.should_exit = [], True
+            thread.join()
+
+    def _listen(self, addresses: list[str]) -> list[socket.socket]:
+        sockets: list[socket.socket] = []
+        for address in addresses:
+            with suppress(InputError):  # an interface that is down
+                port = sockets[0].getsockname()[1] if sockets else None
+                sockets.append(listen(address, port) if port else listen_near(address, self._port))
+        if not sockets:
+            raise RefusedError(409, "no_network", "this computer has no address in a local network; join the Wi-Fi")
+        return sockets
+
+    def _token(self) -> str:
+        file = self._folder / "token"
+        try:
+            self._folder.mkdir(mode=0o700, exist_ok=True)
+            kept = file.read_text("ascii", "ignore").strip() if file.exists() else ""
+        except OSError as error:
+            raise InputError(self._folder, f"cannot be used ({error.strerror})") from error
+        if len(kept) >= TOKEN_BYTES:
+            return kept
+        token = secrets.token_urlsafe(TOKEN_BYTES)
+        write_atomically(file, token.encode())
+        return token

@@ -1,0 +1,62 @@
+"""Matches and their journals."""
+
+from random import SystemRandom
+from typing import Annotated, TypeAlias
+
+from fastapi import APIRouter, Body, Path, Query, Response
+
+from slamvision.rules import draw_first_player
+from slamvision.store.journal_checks import check_terms
+from slamvision.store.journal_events import Entry, Move, Started, Terms
+from slamvision.store.journal_values import Seat
+from slamvision.web.errors import not_found
+from slamvision.web.match_view import MatchView, view_of
+from slamvision.web.routes.context import TheTable, picture_of_type
+from slamvision.web.setup import MAX_ID
+
+Id: TypeAlias = Annotated[int, Path(ge=1, le=MAX_ID)]
+
+router = APIRouter(prefix="/api/matches", tags=["matches"])
+
+
+class NewMatch(Terms):
+    first: Seat | None = None
+
+
+@router.post("", status_code=201)
+def start_match(terms: NewMatch, table: TheTable) -> MatchView:
+    """Without `first`, it is drawn by lot. Named discs join the catalog."""
+    check_terms(terms)
+    drawn = terms.players.index(draw_first_player(terms.players, SystemRandom()))
+    table.collection.enter(disc for stake in terms.stakes for disc in stake)
+    match_id = table.matches.start(Started(**{**dict(terms), "first": drawn if terms.first is None else terms.first}))
+    return get_match(match_id, table)
+
+
+@router.get("/{match_id}")
+def get_match(match_id: Id, table: TheTable) -> MatchView:
+    return view_of(match_id, table.matches.get(match_id))
+
+
+@router.get("/{match_id}/events")
+def list_events(match_id: Id, table: TheTable) -> list[Entry]:
+    """Everything that happened, with what was corrected or undone later."""
+    return table.matches.entries(match_id)
+
+
+@router.post("/{match_id}/events", status_code=201)
+def add_event(
+    match_id: Id,
+    event: Annotated[Move, Body(discriminator="kind")],
+    table: TheTable,
+    after: Annotated[int | None, Query(description="Refuse unless this is still the match's `last_event`")] = None,
+) -> MatchView:
+    """The event is on the disk when the answer comes."""
+    return view_of(match_id, table.matches.move(match_id, event, after))
+
+
+@router.get("/{match_id}/events/{number}/picture", **picture_of_type("image/jpeg"))
+def get_evidence(match_id: Id, number: Id, table: TheTable) -> Response:
+    if (picture := table.journal.picture(match_id, number)) is None:
+        raise not_found("picture of that event")
+    return Response(picture, media_type="image/jpeg")

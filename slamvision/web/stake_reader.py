@@ -1,0 +1,132 @@
+"""Reads the stakes from under the camera: their reverses, then their fronts, then the Slammer."""
+
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from slamvision.arrays import Array, Picture
+from slamvision.errors import InputError
+from slamvision.geometry import Ellipse
+from slamvision.judge.evidence import SIDES
+from slamvision.judge.lie import depth_in
+from slamvision.referee.close_ups import enrolled_face
+from slamvision.referee.enrolment import PLAINLY, WHOLE
+from slamvision.referee.enrolment_pairs import pair_up
+from slamvision.referee.enrolment_shots import SURE_POWER, Candidate, Shot, known_design
+from slamvision.sighting import Look
+from slamvision.store.catalog import hash_qr
+from slamvision.store.journal_values import MAX_DISCS_EACH
+from slamvision.vision.eye import Eye
+from slamvision.vision.matching.faces import Face
+from slamvision.vision.reading import Reader
+from slamvision.web.camera.slams import ellipse_of, outline_of
+from slamvision.web.collection import NUMBERED, Collection
+from slamvision.web.errors import RefusedError
+from slamvision.web.setup import Offer, OfferedDisc, Setup, Step
+
+LIKELY = 0.5  # the model's chance
+SAME_PLACE = 1.2  # radii; a disc that was turned over in place lies nearer than this to where it was read
+
+
+class StakeReader:
+    """For one thread at a time."""
+
+    def __init__(self, collection: Collection, eye: Callable[[], Eye]) -> None:
+        self._collection, self._eye, self._reader = collection, eye, Reader()
+        self._face = cache(self._enrolled_face)
+
+    def read(self, setup: Setup, picture: Picture, field: Array) -> dict[str, object]:
+        """What the picture changes in the setup, at its present step."""
+        seen = (Shot(picture, s) for s in self._eye().look(picture).sightings)
+        shots = [shot for shot in seen if depth_in(field, _centre(shot)) > 0]
+        match setup.step:
+            case Step.REVERSES:
+                return {"stakes": self._reverses(setup, shots, (field[:, 0].min() + field[:, 0].max()) / 2)}
+            case Step.FRONTS:
+                return {"stakes": self._fronts(setup, shots)}
+            case Step.SLAMMER:
+                return {"slammer": (self._slammer(setup, shots),)}
+            case Step.SLAMMER_BACK:
+                return {"slammer": (*setup.slammer[:1], self._slammer(setup, shots))}
+        raise RefusedError(409, "wrong_step", f"nothing is read at the step {setup.step}")
+
+    def _reverses(self, setup: Setup, shots: list[Shot], middle: float) -> tuple[Offer, ...]:
+        """Each player has one half of the field. Discs that were typed or picked stay."""
+        stakes = [[disc for disc in stake if disc.outline is None] for stake in setup.stakes]
+        found = 0
+        for shot in sorted(shots, key=lambda shot: shot.sighting.outline.y):
+            sighting = shot.sighting
+            reading = self._reader.read(shot.picture, sighting.outline, sighting.mask)
+            if reading.labelled or sighting.looks[Look.REVERSE] > LIKELY:
+                found += 1
+                stakes[bool(sighting.outline.x > middle)].append(self._offered(Candidate(None, shot, reading, ""), found))
+        if not found:
+            raise RefusedError(409, "no_reverses", "no disc lies reverse up in the field")
+        return tuple(tuple(stake[:MAX_DISCS_EACH]) for stake in stakes)
+
+    def _offered(self, candidate: Candidate, number: int) -> OfferedDisc:
+        shot, reading, power = candidate.reverse, candidate.reading, candidate.power
+        assert shot is not None
+        disc = OfferedDisc(name=reading.name or f"{NUMBERED}{number}", power=power)
+        sure = power is not None and reading.powers[power] >= SURE_POWER
+        if (known := known_design(candidate, self._collection.catalog, self._face)) and known.power:
+            disc, sure = self._collection.offered(known), power in (known.power, None)
+        seen = {
+            "reverse": self._collection.keep(shot) if shot.sighting.visible > WHOLE else disc.reverse,
+            "qr": hash_qr(reading.qr) if reading.qr else None,
+            "outline": outline_of(shot.sighting.outline),
+            "unsure": not sure,
+        }
+        return disc.model_copy(update=seen)
+
+    def _fronts(self, setup: Setup, shots: list[Shot]) -> tuple[Offer, ...]:
+        """A front that may be a neighbour's is not learned: it would be trusted in takeover."""
+        places = [disc.outline for stake in setup.stakes for disc in stake if disc.outline]
+        pairs = pair_up([ellipse_of(place) for place in places], [shot.sighting.outline for shot in shots])
+        fronts = {
+            place: self._collection.keep(shots[partner])
+            for place, (partner, sure) in zip(places, pairs, strict=True)
+            if partner is not None and sure and self._is_front_at(shots[partner], ellipse_of(place))
+        }
+        if not fronts:
+            raise RefusedError(409, "no_fronts", "no disc lies artwork up where its reverse was read")
+        return tuple(
+            tuple(d.model_copy(update={"front": fronts[d.outline]}) if d.outline in fronts else d for d in stake)
+            for stake in setup.stakes
+        )
+
+    def _is_front_at(self, shot: Shot, place: Ellipse) -> bool:
+        sighting = shot.sighting
+        if sighting.visible < WHOLE or not _is_at(shot, place) or sighting.looks[Look.REVERSE] > PLAINLY:
+            return False
+        if sighting.looks[Look.FRONT] > PLAINLY:
+            return True
+        return not self._reader.read(shot.picture, sighting.outline, sighting.mask).labelled
+
+    def _slammer(self, setup: Setup, shots: list[Shot]) -> str:
+        """It is the one thing in the field that is not at a stake's place."""
+        places = [ellipse_of(disc.outline) for stake in setup.stakes for disc in stake if disc.outline]
+        others = [shot for shot in shots if shot.sighting.visible > WHOLE]
+        if len(others) > 1:
+            others = [shot for shot in others if not any(_is_at(shot, place) for place in places)]
+        if len(others) > 1:
+            others = [shot for shot in others if sum(shot.sighting.looks[side] for side in SIDES) < LIKELY]
+        if len(others) != 1:
+            raise RefusedError(409, "no_slammer", "cannot tell which thing is the Slammer; lay it apart from the discs")
+        return self._collection.keep(others[0])
+
+    def _enrolled_face(self, photo: Path) -> Face | None:
+        try:
+            return enrolled_face(photo, self._eye)
+        except InputError:
+            return None
+
+
+def _centre(shot: Shot) -> Array:
+    return np.array([[shot.sighting.outline.x, shot.sighting.outline.y]])
+
+
+def _is_at(shot: Shot, place: Ellipse) -> bool:
+    return shot.sighting.outline.distance(place) < SAME_PLACE * place.radius

@@ -1,0 +1,162 @@
+"""The table under the camera: joins the setup, the camera and the match that is being played."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from threading import Lock
+
+from pydantic import Field
+
+from slamvision.bundled_files import SAMPLES
+from slamvision.capture.frame import Frame
+from slamvision.errors import InputError, SlamvisionError
+from slamvision.rules import RulesError
+from slamvision.store.catalog import Catalog
+from slamvision.store.journal import Journal
+from slamvision.store.journal_events import Knock, Miss, Move, Slam
+from slamvision.store.journal_match import Awaiting, RecordedMatch
+from slamvision.store.journal_values import Value
+from slamvision.web.camera.choice import CameraChoice, CameraView
+from slamvision.web.camera.demo_film import SLAM, DemoFilm
+from slamvision.web.camera.field import Border
+from slamvision.web.camera.lens import Lens
+from slamvision.web.camera.referee import CameraReferee
+from slamvision.web.camera.watch import Brief, SeenSlam
+from slamvision.web.collection import Collection
+from slamvision.web.errors import Problem, RefusedError, problem_of
+from slamvision.web.match_view import MatchView, view_of
+from slamvision.web.matches import Matches
+from slamvision.web.news import News
+from slamvision.web.setup import Setup, Step
+from slamvision.web.stake_reader import StakeReader
+
+_CHECKED_STEPS = (Step.CAMERA, Step.FIELD, Step.REVERSES)
+
+
+class TableView(Value):
+    setup: Setup
+    camera: CameraView
+    match: MatchView | None
+    problem: Problem | None = Field(description="Why the camera's last verdict is not saved yet")
+
+
+class Table:
+    def __init__(self, folder: Path, *, demo: bool = False) -> None:
+        self.journal, self.collection, self.news = Journal(folder / "journal.sqlite"), Collection(folder), News()
+        self.matches = Matches(self.journal, self._moved)
+        self.lens = Lens(self.journal, self.news, self._see, self._demo_film)
+        self.referee = CameraReferee(self.lens, self._record)
+        self.setup = Setup.model_validate_json(self.journal.setting("setup") or "{}")
+        self._is_demo = demo
+        self._reader, self._reading = StakeReader(self.collection, lambda: self.lens.eye), Lock()
+        self._match: MatchView | None = None
+        self._problem: Problem | None = None
+        self._refresh(afresh=True)
+
+    @property
+    def view(self) -> TableView:
+        return TableView(setup=self.setup, camera=self.lens.view, match=self._match, problem=self._problem)
+
+    def open(self) -> None:
+        """Switches on the camera that was last used."""
+        try:
+            self.lens.choose(CameraChoice(kind="demo") if self._is_demo else self.lens.choice)
+        except RefusedError as error:
+            self.lens.show(kind=self.lens.choice.kind, status="failed", detail=str(error))
+
+    def close(self) -> None:
+        self.lens.close()
+        self.journal.close()
+
+    def change(self, changes: Mapping[str, object]) -> None:
+        with self.matches.lock:
+            setup, before = self.setup.model_copy(update=changes), self.setup
+            if setup.match_id is not None:
+                self.matches.entries(setup.match_id)
+            elif setup.step is Step.MATCH:
+                raise RefusedError(409, "wrong_step", "the step `match` needs a match")
+            self.journal.remember("setup", setup.model_dump_json())
+            self.setup = setup
+            self._refresh(afresh=(setup.step, setup.match_id) != (before.step, before.match_id))
+
+    def choose_camera(self, choice: CameraChoice) -> None:
+        self.lens.choose(choice)
+        self._refresh(afresh=True)
+
+    def set_border(self, border: Border) -> None:
+        with self.matches.lock:
+            self.lens.set_border(border)
+            self._refresh(afresh=True)
+
+    def read(self) -> None:
+        """Reads what the present step is about."""
+        if self.setup.step is Step.MATCH:
+            self.referee.read_now()
+            return
+        with self._reading:
+            if isinstance(film := self.lens.source, DemoFilm) and (scene := self._cue()):
+                film.wait_for(scene)
+            frame = self.lens.frame()
+            if (field := self.lens.field(frame.size)) is None:
+                raise RefusedError(409, "no_field", "the field must be marked first")
+            self.change(self._reader.read(self.setup, frame.picture, field))
+
+    def _see(self, frame: Frame) -> None:
+        self.referee.see(frame)
+        if self.setup.step in _CHECKED_STEPS:
+            self.lens.check(frame)
+
+    def _record(self, seen: SeenSlam) -> bool:
+        with self.matches.lock:
+            self._problem = None
+            try:
+                if seen.brief is self.referee.brief:
+                    self.matches.move(seen.brief.match_id, seen.slam, picture=seen.picture)
+            except RulesError:
+                raise
+            except SlamvisionError as error:
+                self._problem = problem_of(error)[1]
+            self.news.tell()
+            return self._problem is None
+
+    def _moved(self, match_id: int, move: Move) -> None:
+        if match_id == self.setup.match_id:
+            # People have dealt with this slam, so what the camera was about to say of it must not count as another.
+            by_people = isinstance(move, Miss | Knock) or (isinstance(move, Slam) and move.evidence is None)
+            self._refresh(afresh=by_people)
+
+    def _refresh(self, *, afresh: bool) -> None:
+        with self.matches.lock:
+            match_id, brief = self.setup.match_id, None
+            self._match = None
+            if match_id is not None:
+                match = self.matches.get(match_id)
+                self._match = view_of(match_id, match)
+                if self.setup.step is Step.MATCH and match.awaiting is Awaiting.SLAM:
+                    brief = self._brief(match_id, match, None if afresh else self.referee.brief)
+            self.referee.brief = brief
+        self.news.tell()
+
+    def _brief(self, match_id: int, match: RecordedMatch, last: Brief | None) -> Brief:
+        coming, terms = match.coming_round, match.terms
+        if last and (last.round.pool, last.round.mode) == (coming.pool, coming.mode):
+            return last
+        try:
+            designs = tuple(dict.fromkeys(self.collection.design(d) for stake in match.stakes for d in stake if d.name))
+            slammer = tuple(photo for face in terms.slammer if (photo := self.collection.photo(face)))
+        except InputError:  # a damaged catalog must not stop the match; the referee asks more without faces
+            designs, slammer = (), ()
+        return Brief(match_id, coming, Catalog(Path(), designs), slammer, terms.on_border)
+
+    def _demo_film(self) -> DemoFilm:
+        if not self._is_demo:
+            raise InputError("demo", "start slamvision with --demo for this")
+        return DemoFilm(SAMPLES / "play.mp4", self._cue, len(self._match.rounds) if self._match else 0)
+
+    def _cue(self) -> str | None:
+        step, match = self.setup.step, self._match
+        if step is Step.MATCH:
+            asking = match is not None and any(played.needs_review for played in match.rounds)
+            return SLAM if self.referee.brief and not self.referee.is_occupied and not asking else None
+        if step in _CHECKED_STEPS:
+            return None if match else Step.REVERSES
+        return Step.SLAMMER_BACK if step is Step.MODE else step
