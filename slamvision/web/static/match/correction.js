@@ -1,0 +1,50 @@
+// People's own call of one disc: how it lies and, where that matters, which disc it is.
+
+import { h } from "../lib/dom.js";
+import { t } from "../lib/language.js";
+import { send, state } from "../lib/store.js";
+import { SIGNS, discButton, discChip, poolOf } from "../parts/discs.js";
+import { button, openDialog } from "../parts/widgets.js";
+
+const STATES = ["reverse_up", "artwork_up", "neutral"];
+
+const correct = (round, details) => send({ kind: "correction", round: round.number, ...details });
+
+export function stateButtons(onState) {
+  const choice = (lie) => button([h("b", {}, SIGNS[lie]), " ", t(`answer.${lie}`)], () => onState(lie), { class: lie, "data-state": lie });
+  return h("div.answers", {}, STATES.map(choice));
+}
+
+export function discChoices(round, onDisc) {
+  const { players } = state.table.match;
+  const choice = (disc, index) => discButton(disc, players[disc.owner], () => onDisc(index), { "data-choice": index });
+  return h("div.discs", {}, poolOf(round).map(choice));
+}
+
+export const identify = (round, guess, lie) => (disc) => correct(round, { disc, instead_of: guess, state: lie });
+
+export function answer(round, index, lie) {
+  const identityMatters = round.mode === "takeover" || lie === "reverse_up";
+  if (round.calls[index].identified || !identityMatters) return correct(round, { disc: index, state: lie });
+  return openDialog(() => [h("h2", {}, t("ask.identity")), discChoices(round, identify(round, index, lie))]);
+}
+
+function chooseDiscAndState(round, title, details) {
+  const chooseState = (disc) =>
+    openDialog(() => [h("h2", {}, t("ask.side")), discChip(poolOf(round)[disc]), stateButtons((lie) => correct(round, { ...details(disc), state: lie }))]);
+  openDialog(() => [h("h2", {}, title), discChoices(round, chooseState)]);
+}
+
+export function openCorrection(round, index) {
+  const another = () => chooseDiscAndState(round, t("ask.identity"), (disc) => ({ disc, instead_of: index }));
+  openDialog(() => [
+    h("h2", {}, t("ask.side")),
+    round.calls[index].identified && discChip(poolOf(round)[index]),
+    stateButtons((lie) => answer(round, index, lie)),
+    round.evidence && button(t("correct.another"), another, { id: "another" }),
+  ]);
+}
+
+export function addMissedDisc(round, outline) {
+  chooseDiscAndState(round, t("correct.missed"), (disc) => ({ disc, outline }));
+}

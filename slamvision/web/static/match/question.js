@@ -1,0 +1,45 @@
+// One question at a time.
+
+import { h } from "../lib/dom.js";
+import { t } from "../lib/language.js";
+import { send, state } from "../lib/store.js";
+import { describe, discChip, poolOf } from "../parts/discs.js";
+import { button, primary, row } from "../parts/widgets.js";
+import { answer, discChoices, identify, openCorrection, stateButtons } from "./correction.js";
+
+/** Discs that show come first: once they are named, the hidden ones are known too. */
+export function askedDisc(round) {
+  const open = round.calls.map((lie, index) => ({ ...lie, index })).filter((lie) => lie.question);
+  return open.find((lie) => lie.outline) ?? open[0];
+}
+
+export function questionText(round) {
+  const lie = askedDisc(round);
+  if (!lie) return t(`ask.${round.question}`);
+  if (lie.question !== "missing") return t(`ask.${lie.question}`);
+  return lie.identified ? t("ask.missing.named", { disc: describe(poolOf(round)[lie.index]) }) : t("ask.missing");
+}
+
+function answers(round, lie) {
+  if (!lie) {
+    const accept = () => send({ kind: "acceptance", round: round.number });
+    return [h("p", {}, t("ask.calls.hint")), primary(t("answer.yes"), accept, { id: "accept" })];
+  }
+  if (lie.question === "identity") {
+    const otherwise = button(t("answer.otherwise"), () => openCorrection(round, lie.index));
+    return [discChoices(round, identify(round, lie.index, lie.state)), otherwise];
+  }
+  return [lie.identified && discChip(poolOf(round)[lie.index]), stateButtons((chosen) => answer(round, lie.index, chosen))];
+}
+
+export function questionPanel(match, round) {
+  const mayBeNoSlam = round.question === "slam" && round === state.table.match.rounds.at(-1);
+  return h(
+    "section.card.prompt.asking",
+    { id: "question" },
+    h("small", {}, t("round", round), " · ", match.players[round.player]),
+    h("h2", { role: "status" }, "🤔 ", questionText(round)),
+    answers(round, askedDisc(round)),
+    mayBeNoSlam && row(button(t("answer.no_slam"), () => send({ kind: "knock", round: round.number }))),
+  );
+}

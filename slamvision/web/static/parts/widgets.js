@@ -1,0 +1,42 @@
+import { h } from "../lib/dom.js";
+import { t } from "../lib/language.js";
+import { set, state } from "../lib/store.js";
+
+export const SEATS = [0, 1];
+const AVATARS = ["🦊", "🦉"];
+
+export const icon = (sign) => h("span.icon", { "aria-hidden": true }, sign);
+export const avatar = (seat) => h(`span.avatar.seat${seat}`, { "aria-hidden": true }, AVATARS[seat]);
+export const note = (sign, text, props) => h("p.note", props, icon(sign), h("span", {}, text));
+export const row = (...children) => h("div.row", {}, children);
+export const openDialog = (dialog) => set({ dialog });
+
+/** While the page is busy it ignores taps, and keeps the keyboard's focus, which `disabled` would lose. */
+export function button(label, onclick, props = {}) {
+  return h("button", { type: "button", ...props, "aria-disabled": state.busy, onclick: () => state.busy || onclick() }, label);
+}
+
+export const primary = (label, onclick, props) => button(label, onclick, { class: "primary", ...props });
+
+export function closeButton(onclick) {
+  return h("button.close", { type: "button", onclick, "aria-label": t("close") }, "✕");
+}
+
+export function option(sign, title, hint, onclick, props) {
+  const label = [icon(sign), h("span", {}, h("strong", {}, title), h("small", {}, hint))];
+  return button(label, onclick, { class: "option", ...props });
+}
+
+export function playerCard(seat, heading, ...children) {
+  return h(`section.card.player.seat${seat}`, {}, h("h3", {}, avatar(seat), heading), children);
+}
+
+export function form(onValues, ...children) {
+  const onsubmit = (event) => {
+    event.preventDefault();
+    if (!state.busy) onValues(Object.fromEntries(new FormData(event.target)));
+  };
+  return h("form", { onsubmit }, children);
+}
+
+export const playerNames = (setup) => SEATS.map((seat) => setup.players[seat] ?? t(`player.${seat}`));

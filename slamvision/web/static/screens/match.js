@@ -1,0 +1,35 @@
+import { h } from "../lib/dom.js";
+import { state } from "../lib/store.js";
+import { commonActions, slamActions } from "../match/actions.js";
+import { endPanel, tiePanel } from "../match/end.js";
+import { roundStage } from "../match/pictures.js";
+import { questionPanel } from "../match/question.js";
+import { scoreboard } from "../match/scoreboard.js";
+import { consentPanel, handoverPanel, restakePanel } from "../match/takeover.js";
+import { turnPanel } from "../match/turn.js";
+import { verdictCard } from "../match/verdict.js";
+
+const PANELS = {
+  slam: (table) => (state.ui.picks ? restakePanel(table) : [turnPanel(table), slamActions(table)]),
+  consent: (table) => (state.ui.picks ? restakePanel(table) : consentPanel(table)),
+  confirmation: handoverPanel,
+  stakes: restakePanel,
+  tie: tiePanel,
+  nothing: endPanel,
+};
+
+export function matchScreen(table) {
+  const { match } = table;
+  const asked = match.rounds.find((round) => round.needs_review);
+  const chosen = match.rounds[state.ui.round - 1];
+  const shown = asked ?? chosen ?? match.rounds.at(-1);
+  const stage = roundStage(table, shown, Boolean(asked ?? chosen));
+  const panel = h(
+    "div.panel",
+    { "data-awaiting": asked ? "review" : match.awaiting },
+    h("div.panel", { key: asked ? "review" : match.awaiting }, asked ? questionPanel(match, asked) : PANELS[match.awaiting](table)),
+    shown && verdictCard(match, shown),
+    commonActions(table),
+  );
+  return [scoreboard(match, asked ?? chosen), h(stage ? "div.split" : "div.narrow", {}, stage, panel)];
+}
