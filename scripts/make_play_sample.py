@@ -3,22 +3,23 @@
 import argparse
 from pathlib import Path
 
+from make_sample import DISC_RADIUS, SEED, tidy_up
+
 from slamvision.bundled_files import SAMPLES
 from slamvision.synth.assets import Assets
 from slamvision.synth.film_files import write_video
 from slamvision.synth.film_table import stage_sitting, write_scenes
 from slamvision.synth.tables import Table
 
-SEED = 14  # a plain mat on wood
 ROUNDS = ("spread", "spread", "pile", "miss", "spread", "spread")
-DISC_RADIUS = 48  # pixels
-QUALITY = 25  # x264's CRF; keeps the file under 2.5 MB
+QUALITY = 23  # x264's CRF; keeps the file under 2.5 MB
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("assets", type=Path, help="a folder filled by scripts/gather_assets.py")
     table = Table(Assets.load(parser.parse_args().assets, held_out=True), SEED, radius=DISC_RADIUS)
+    tidy_up(table)
     film, scenes = stage_sitting(table, ROUNDS)
     write_video(film, SAMPLES / "play.mp4", crf=QUALITY, preset="faster")
     write_scenes(film, scenes, SAMPLES / "play.json")

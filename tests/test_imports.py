@@ -26,7 +26,8 @@ MAY_IMPORT = {
     "api": {*SHARED, *CORE, "referee"},
     "__init__": {"errors", "api", "judge", "referee"},
     "reports": {*SHARED, *CORE, "api", "__init__"},
-    "cli": {*SHARED, *CORE, "referee", "api", "__init__", "reports"},
+    "web": {*SHARED, *CORE, "referee", "__init__"},
+    "cli": {*SHARED, *CORE, "referee", "api", "__init__", "reports", "web"},
     "__main__": {"cli"},
 }
 PARTS = sorted({path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")})

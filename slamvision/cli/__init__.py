@@ -6,12 +6,12 @@ import sys
 from collections.abc import Sequence
 
 from slamvision import __version__
-from slamvision.cli import batch, cameras, catalog, demo, detect, enrol, field, score, watch
+from slamvision.cli import batch, cameras, catalog, demo, detect, enrol, field, play, score, watch
 from slamvision.cli.console import Console, use_safe_encodings
 from slamvision.cli.options import UsageError, examples
 from slamvision.errors import SlamvisionError
 
-COMMANDS = (demo, detect, score, batch, watch, cameras, field, enrol, catalog)
+COMMANDS = (play, demo, detect, score, batch, watch, cameras, field, enrol, catalog)
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as shells report these signals
 
 
@@ -19,7 +19,7 @@ def build_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="slamvision",
         description="A camera referee for the disc game of pogs.",
-        epilog=examples("demo", "score match.mp4 --report match.html", "watch --match match.toml", "score --help"),
+        epilog=examples("play --demo", "play", "score match.mp4 --report match.html", "score --help"),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"slamvision {__version__}")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
+from slamvision.arrays import Array
 from slamvision.capture import events as gate
 from slamvision.capture.frame import Frame
 from slamvision.capture.stillness import Stillness
@@ -31,6 +32,11 @@ class Sitting:
         self._status: Status | None = None
         self._time = 0.0
         self._slams = 0
+        self.field: Array | None = None  # where the last still showed it
+
+    @property
+    def pending(self) -> Verdict | None:
+        return self._follower.pending
 
     def feed(self, frame: Frame) -> Iterator[Event]:
         self._time = frame.time
@@ -79,6 +85,7 @@ class Sitting:
         still = self._lookout.still(rest, self._gate.latest)
         if self._lookout.field is not field or self._first:
             self._gate.set_region(self._lookout.field)
+        self.field = still.field
         return self._follower.see(still)
 
     def _told(self, steps: Iterable[Step]) -> Iterator[Event]:

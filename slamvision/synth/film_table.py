@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ from slamvision.synth.things import DISC_RADIUS
 Scenes = dict[str, float]  # in order, each with the second at which it ends
 
 STAKE_GAP = 2.7 * DISC_RADIUS  # millimetres between centres; turning a disc over disturbs no neighbour
+STAKE_REACH = 0.68  # of the way from the field's middle to its border
 PAUSE_SECONDS = 0.4
 
 
@@ -26,14 +27,14 @@ def stage_sitting(table: Table, kinds: Sequence[str]) -> tuple[Film, Scenes]:
         script.wait(PAUSE_SECONDS)
         scenes[scene] = round(script.time, 3)
 
-    for index, piece in enumerate(script.discs):
-        _put(script, piece, _place_on_side(script, left=index < len(table.stakes[0])), flipped=True)
+    for piece, place in zip(script.discs, _stake_places(table), strict=True):
+        _put(script, piece, place, flipped=True)
     end("reverses")
     for piece in script.discs:
         script.carry(piece, place_of(piece), flipped=False)
     script.withdraw()
     end("fronts")
-    script.carry(script.slammer, script.free_place())
+    script.carry(script.slammer, (0.0, 0.0))
     script.withdraw()
     end("slammer")
     script.reach(place_of(script.slammer), 0.3)
@@ -62,12 +63,12 @@ def _put(script: Script, piece: Piece, at: Point, flipped: bool) -> None:
     piece.puck = script.settled(puck, [])
 
 
-def _place_on_side(script: Script, left: bool) -> Point:
-    table = script.table
-    middle = (table.field[:, 0].min() + table.field[:, 0].max()) / 2
-    while True:
-        reach, turn = script.dice.uniform(0.3, 0.7) * table.half_field, script.dice.turn()
-        place = reach * math.cos(turn), reach * math.sin(turn)
-        aside = (table.camera.project(np.array([place]))[0, 0] - middle) / table.camera.zoom * (-1 if left else 1)
-        if aside > 1.5 * DISC_RADIUS and all(math.dist(place, (p.x, p.y)) > STAKE_GAP for p in script.lying()):
-            return place
+def _stake_places(table: Table) -> Iterator[Point]:
+    """Two arcs: the first player's at the left of the picture, the second's at the right."""
+    middle, along_x, along_y = table.camera.project(np.array([(0.0, 0.0), (1.0, 0.0), (0.0, 1.0)]))
+    rightwards = math.atan2(along_y[0] - middle[0], along_x[0] - middle[0])
+    reach = STAKE_REACH * table.half_field
+    for side, stake in zip((math.pi, 0.0), table.stakes, strict=True):
+        for index in range(len(stake)):
+            turn = rightwards + side + (index - (len(stake) - 1) / 2) * STAKE_GAP / reach
+            yield reach * math.cos(turn), reach * math.sin(turn)

@@ -38,7 +38,9 @@ class MatchView(Value):
     consent: tuple[bool | None, bool | None] = Field(description="To takeover in the coming round")
     rounds: tuple[RoundView, ...]
     totals: tuple[int, int] = Field(description="Of the counted training rounds")
-    holdings: tuple[tuple[StakedDisc, ...], ...] = Field(description="For each player, what they own of all that was staked")
+    holdings: tuple[tuple[StakedDisc, ...], ...] = Field(
+        description="For each player, what they own of all that was staked"
+    )
     winner: Seat | None
     can_undo: bool
 

@@ -61,7 +61,9 @@ class StakeReader:
             reading = self._reader.read(shot.picture, sighting.outline, sighting.mask)
             if reading.labelled or sighting.looks[Look.REVERSE] > LIKELY:
                 found += 1
-                stakes[bool(sighting.outline.x > middle)].append(self._offered(Candidate(None, shot, reading, ""), found))
+                stakes[bool(sighting.outline.x > middle)].append(
+                    self._offered(Candidate(None, shot, reading, ""), found)
+                )
         if not found:
             raise RefusedError(409, "no_reverses", "no disc lies reverse up in the field")
         return tuple(tuple(stake[:MAX_DISCS_EACH]) for stake in stakes)

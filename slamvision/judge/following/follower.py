@@ -59,6 +59,11 @@ class Follower:
         self._verdict: Verdict | None = None  # on the tally as it stands
 
     @property
+    def pending(self) -> Verdict | None:
+        """On the slam that is being read or uncovered, as it stands."""
+        return self._verdict
+
+    @property
     def questions(self) -> set[Question]:
         """What the verdict that is awaited is in doubt about."""
         return {doubt.question for doubt in self._verdict.doubts} if self._verdict else set()

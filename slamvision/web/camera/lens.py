@@ -79,11 +79,9 @@ class Lens:
         self.show(field=self._points(self.view.size or border.size))
 
     def check(self, frame: Frame) -> None:
-        if (last := self._checked) and last.size == frame.size:
-            if frame.time - last.time < CHECK_SECONDS or cv2.absdiff(last.luma, frame.luma).mean() < CHANGED:
-                return
-        self._checked = frame
-        self.show(faults=faults_of(frame.picture, self.eye.look(frame.picture)))
+        if self._checked is None or _is_news(frame, self._checked):
+            self._checked = frame
+            self.show(faults=faults_of(frame.picture, self.eye.look(frame.picture)))
 
     def show(self, **changes: object) -> None:
         with self._showing:
@@ -127,3 +125,9 @@ class Lens:
         if self.view.status != "connected" or self.view.size != frame.size:
             self.show(status="connected", detail=None, size=frame.size, field=self._points(frame.size))
         self._on_frame(frame)
+
+
+def _is_news(frame: Frame, checked: Frame) -> bool:
+    if frame.size != checked.size:
+        return True
+    return frame.time - checked.time > CHECK_SECONDS and bool(cv2.absdiff(frame.luma, checked.luma).mean() > CHANGED)

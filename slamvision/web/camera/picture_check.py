@@ -7,12 +7,13 @@ import cv2
 import numpy as np
 
 from slamvision.arrays import Array, Picture
-from slamvision.judge.evidence import LEGIBLE_RADIUS, SIDES
+from slamvision.judge.evidence import SIDES
 from slamvision.sighting import View
 from slamvision.vision.crops import rectify
 
 Fault: TypeAlias = Literal["small", "dark", "blurred", "glare"]
 
+LEGIBLE_RADIUS = 24.0  # pixels; the print on a smaller disc is seldom read
 DARK = 70  # grey level that even the brightest fiftieth of the picture stays under
 FACE_SIDE = 64  # pixels; about the least at which print is read
 SHARP = 0.085  # fine detail over contrast, at that size

@@ -73,10 +73,11 @@ class CameraReferee:
 
     def _follow_field(self, watch: Watch) -> None:
         known = self._lens.field(watch.size)
-        if watch.brief is self.brief and known is not None and known.shape == watch.field.shape:
-            if np.abs(known - watch.field).max() > DRIFT:
-                with suppress(SlamvisionError, ValueError):  # the watch itself still knows where it is
-                    self._lens.set_border(Border(points=watch.field.tolist(), size=watch.size))
+        if watch.brief is not self.brief or known is None or known.shape != watch.field.shape:
+            return
+        if np.abs(known - watch.field).max() > DRIFT:
+            with suppress(SlamvisionError, ValueError):  # the watch itself still knows where it is
+                self._lens.set_border(Border(points=watch.field.tolist(), size=watch.size))
 
     def _save(self, slams: list[SeenSlam], frame: Frame) -> None:
         self._unsaved, self._tried_at = [*self._unsaved, *slams], frame.time

@@ -1,7 +1,7 @@
 """The referee on one pool, in one mode, on one field. It keeps no score: the journal does."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from slamvision.arrays import Array, Picture
@@ -17,7 +17,7 @@ from slamvision.rules import MatchPlan, Mode, OnBorder, Round, RoundPlan
 from slamvision.rules.discs import owned_by
 from slamvision.store.catalog import Catalog
 from slamvision.store.journal_events import Slam
-from slamvision.store.match_file import MatchFile
+from slamvision.store.match_file import Border, MatchFile
 from slamvision.vision.eye import Eye
 from slamvision.web.camera.pictures import FINE, FieldCrop, as_jpeg
 from slamvision.web.camera.replay import Replay
@@ -51,8 +51,8 @@ class Watch:
         players = brief.round.player, brief.round.opponent
         stakes = {player: owned_by(player, self._pool) for player in players}
         plan = MatchPlan(players, self._mode, players[0], stakes, (RoundPlan(1, consent=players),))
-        border = tuple((x, y) for x, y in field.tolist())
-        self._umpire = Umpire(MatchFile(Path(), plan, border, size, brief.on_border, brief.slammer, brief.faces))
+        self._terms = MatchFile(Path(), plan, _border(field), size, brief.on_border, brief.slammer, brief.faces)
+        self._umpire = Umpire(self._terms)
         self._umpire.eye = eye
         self._sitting = Sitting(self._umpire, Scoresheet(plan), SOURCE, 1.0, ())
         self._field, self._crop = field, FieldCrop(field, size)
@@ -86,8 +86,11 @@ class Watch:
         """The slam that is being uncovered as it stands, else this picture. The watch is of no use afterwards."""
         if self.is_reading:
             return self._heard(self._sitting.finish())
-        verdict = judge_photo(self._umpire, frame.picture, SOURCE, self._pool, self._mode, self.field).verdict
-        return [self._seen(verdict, frame.picture)]
+        self._umpire.match = replace(self._terms, field=_border(self.field))
+        verdict = judge_photo(self._umpire, frame.picture, SOURCE, self._pool, self._mode).verdict
+        seen = self._seen(verdict, frame.picture)
+        # No slam was seen, so these discs may have been moved, or counted already.
+        return [replace(seen, slam=seen.slam.model_copy(update={"question": "slam"}))]
 
     def _heard(self, events: Iterable[Event]) -> list[SeenSlam]:
         slams = []
@@ -114,3 +117,7 @@ class Watch:
         crop = FieldCrop(self.field, self.size)
         slam = slam_of(verdict, self._pool, self._mode, crop.evidence)
         return SeenSlam(self.brief, slam, as_jpeg(crop.of(picture), quality=FINE))
+
+
+def _border(field: Array) -> Border:
+    return tuple((x, y) for x, y in field.tolist())

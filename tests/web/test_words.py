@@ -1,0 +1,27 @@
+"""Both languages say everything, and the manual names every route."""
+
+import re
+from pathlib import Path
+
+from slamvision.web.page_files import STATIC
+
+
+def words(language):
+    lines = re.findall(r'^  "?([\w.]+)"?:\s+"(.*)",$', (STATIC / f"words/{language}.js").read_text("utf-8"), re.M)
+    return {key: set(re.findall(r"\{\w+\}", text)) for key, text in lines}
+
+
+def test_polish_and_english_have_the_same_keys_and_blanks():
+    assert words("pl") == words("en") != {}
+
+
+def test_every_key_that_the_page_names_exists():
+    code = "".join(path.read_text("utf-8") for path in STATIC.rglob("*.js"))
+    assert set(re.findall(r'\bt\("([^"]+)"', code)) - set(words("pl")) == set()
+
+
+def test_every_route_is_in_the_manual(client):
+    manual = (Path(__file__).parents[2] / "docs/web-api.md").read_text("utf-8")
+    paths = client.get("/openapi.json").json()["paths"]
+    routes = {f"`{method.upper()} {path}`" for path, methods in paths.items() for method in methods}
+    assert {route for route in routes if route not in manual} == set()
