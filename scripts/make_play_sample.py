@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from make_sample import DISC_RADIUS, SEED, tidy_up
+from make_sample import DISC_RADIUS, tidy_up
 
 from slamvision.bundled_files import SAMPLES
 from slamvision.synth.assets import Assets
@@ -11,6 +11,7 @@ from slamvision.synth.film_files import write_video
 from slamvision.synth.film_table import stage_sitting, write_scenes
 from slamvision.synth.tables import Table
 
+SEED = 14  # large print, four POWERs, and a close match
 ROUNDS = ("spread", "spread", "pile", "miss", "spread", "spread")
 QUALITY = 23  # x264's CRF; keeps the file under 2.5 MB
 

@@ -27,7 +27,7 @@ class Terms(Value):
     stakes: tuple[Stake, Stake]
     mode: Mode = Mode.TRAINING
     on_border: OnBorder = OnBorder.NEUTRAL
-    slammer: tuple[FaceId, ...] = Field((), max_length=2)
+    slammer: tuple[FaceId, ...] = Field(default=(), max_length=2)
 
 
 class Started(Terms):

@@ -66,8 +66,8 @@ class DiscLie(Value):
     state: State
     reason: Reason | None = None
     outline: Outline | None = None
-    question: DiscQuestion | None = Field(None, description="While there is one, the call counts for nothing")
-    identified: bool = Field(True, description="False if it is a guess which disc of the pool this is")
+    question: DiscQuestion | None = Field(default=None, description="While there is one, the call counts for nothing")
+    identified: bool = Field(default=True, description="False if it is a guess which disc of the pool this is")
     by: Literal["camera", "players"] = "players"
 
 

@@ -27,6 +27,7 @@ def build_app(table: Table, access: Access, phones: Phones) -> FastAPI:
         description=DESCRIPTION,
         docs_url=None,  # both viewers load their scripts from other hosts
         redoc_url=None,
+        telemetry={"auto_configure": False},  # whatever the environment says, nothing is sent anywhere
         responses={"4XX": {"model": Problem}, "5XX": {"model": Problem}},
         generate_unique_id_function=lambda route: route.name,
     )

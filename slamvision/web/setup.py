@@ -24,8 +24,8 @@ class Step(StrEnum):
 
 class OfferedDisc(DiscFaces):
     power: Power | None = None
-    outline: Outline | None = Field(None, description="Where the camera read it")
-    unsure: bool = Field(False, description="People should check its POWER")
+    outline: Outline | None = Field(default=None, description="Where the camera read it")
+    unsure: bool = Field(default=False, description="People should check its POWER")
 
 
 Offer: TypeAlias = Annotated[tuple[OfferedDisc, ...], Field(max_length=MAX_DISCS_EACH)]
@@ -35,8 +35,8 @@ class Setup(Value):
     step: Step = Step.CAMERA
     players: tuple[PlayerName | None, PlayerName | None] = (None, None)
     stakes: tuple[Offer, Offer] = ((), ())
-    slammer: tuple[FaceId, ...] = Field((), max_length=2)
+    slammer: tuple[FaceId, ...] = Field(default=(), max_length=2)
     mode: Mode = Mode.TRAINING
     on_border: OnBorder = OnBorder.NEUTRAL
     safety_shown: bool = False
-    match_id: int | None = Field(None, ge=1, le=MAX_ID, description="The match under the camera")
+    match_id: int | None = Field(default=None, ge=1, le=MAX_ID, description="The match under the camera")

@@ -15,11 +15,12 @@ from slamvision.referee.close_ups import enrolled_face
 from slamvision.referee.enrolment import PLAINLY, WHOLE
 from slamvision.referee.enrolment_pairs import pair_up
 from slamvision.referee.enrolment_shots import SURE_POWER, Candidate, Shot, known_design
-from slamvision.sighting import Look
+from slamvision.sighting import Look, Reading
 from slamvision.store.catalog import hash_qr
 from slamvision.store.journal_values import MAX_DISCS_EACH
 from slamvision.vision.eye import Eye
 from slamvision.vision.matching.faces import Face
+from slamvision.vision.matching.gallery import Entry, Gallery
 from slamvision.vision.reading import Reader
 from slamvision.web.camera.slams import ellipse_of, outline_of
 from slamvision.web.collection import NUMBERED, Collection
@@ -58,7 +59,7 @@ class StakeReader:
         found = 0
         for shot in sorted(shots, key=lambda shot: shot.sighting.outline.y):
             sighting = shot.sighting
-            reading = self._reader.read(shot.picture, sighting.outline, sighting.mask)
+            reading = self._read(shot)
             if reading.labelled or sighting.looks[Look.REVERSE] > LIKELY:
                 found += 1
                 stakes[bool(sighting.outline.x > middle)].append(
@@ -85,27 +86,30 @@ class StakeReader:
 
     def _fronts(self, setup: Setup, shots: list[Shot]) -> tuple[Offer, ...]:
         """A front that may be a neighbour's is not learned: it would be trusted in takeover."""
-        places = [disc.outline for stake in setup.stakes for disc in stake if disc.outline]
-        pairs = pair_up([ellipse_of(place) for place in places], [shot.sighting.outline for shot in shots])
-        fronts = {
-            place: self._collection.keep(shots[partner])
-            for place, (partner, sure) in zip(places, pairs, strict=True)
-            if partner is not None and sure and self._is_front_at(shots[partner], ellipse_of(place))
+        places = {disc: ellipse_of(disc.outline) for stake in setup.stakes for disc in stake if disc.outline}
+        pairs = pair_up(list(places.values()), [shot.sighting.outline for shot in shots])
+        learned = {
+            disc: disc.model_copy(update={"front": self._collection.keep(shots[partner])})
+            for (disc, place), (partner, sure) in zip(places.items(), pairs, strict=True)
+            if partner is not None and sure and _is_at(shots[partner], place) and self._is_turned(shots[partner], disc)
         }
-        if not fronts:
+        if not learned:
             raise RefusedError(409, "no_fronts", "no disc lies artwork up where its reverse was read")
-        return tuple(
-            tuple(d.model_copy(update={"front": fronts[d.outline]}) if d.outline in fronts else d for d in stake)
-            for stake in setup.stakes
-        )
+        return tuple(tuple(learned.get(disc, disc) for disc in stake) for stake in setup.stakes)
 
-    def _is_front_at(self, shot: Shot, place: Ellipse) -> bool:
-        sighting = shot.sighting
-        if sighting.visible < WHOLE or not _is_at(shot, place) or sighting.looks[Look.REVERSE] > PLAINLY:
+    def _is_turned(self, shot: Shot, disc: OfferedDisc) -> bool:
+        """The disc's own reverse tells better than the model, which takes some artwork for a reverse."""
+        if shot.sighting.visible < WHOLE:
             return False
-        if sighting.looks[Look.FRONT] > PLAINLY:
-            return True
-        return not self._reader.read(shot.picture, sighting.outline, sighting.mask).labelled
+        photo = self._collection.photo(disc.reverse)
+        if (reverse := self._face(photo) if photo else None) is None:
+            return shot.sighting.looks[Look.FRONT] > PLAINLY
+        if any(like.kinship > 0 for like in Gallery([Entry(0, Look.REVERSE, reverse)]).likenesses(shot.face)):
+            return False
+        return shot.sighting.looks[Look.FRONT] > PLAINLY or not self._read(shot).labelled
+
+    def _read(self, shot: Shot) -> Reading:
+        return self._reader.read(shot.picture, shot.sighting.outline, shot.sighting.mask)
 
     def _slammer(self, setup: Setup, shots: list[Shot]) -> str:
         """It is the one thing in the field that is not at a stake's place."""

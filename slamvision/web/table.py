@@ -9,7 +9,6 @@ from pydantic import Field
 from slamvision.bundled_files import SAMPLES
 from slamvision.capture.frame import Frame
 from slamvision.errors import InputError, SlamvisionError
-from slamvision.rules import RulesError
 from slamvision.store.catalog import Catalog
 from slamvision.store.journal import Journal
 from slamvision.store.journal_events import Knock, Miss, Move, Slam
@@ -58,8 +57,9 @@ class Table:
 
     def open(self) -> None:
         """Switches on the camera that was last used."""
+        last = CameraChoice() if self.lens.choice.kind == "demo" else self.lens.choice
         try:
-            self.lens.choose(CameraChoice(kind="demo") if self._is_demo else self.lens.choice)
+            self.lens.choose(CameraChoice(kind="demo") if self._is_demo else last)
         except RefusedError as error:
             self.lens.show(kind=self.lens.choice.kind, status="failed", detail=str(error))
 
@@ -111,8 +111,6 @@ class Table:
             try:
                 if seen.brief is self.referee.brief:
                     self.matches.move(seen.brief.match_id, seen.slam, picture=seen.picture)
-            except RulesError:
-                raise
             except SlamvisionError as error:
                 self._problem = problem_of(error)[1]
             self.news.tell()
@@ -133,7 +131,8 @@ class Table:
                 self._match = view_of(match_id, match)
                 if self.setup.step is Step.MATCH and match.awaiting is Awaiting.SLAM:
                     brief = self._brief(match_id, match, None if afresh else self.referee.brief)
-            self.referee.brief = brief
+            if brief is not self.referee.brief:
+                self.referee.brief, self._problem = brief, None
         self.news.tell()
 
     def _brief(self, match_id: int, match: RecordedMatch, last: Brief | None) -> Brief:

@@ -35,13 +35,14 @@ def test_a_training_match_needs_no_touch_and_survives_a_kill(serve, visit):
     assert match["rounds"][:2] == before
     assert [each["flipped_power"] for each in match["rounds"]] == TRUTH["flipped_power"]
     assert [each["player"] for each in match["rounds"]] == [first, 1 - first] * 3
-    expect(page.locator(".finale")).to_contain_text("tie")
-
-    flipped = next(i for i, call in enumerate(match["rounds"][0]["calls"]) if call["state"] == "reverse_up")
-    tap(page, "[data-round='1']")
-    expect(page.locator(".stage img")).to_have_js_property("naturalWidth", match["rounds"][0]["evidence"]["width"])
-    tap(page, f"[data-call='{flipped}']", "dialog [data-state=neutral]")
     expect(page.locator(".finale")).to_contain_text(f"{match['players'][1 - first]} wins!")
+
+    strongest = next(i for i, disc in enumerate(setup["stakes"][0]) if disc["power"] == 200)
+    tap(page, "[data-round='6']")
+    expect(page.locator(".stage img")).to_have_js_property("naturalWidth", match["rounds"][5]["evidence"]["width"])
+    page.locator(".ring").nth(strongest).locator("ellipse").last.click()
+    tap(page, "dialog [data-state=neutral]")
+    expect(page.locator(".finale")).to_contain_text(f"{match['players'][first]} wins!")
 
 
 def test_discs_change_hands_only_when_both_confirm_a_takeover_round(serve, visit):
@@ -57,5 +58,5 @@ def test_discs_change_hands_only_when_both_confirm_a_takeover_round(serve, visit
     tap(page, "#confirm1")
     expect(page.locator(f"#total{slams}")).to_have_text(str(TRUTH["flipped_power"][0]))
     expect(page.locator(f"#total{1 - slams}")).to_have_text(str(pool - TRUTH["flipped_power"][0]))
-    tap(page, ".player.seat0 [data-held='50']", ".player.seat1 [data-held='50']", "#go-on", "#stop0")
+    tap(page, ".player.seat0 [data-held='100']", ".player.seat1 [data-held='100']", "#go-on", "#stop0")
     expect(page.locator(".finale")).to_contain_text("The game is over")

@@ -13,19 +13,22 @@ MAX_ADDRESS_CHARACTERS = 500
 
 class CameraChoice(Value):
     kind: Literal["none", "webcam", "stream", "phone", "demo"] = "none"
-    source: str = Field("", max_length=MAX_ADDRESS_CHARACTERS, description="A webcam's number or a stream's address")
+    source: str = Field(
+        default="", max_length=MAX_ADDRESS_CHARACTERS, description="A webcam's number or a stream's address"
+    )
 
 
 class CameraView(CameraChoice):
     """A stream's address is shown without its secrets."""
 
     status: Literal["off", "opening", "connected", "lost", "failed"] = "off"
-    detail: str | None = Field(None, description="Why it was lost or failed, in English")
+    detail: str | None = Field(default=None, description="Why it was lost or failed, in English")
     size: tuple[int, int] | None = None
-    field: tuple[Point, ...] | None = Field(None, description="In the pixels of the present picture")
+    field: tuple[Point, ...] | None = Field(default=None, description="In the pixels of the present picture")
     faults: tuple[Fault, ...] = ()
-    phase: Phase | None = Field(None, description="Null while the referee is not following a match")
-    hand: bool = Field(False, description="The referee waits for a hand to leave")
-    uncover: tuple[Outline, ...] = Field((), description="In the phase `uncover`: the places in doubt")
-    missing: int = Field(0, description="In the phase `uncover`: discs that have not been seen")
+    phase: Phase | None = Field(default=None, description="Null while the referee is not following a match")
+    hand: bool = Field(default=False, description="The referee waits for a hand to leave")
+    uncover: tuple[Outline, ...] = Field(
+        default=(), description="In the phase `uncover`: the places in doubt; none if a disc is missing"
+    )
     replay: bool = False

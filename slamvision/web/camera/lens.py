@@ -66,8 +66,8 @@ class Lens:
             self.choice, self._checked = choice, None
             saved = self._journal.setting(self._field_setting)
             self.border = Border.model_validate_json(saved) if saved else None
-            status = "opening" if source else "off"
-            self.view = CameraView(kind=choice.kind, source=without_secrets(choice.source), status=status)
+            shown = without_secrets(choice.source)
+            self.view = CameraView(kind=choice.kind, source=shown, status="opening" if source else "off")
             self._news.tell()
             if source:
                 self._feed = Feed(source, self._see, lambda why: self.show(status="failed", detail=why, phase=None))

@@ -7,6 +7,7 @@ from threading import Lock
 import numpy as np
 
 from slamvision.capture.frame import Frame
+from slamvision.capture.source import Source
 from slamvision.errors import SlamvisionError
 from slamvision.web.camera.field import Border
 from slamvision.web.camera.lens import Lens
@@ -26,6 +27,7 @@ class CameraReferee:
         self.brief: Brief | None = None
         self.replay = Replay()
         self._watch: Watch | None = None
+        self._source: Source | None = None  # the watch's
         self._unsaved: list[SeenSlam] = []
         self._tried_at = 0.0
         self._busy = Lock()
@@ -58,6 +60,8 @@ class CameraReferee:
             self._save(watch.read_now(frame), frame)
 
     def _watch_for(self, frame: Frame) -> Watch | None:
+        if self._source is not self._lens.source:
+            self._source, self._watch = self._lens.source, None
         watch = self._watch
         if watch and watch.brief is self.brief and watch.size != frame.size and watch.is_reading:
             self._save(watch.read_now(frame), frame)
@@ -66,7 +70,7 @@ class CameraReferee:
             field = self._lens.field(frame.size)
             if brief is None or field is None:
                 self._watch = None
-                self._lens.show(phase=None, hand=False, uncover=(), missing=0, replay=self.replay.is_ready)
+                self._lens.show(phase=None, hand=False, uncover=(), replay=self.replay.is_ready)
             else:
                 self._watch = Watch(brief, field, frame.size, self._lens.eye, self.replay)
         return self._watch

@@ -72,8 +72,7 @@ class Watch:
         """Its part of the camera's view."""
         pending = self._sitting.pending if self._phase is Phase.UNCOVER else None
         places = tuple(outline_of(doubt.outline) for doubt in pending.doubts if doubt.outline) if pending else ()
-        missing = (pending.missing or 0) if pending else 0
-        return {"phase": self._phase, "hand": self._hand, "uncover": places, "missing": missing}
+        return {"phase": self._phase, "hand": self._hand, "uncover": places}
 
     def feed(self, frame: Frame) -> list[SeenSlam]:
         if self._spent:

@@ -71,14 +71,16 @@ async def receive_frames(socket: WebSocket, table: TheTable) -> None:
     with suppress(WebSocketDisconnect):
         while (message := await socket.receive())["type"] != "websocket.disconnect":
             if not is_admitted(socket, state.access):
-                return await socket.close(POLICY_VIOLATION)
+                await socket.close(POLICY_VIOLATION)
+                return
             if state.frame_sender is not socket:
-                return await socket.close(REPLACED)
+                await socket.close(REPLACED)
+                return
             phone = table.lens.source
             try:
                 if isinstance(phone, Phone):
                     phone.receive(message.get("bytes") or b"")
             except InputError as error:
-                return await socket.close(UNSUPPORTED_DATA, error.cause)
+                await socket.close(UNSUPPORTED_DATA, error.cause)
+                return
             await socket.send_text("used" if isinstance(phone, Phone) else "unused")
-    return None

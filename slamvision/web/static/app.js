@@ -4,7 +4,7 @@ import { h, patch } from "./lib/dom.js";
 import { explain } from "./lib/language.js";
 import { paintLivePicture } from "./lib/live_picture.js";
 import { onChange, set, showTable, state } from "./lib/store.js";
-import { announce } from "./match/verdict.js";
+import { announce } from "./match/announcer.js";
 import { header } from "./parts/header.js";
 import { closeButton } from "./parts/widgets.js";
 import { cameraScreen } from "./screens/camera.js";
@@ -47,11 +47,13 @@ function draw() {
     header(table),
     alerts(),
     table && h("main", { key: step, "data-step": step, "aria-busy": state.busy }, SCREENS[step](table)),
-    dialog && h("dialog", { key: dialog, onclose: close }, dialog(), closeButton(close)),
+    dialog && h("dialog", { key: dialog, tabindex: -1, onclose: close }, dialog(), closeButton(close)),
   );
   patch(root, page.children);
-  root.querySelector("dialog:not([open])")?.showModal();
-  announce(table?.match);
+  const opened = root.querySelector("dialog:not([open])");
+  opened?.showModal();
+  opened?.focus(); // not its first control, which could answer a question or raise a phone's keyboard
+  if (table) announce(table);
 }
 
 hideToken();

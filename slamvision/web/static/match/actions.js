@@ -26,7 +26,8 @@ export function slamActions({ match, camera }) {
   const stuck = camera.phase === "uncover";
   const read = () => act(() => call("POST", "/table/reading"));
   return row(
-    isWatching(camera) && button(["📷 ", t(stuck ? "action.call" : "action.read")], read, { id: "read", class: stuck && "primary" }),
+    isWatching(camera) &&
+      button(["📷 ", t(stuck ? "action.call" : "action.read")], read, { id: "read", class: stuck && "primary" }),
     button(["💨 ", t("action.miss")], () => send({ kind: "miss" }), { id: "miss" }),
     button(["🙈 ", t("action.knock")], () => knock(match), { id: "knock" }),
   );
@@ -38,7 +39,11 @@ function replay() {
 }
 
 function leave() {
-  openDialog(() => [h("h2", {}, t("leave.title")), h("p", {}, t("leave.hint")), primary(t("end.new"), newMatch, { id: "new-match" })]);
+  openDialog(() => [
+    h("h2", {}, t("leave.title")),
+    h("p", {}, t("leave.hint")),
+    primary(t("end.new"), newMatch, { id: "new-match" }),
+  ]);
 }
 
 export function commonActions({ match, camera }) {
@@ -47,7 +52,10 @@ export function commonActions({ match, camera }) {
   return row(
     match.can_undo && quiet(["↶ ", t("action.undo")], () => send({ kind: "undo" }), "undo"),
     camera.replay && quiet(["🐌 ", t("action.replay")], replay, "replay"),
-    match.awaiting !== "slam" && last?.evidence && !isSettled(last) && quiet(t("action.knock"), () => knock(match), "knock"),
+    match.awaiting !== "slam" &&
+      last?.evidence &&
+      !isSettled(last) &&
+      quiet(t("action.knock"), () => knock(match), "knock"),
     match.awaiting === "slam" && match.mode === "training" && quiet(t("action.swap"), beginRestake, "swap"),
     match.awaiting !== "nothing" && quiet(t("end.new"), leave, "leave"),
   );

@@ -11,7 +11,8 @@ const STATES = ["reverse_up", "artwork_up", "neutral"];
 const correct = (round, details) => send({ kind: "correction", round: round.number, ...details });
 
 export function stateButtons(onState) {
-  const choice = (lie) => button([h("b", {}, SIGNS[lie]), " ", t(`answer.${lie}`)], () => onState(lie), { class: lie, "data-state": lie });
+  const choice = (lie) =>
+    button([h("b", {}, SIGNS[lie]), " ", t(`answer.${lie}`)], () => onState(lie), { class: lie, "data-state": lie });
   return h("div.answers", {}, STATES.map(choice));
 }
 
@@ -31,7 +32,11 @@ export function answer(round, index, lie) {
 
 function chooseDiscAndState(round, title, details) {
   const chooseState = (disc) =>
-    openDialog(() => [h("h2", {}, t("ask.side")), discChip(poolOf(round)[disc]), stateButtons((lie) => correct(round, { ...details(disc), state: lie }))]);
+    openDialog(() => [
+      h("h2", {}, t("ask.side")),
+      discChip(poolOf(round)[disc]),
+      stateButtons((lie) => correct(round, { ...details(disc), state: lie })),
+    ]);
   openDialog(() => [h("h2", {}, title), discChoices(round, chooseState)]);
 }
 

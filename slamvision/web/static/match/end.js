@@ -14,23 +14,48 @@ export function endText({ mode, winner, players }) {
 }
 
 const banner = (sign, text, ...children) =>
-  h("section.card.finale", {}, h("span.trophy", { "aria-hidden": true }, sign), h("h1", { role: "status" }, text), children);
+  h(
+    "section.card.finale",
+    {},
+    h("span.trophy", { "aria-hidden": true }, sign),
+    h("h1", { role: "status" }, text),
+    children,
+  );
 
 export function tiePanel() {
   const choose = (play_on) => () => send({ kind: "tie", play_on });
-  return banner("🤝", t("end.tie"), row(button(t("tie.stand"), choose(false), { id: "stand" }), primary(t("tie.play"), choose(true), { id: "play-on" })));
+  return banner(
+    "🤝",
+    t("end.tie"),
+    row(
+      button(t("tie.stand"), choose(false), { id: "stand" }),
+      primary(t("tie.play"), choose(true), { id: "play-on" }),
+    ),
+  );
 }
 
 export function endPanel({ match }) {
   const training = match.mode === "training";
   const rematch = () => changeSetup({ ...afresh, step: "mode", stakes: match.coming.stakes });
-  const held = (seat) => playerCard(seat, match.players[seat], h("div.discs", {}, match.holdings[seat].map((disc) => discChip(disc))));
+  const held = (seat) =>
+    playerCard(
+      seat,
+      match.players[seat],
+      h(
+        "div.discs",
+        {},
+        match.holdings[seat].map((disc) => discChip(disc)),
+      ),
+    );
   return [
     banner(
       match.winner === null ? "🤝" : "🏆",
       endText(match),
       h("p", {}, t(training ? "end.training" : "end.holdings")),
-      row(button(t("end.new"), newMatch, { id: "new-match" }), training && primary(t("end.rematch"), rematch, { id: "rematch" })),
+      row(
+        button(t("end.new"), newMatch, { id: "new-match" }),
+        training && primary(t("end.rematch"), rematch, { id: "rematch" }),
+      ),
     ),
     !training && SEATS.map(held),
   ];

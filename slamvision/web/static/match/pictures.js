@@ -45,5 +45,8 @@ export function roundStage({ match, camera }, round, pinned) {
   if (lookingBack && round?.evidence) return evidenceStage(match, round);
   if (camera.kind === "none") return null;
   if (camera.phase === "verdict" && round?.evidence) return liveStage(camera, callMarks(round), tapToAdd(round));
-  return liveStage(camera, camera.uncover.map((outline) => [ring(outline, "unsure", SIGNS.unsure), pointer(outline)]));
+  return liveStage(
+    camera,
+    camera.uncover.map((outline) => [ring(outline, "unsure", SIGNS.unsure), pointer(outline)]),
+  );
 }

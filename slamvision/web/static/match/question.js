@@ -29,7 +29,10 @@ function answers(round, lie) {
     const otherwise = button(t("answer.otherwise"), () => openCorrection(round, lie.index));
     return [discChoices(round, identify(round, lie.index, lie.state)), otherwise];
   }
-  return [lie.identified && discChip(poolOf(round)[lie.index]), stateButtons((chosen) => answer(round, lie.index, chosen))];
+  return [
+    lie.identified && discChip(poolOf(round)[lie.index]),
+    stateButtons((chosen) => answer(round, lie.index, chosen)),
+  ];
 }
 
 export function questionPanel(match, round) {

@@ -9,7 +9,13 @@ const MATCH_ROUNDS = 6;
 function score(match, seat) {
   const slams = ["slam", "consent"].includes(match.awaiting) && match.coming.player === seat;
   const takeover = match.mode === "takeover";
-  const caption = slams ? `▶ ${t("score.turn")}` : match.winner === seat ? `👑 ${t("score.winner")}` : takeover ? t("score.held") : "POWER";
+  const caption = slams
+    ? `▶ ${t("score.turn")}`
+    : match.winner === seat
+      ? `👑 ${t("score.winner")}`
+      : takeover
+        ? t("score.held")
+        : "POWER";
   const total = takeover ? totalPower(match.holdings[seat]) : match.totals[seat];
   return h(
     `div.score.seat${seat}`,
@@ -35,6 +41,11 @@ export function scoreboard(match, shown) {
   const played = match.rounds.length;
   const ahead = match.mode === "training" ? Math.max(0, MATCH_ROUNDS - played) : 0;
   const toCome = Array.from({ length: ahead }, (_, index) => h("span", {}, played + index + 1));
-  const rounds = h("div.rounds", {}, match.rounds.map((round) => roundButton(round, shown)), toCome);
+  const rounds = h(
+    "div.rounds",
+    {},
+    match.rounds.map((round) => roundButton(round, shown)),
+    toCome,
+  );
   return h("section.scoreboard", {}, score(match, 0), rounds, score(match, 1));
 }

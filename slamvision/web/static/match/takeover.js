@@ -10,7 +10,8 @@ import { SEATS, button, note, playerCard, primary, row } from "../parts/widgets.
 const heading = (match, seat, discs) => [h("span", {}, match.players[seat]), h("output", {}, totalPower(discs))];
 
 function stopButtons(match) {
-  const stop = (name, player) => button(t("restake.stop", { name }), () => send({ kind: "stop", player }), { id: `stop${player}` });
+  const stop = (name, player) =>
+    button(t("restake.stop", { name }), () => send({ kind: "stop", player }), { id: `stop${player}` });
   return match.mode === "takeover" && row(match.players.map(stop));
 }
 
@@ -23,11 +24,26 @@ export function consentPanel({ match }) {
         "aria-pressed": match.consent[player] === agrees,
       });
     const stake = coming.stakes[player];
-    return playerCard(player, heading(match, player, stake), h("div.discs", {}, stake.map((disc) => discChip(disc))), row(choice(true), choice(false)));
+    return playerCard(
+      player,
+      heading(match, player, stake),
+      h(
+        "div.discs",
+        {},
+        stake.map((disc) => discChip(disc)),
+      ),
+      row(choice(true), choice(false)),
+    );
   };
   return [
     h("h1", {}, t("consent.title", coming)),
-    h("p.lead", {}, t(coming.number === 1 ? "turn.lot" : "turn", { name: match.players[coming.player] }), " ", t("consent.risk")),
+    h(
+      "p.lead",
+      {},
+      t(coming.number === 1 ? "turn.lot" : "turn", { name: match.players[coming.player] }),
+      " ",
+      t("consent.risk"),
+    ),
     note("👪", t("consent.parents"), { class: "warning" }),
     SEATS.map(card),
     row(button(t("action.swap"), beginRestake)),
@@ -41,8 +57,17 @@ export function handoverPanel({ match }) {
     const taken = poolOf(round).filter((_, index) => round.takers[index] === player);
     const chips = taken.map((disc) => discChip(disc, t(disc.owner === player ? "handover.kept" : "handover.won")));
     const done = round.confirmed.includes(player);
-    const confirm = primary(t(done ? "handover.confirmed" : "handover.confirm"), () => send({ kind: "confirmation", player }), { id: `confirm${player}`, disabled: done });
-    return playerCard(player, heading(match, player, taken), h("div.discs", {}, taken.length ? chips : t("handover.nothing")), confirm);
+    const confirm = primary(
+      t(done ? "handover.confirmed" : "handover.confirm"),
+      () => send({ kind: "confirmation", player }),
+      { id: `confirm${player}`, disabled: done },
+    );
+    return playerCard(
+      player,
+      heading(match, player, taken),
+      h("div.discs", {}, taken.length ? chips : t("handover.nothing")),
+      confirm,
+    );
   };
   return [h("h1", {}, t("handover.title")), SEATS.map(card)];
 }
@@ -58,10 +83,16 @@ export function restakePanel({ match }) {
     const chip = (disc, index) => {
       const picked = picks[seat].includes(index);
       const toggled = picked ? picks[seat].filter((other) => other !== index) : [...picks[seat], index];
-      return discButton(disc, null, () => setUi({ picks: picks.with(seat, toggled) }), { "aria-pressed": picked, "data-held": disc.power });
+      return discButton(disc, null, () => setUi({ picks: picks.with(seat, toggled) }), {
+        "aria-pressed": picked,
+        "data-held": disc.power,
+      });
     };
     const add = (disc) =>
-      setUi({ extras: extras.with(seat, [...extras[seat], disc]), picks: picks.with(seat, [...picks[seat], owned[seat].length]) });
+      setUi({
+        extras: extras.with(seat, [...extras[seat], disc]),
+        picks: picks.with(seat, [...picks[seat], owned[seat].length]),
+      });
     const adding = button(["+ ", t("disc.add")], () => addDisc(add), { id: `add${seat}`, class: "add" });
     return playerCard(seat, heading(match, seat, stakes[seat]), h("div.discs", {}, owned[seat].map(chip), adding));
   };

@@ -6,15 +6,29 @@ import { changeSetup, send, setUi, state } from "../lib/store.js";
 import { SIGNS, discButton, poolOf } from "../parts/discs.js";
 import { button, icon, note, primary } from "../parts/widgets.js";
 
-const PHASE_SIGNS = { waiting: "🥞", ready: "💥", moving: "👀", hand: "✋", reading: "🔍", uncover: "👉", verdict: "🥞", clearing: "🥞" };
+const PHASE_SIGNS = {
+  waiting: "🥞",
+  ready: "💥",
+  moving: "👀",
+  hand: "✋",
+  reading: "🔍",
+  uncover: "👉",
+  verdict: "🥞",
+  clearing: "🥞",
+};
 const AFTER_TAP = { artwork_up: "reverse_up", reverse_up: "neutral", neutral: "artwork_up" };
 
 export const isWatching = (camera) => camera.status === "connected" && Boolean(camera.field);
 
+const phaseOf = (camera) => (camera.hand ? "hand" : (camera.phase ?? "waiting"));
+
+export function phaseText(camera) {
+  const phase = phaseOf(camera);
+  return t(phase === "uncover" && !camera.uncover.length ? "phase.missing" : `phase.${phase}`);
+}
+
 function waitingFor(camera) {
-  const phase = camera.hand ? "hand" : (camera.phase ?? "waiting");
-  const key = phase === "uncover" && !camera.uncover.length && camera.missing ? "phase.missing" : `phase.${phase}`;
-  return h("p.phase", { "data-phase": phase }, icon(PHASE_SIGNS[phase]), t(key));
+  return h("p.phase", { "data-phase": phaseOf(camera) }, icon(PHASE_SIGNS[phaseOf(camera)]), phaseText(camera));
 }
 
 function byTaps({ coming }) {
@@ -22,10 +36,17 @@ function byTaps({ coming }) {
   const taps = state.ui.taps ?? pool.map(() => "artwork_up");
   const chip = (disc, index) => {
     const lie = taps[index];
-    return discButton(disc, `${SIGNS[lie]} ${t(lie)}`, () => setUi({ taps: taps.with(index, AFTER_TAP[lie]) }), { class: lie, "data-tap": index });
+    return discButton(disc, `${SIGNS[lie]} ${t(lie)}`, () => setUi({ taps: taps.with(index, AFTER_TAP[lie]) }), {
+      class: lie,
+      "data-tap": index,
+    });
   };
   const save = () => send({ kind: "slam", calls: taps.map((lie) => ({ state: lie })) });
-  return [h("p", {}, t("taps.hint")), h("div.discs", {}, pool.map(chip)), primary(t("taps.save"), save, { id: "save-slam" })];
+  return [
+    h("p", {}, t("taps.hint")),
+    h("div.discs", {}, pool.map(chip)),
+    primary(t("taps.save"), save, { id: "save-slam" }),
+  ];
 }
 
 export function turnPanel({ match, camera }) {
@@ -37,10 +58,17 @@ export function turnPanel({ match, camera }) {
       `section.card.prompt.seat${coming.player}`,
       {},
       h("small", {}, t("round", coming), " · ", t(`mode.${coming.mode}`)),
-      h("h2", {}, coming.number === 1 && h("span.lot", { "aria-hidden": true }, "🎲"), t(coming.number === 1 ? "turn.lot" : "turn", { name })),
+      h(
+        "h2",
+        {},
+        coming.number === 1 && h("span.lot", { "aria-hidden": true }, "🎲"),
+        t(coming.number === 1 ? "turn.lot" : "turn", { name }),
+      ),
       coming.mode !== match.mode && note("🎯", t("consent.fallback"), { id: "fallback" }),
       h("div.panel", { role: "status" }, isWatching(camera) ? waitingFor(camera) : byTaps(match)),
     ),
-    camera.kind !== "none" && !isWatching(camera) && button(["⚠ ", t(`turn.mend.${mend}`)], () => changeSetup({ step: mend })),
+    camera.kind !== "none" &&
+      !isWatching(camera) &&
+      button(["⚠ ", t(`turn.mend.${mend}`)], () => changeSetup({ step: mend })),
   ];
 }

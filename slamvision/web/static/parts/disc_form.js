@@ -22,11 +22,24 @@ function fields(disc, onDisc, onName) {
   };
   return form(
     save,
-    h("label", {}, t("disc.name"), h("input", { name: "name", value: disc.name ?? "", maxlength: 60, oninput: onName })),
+    h(
+      "label",
+      {},
+      t("disc.name"),
+      h("input", { name: "name", value: disc.name ?? "", maxlength: 60, oninput: onName }),
+    ),
     h("p", {}, t("disc.power")),
     row(USUAL_POWERS.map(quick)),
     row(
-      h("input", { name: "power", type: "number", min: 1, max: MAX_POWER, required: true, value: disc.power ?? "", "aria-label": "POWER" }),
+      h("input", {
+        name: "power",
+        type: "number",
+        min: 1,
+        max: MAX_POWER,
+        required: true,
+        value: disc.power ?? "",
+        "aria-label": "POWER",
+      }),
       h("button.primary", {}, t("save")),
     ),
   );
@@ -39,7 +52,12 @@ const closing = (onDisc) => (disc) => {
 
 export function editDisc(disc, onDisc, actions) {
   const faces = [disc.reverse, disc.front].filter(Boolean).map((id) => face(id));
-  openDialog(() => [h("h2", {}, t("disc.edit")), h("div.row.faces", {}, faces), fields(disc, closing(onDisc)), actions()]);
+  openDialog(() => [
+    h("h2", {}, t("disc.edit")),
+    h("div.row.faces", {}, faces),
+    fields(disc, closing(onDisc)),
+    actions(),
+  ]);
 }
 
 export function addDisc(onDisc) {
@@ -52,7 +70,11 @@ export function addDisc(onDisc) {
       h("h2", {}, t("disc.add")),
       fields({}, closing(onDisc), ({ target }) => setUi({ search: target.value })),
       found.length > 0 && h("h3", {}, t("disc.catalog")),
-      h("div.discs", {}, found.map((disc) => discButton(disc, null, () => closing(onDisc)(disc)))),
+      h(
+        "div.discs",
+        {},
+        found.map((disc) => discButton(disc, null, () => closing(onDisc)(disc))),
+      ),
     ];
   });
 }

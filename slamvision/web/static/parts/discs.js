@@ -16,7 +16,14 @@ export function face(id, fallback) {
 }
 
 export function discLabel(disc, remark, side = "front") {
-  const words = h("span.words", {}, h("strong", {}, disc.power ?? "?"), " ", disc.name, remark && h("small", {}, remark));
+  const words = h(
+    "span.words",
+    {},
+    h("strong", {}, disc.power ?? "?"),
+    " ",
+    disc.name,
+    remark && h("small", {}, remark),
+  );
   return [face(disc[side] ?? disc.front ?? disc.reverse, disc.power ?? "?"), words];
 }
 
@@ -33,7 +40,8 @@ export function isFair(stakes) {
 
 /** Says whether the stakes are fair, or what would make them so. `onKeep` gets the indexes that would stay. */
 export function fairness(stakes, names, onKeep) {
-  const say = (sign, key, values) => note(sign, t(key, values), { id: "fairness", role: "status", "data-fair": isFair(stakes) });
+  const say = (sign, key, values) =>
+    note(sign, t(key, values), { id: "fairness", role: "status", "data-fair": isFair(stakes) });
   const totals = stakes.map(totalPower);
   if (stakes.some((stake) => !stake.length)) return say("⚖️", "fair.empty");
   if (stakes.flat().some((disc) => !disc.power)) return say("✏️", "fair.unread");

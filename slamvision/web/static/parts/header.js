@@ -40,6 +40,11 @@ export function header(table) {
     {},
     h("span.brand", {}, h("img", { src: "/static/logo.svg", alt: "" }), "slamvision"),
     table && steps(table),
-    h("div.tools", {}, table && soundButton(), button(language === "pl" ? "English" : "Polski", translate, { id: "language" })),
+    h(
+      "div.tools",
+      {},
+      table && soundButton(),
+      button(language === "pl" ? "English" : "Polski", translate, { id: "language" }),
+    ),
   );
 }

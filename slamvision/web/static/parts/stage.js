@@ -49,14 +49,25 @@ export function stage(picture, view, marks, props) {
 
 export function liveStage(camera, marks, { whole = false, ...props } = {}) {
   if (camera.status !== "connected") {
-    const words = t(camera.kind === "phone" && camera.status === "opening" ? "camera.waiting" : `camera.${camera.status}`);
-    return h("figure.stage.blank", { role: "status" }, note("📷", words), camera.detail && h("small", { lang: "en" }, camera.detail));
+    const words = t(
+      camera.kind === "phone" && camera.status === "opening" ? "camera.waiting" : `camera.${camera.status}`,
+    );
+    return h(
+      "figure.stage.blank",
+      { role: "status" },
+      note("📷", words),
+      camera.detail && h("small", { lang: "en" }, camera.detail),
+    );
   }
   const view = whole || !camera.field ? [0, 0, ...camera.size] : aroundField(camera);
   const canvas = h("canvas", { "data-view": view.join(" "), role: "img", "aria-label": t("camera.live") });
-  return stage(canvas, view, [!whole && camera.field && border(camera.field), marks], { ...props, class: whole && "whole" });
+  return stage(canvas, view, [!whole && camera.field && border(camera.field), marks], {
+    ...props,
+    class: whole && "whole",
+  });
 }
 
 const FAULT_SIGNS = { small: "🔍", dark: "💡", blurred: "🌫️", glare: "☀️" };
 
-export const faults = (camera) => camera.faults.map((fault) => note(FAULT_SIGNS[fault], t(`fault.${fault}`), { class: "warning" }));
+export const faults = (camera) =>
+  camera.faults.map((fault) => note(FAULT_SIGNS[fault], t(`fault.${fault}`), { class: "warning" }));

@@ -13,7 +13,11 @@ export const openDialog = (dialog) => set({ dialog });
 
 /** While the page is busy it ignores taps, and keeps the keyboard's focus, which `disabled` would lose. */
 export function button(label, onclick, props = {}) {
-  return h("button", { type: "button", ...props, "aria-disabled": state.busy, onclick: () => state.busy || onclick() }, label);
+  return h(
+    "button",
+    { type: "button", ...props, "aria-disabled": state.busy, onclick: () => state.busy || onclick() },
+    label,
+  );
 }
 
 export const primary = (label, onclick, props) => button(label, onclick, { class: "primary", ...props });

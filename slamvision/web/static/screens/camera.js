@@ -17,7 +17,10 @@ function streamDialog() {
     act(() => choose("stream", address.trim()));
   };
   const input = h("input", { name: "address", required: true, placeholder: "rtsp://…", autocomplete: "off" });
-  return [h("h2", {}, t("camera.stream")), form(save, h("label", {}, t("camera.address"), input), h("button.primary", {}, t("save")))];
+  return [
+    h("h2", {}, t("camera.stream")),
+    form(save, h("label", {}, t("camera.address"), input), h("button.primary", {}, t("save"))),
+  ];
 }
 
 function usePhone() {

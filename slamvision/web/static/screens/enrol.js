@@ -31,9 +31,17 @@ export function enrolScreen({ setup, camera }) {
       {},
       h("h1", {}, t(`enrol.${step}`)),
       h("p.lead", {}, t(`enrol.${step}.hint`)),
-      h("div.card.discs", {}, setup.stakes.flat().map(chip), step === "slammer_back" && h("span.disc", {}, face(setup.slammer[0]), "Slammer")),
+      h(
+        "div.card.discs",
+        {},
+        setup.stakes.flat().map(chip),
+        step === "slammer_back" && h("span.disc", {}, face(setup.slammer[0]), "Slammer"),
+      ),
       state.ui.incomplete && note("🔍", t("enrol.incomplete"), { class: "warning" }),
-      row(button(t("skip"), skip, { id: "skip" }), primary(["📷 ", t(state.busy ? "reading" : "enrol.done")], read, { id: "read" })),
+      row(
+        button(t("skip"), skip, { id: "skip" }),
+        primary(["📷 ", t(state.busy ? "reading" : "enrol.done")], read, { id: "read" }),
+      ),
     ),
   );
 }

@@ -52,7 +52,12 @@ function handles(points, size) {
 }
 
 function rectangle([x, y, width, height]) {
-  return [[x, y], [x + width, y], [x + width, y + height], [x, y + height]];
+  return [
+    [x, y],
+    [x + width, y],
+    [x + width, y + height],
+    [x, y + height],
+  ];
 }
 
 function oval([x, y, width, height]) {
@@ -66,7 +71,13 @@ export function fieldScreen(table) {
   const proposal = connected && !camera.field ? fetched(`proposal ${camera.size}`, propose) : null;
   const points = connected && (state.ui.points ?? camera.field ?? proposal?.points);
   const found = state.ui.found ?? proposal?.found;
-  const origin = !points ? "field.looking" : found == null ? "field.remembered" : found ? "field.found" : "field.not_found";
+  const origin = !points
+    ? "field.looking"
+    : found == null
+      ? "field.remembered"
+      : found
+        ? "field.found"
+        : "field.not_found";
   const accept = () =>
     act(async () => {
       await call("PUT", "/camera/field", { points, size: camera.size }).catch((refusal) => {

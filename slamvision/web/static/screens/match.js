@@ -27,7 +27,11 @@ export function matchScreen(table) {
   const panel = h(
     "div.panel",
     { "data-awaiting": asked ? "review" : match.awaiting },
-    h("div.panel", { key: asked ? "review" : match.awaiting }, asked ? questionPanel(match, asked) : PANELS[match.awaiting](table)),
+    h(
+      "div.panel",
+      { key: asked ? "review" : match.awaiting },
+      asked ? questionPanel(match, asked) : PANELS[match.awaiting](table),
+    ),
     shown && verdictCard(match, shown),
     commonActions(table),
   );

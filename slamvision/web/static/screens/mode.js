@@ -25,7 +25,10 @@ function showSafety(setup) {
 
 export function modeScreen({ setup }) {
   const choice = (mode, sign) =>
-    option(sign, t(`mode.${mode}`), t(`mode.${mode}.hint`), () => changeSetup({ mode }), { id: mode, "aria-pressed": setup.mode === mode });
+    option(sign, t(`mode.${mode}`), t(`mode.${mode}.hint`), () => changeSetup({ mode }), {
+      id: mode,
+      "aria-pressed": setup.mode === mode,
+    });
   const onchange = ({ target }) => changeSetup({ on_border: target.checked ? "counts" : "neutral" });
   return h(
     "div.panel.narrow",
@@ -34,7 +37,12 @@ export function modeScreen({ setup }) {
     choice("training", "🎯"),
     choice("takeover", "🏆"),
     setup.mode === "takeover" && note("👪", t("consent.parents"), { class: "warning" }),
-    h("label.note", {}, h("input", { type: "checkbox", checked: setup.on_border === "counts", onchange }), t("mode.border")),
+    h(
+      "label.note",
+      {},
+      h("input", { type: "checkbox", checked: setup.on_border === "counts", onchange }),
+      t("mode.border"),
+    ),
     primary(["🎲 ", t("mode.start")], () => (setup.safety_shown ? start(setup) : showSafety(setup)), { id: "next" }),
   );
 }

@@ -11,18 +11,42 @@ function qrCode(rows) {
 
 /** A drawing of a phone's screen, with the thing to tap. */
 function guidePicture(sign, number) {
-  const screen = h("div.mock", { "aria-hidden": true }, h("b", {}, sign), h("i"), h("i"), h("em", {}, t(`pair.tap${number}`)), "👆");
+  const screen = h(
+    "div.mock",
+    { "aria-hidden": true },
+    h("b", {}, sign),
+    h("i"),
+    h("i"),
+    h("em", {}, t(`pair.tap${number}`)),
+    "👆",
+  );
   return h("li", {}, screen, t(`pair.step${number}`));
 }
 
 export function pairingPanel({ links }, chosen) {
   const link = links[chosen] ?? links[0];
-  const address = ({ url }, index) => button(new URL(url).hostname, () => setUi({ link: index }), { "aria-pressed": index === chosen });
+  const address = ({ url }, index) =>
+    button(new URL(url).hostname, () => setUi({ link: index }), { "aria-pressed": index === chosen });
   return h(
     "section.card.pairing",
     {},
-    h("div.scan", {}, qrCode(link.qr), h("div", {}, h("h2", {}, t("pair.title")), h("p", {}, t("pair.why")), h("code", { id: "pairing-link" }, link.url))),
-    h("ol.guide", {}, ["⚠️", "🔓", "📷"].map((sign, index) => guidePicture(sign, index + 1))),
+    h(
+      "div.scan",
+      {},
+      qrCode(link.qr),
+      h(
+        "div",
+        {},
+        h("h2", {}, t("pair.title")),
+        h("p", {}, t("pair.why")),
+        h("code", { id: "pairing-link" }, link.url),
+      ),
+    ),
+    h(
+      "ol.guide",
+      {},
+      ["⚠️", "🔓", "📷"].map((sign, index) => guidePicture(sign, index + 1)),
+    ),
     h(
       "details",
       {},

@@ -41,7 +41,9 @@ function nameInput(setup, seat) {
 function stakeCard(setup, seat) {
   const stake = setup.stakes[seat];
   const chip = (disc, index) =>
-    discButton(disc, disc.unsure && t("stakes.check"), () => edit(seat, index, disc), { class: disc.unsure ? "unsure" : "" });
+    discButton(disc, disc.unsure && t("stakes.check"), () => edit(seat, index, disc), {
+      class: disc.unsure ? "unsure" : "",
+    });
   const add = () => addDisc((disc) => replaceDisc(seat, stake.length, disc));
   return playerCard(
     seat,
@@ -52,7 +54,8 @@ function stakeCard(setup, seat) {
 
 function halves(field, names) {
   const [x, y, width, height] = boundsOf(field);
-  const label = (name, seat) => h("text", { x: x + width * (0.25 + seat / 2), y: y + height, "font-size": NAME_SIZE * width }, name);
+  const label = (name, seat) =>
+    h("text", { x: x + width * (0.25 + seat / 2), y: y + height, "font-size": NAME_SIZE * width }, name);
   return [h("path.border", { d: `M${x + width / 2} ${y}v${height}` }), names.map(label)];
 }
 
@@ -62,8 +65,12 @@ export function stakesScreen({ setup, camera }) {
   const discs = setup.stakes.flat();
   const wasRead = discs.some((disc) => disc.outline);
   const ringOf = (seat) => (disc, index) =>
-    disc.outline && ring(disc.outline, disc.unsure ? "unsure" : "reverse_up", `${disc.power ?? ""}${disc.unsure ? "?" : ""}`, () => edit(seat, index, disc));
-  const keep = (kept) => changeSetup({ stakes: kept.map((indexes, seat) => indexes.map((index) => setup.stakes[seat][index])) });
+    disc.outline &&
+    ring(disc.outline, disc.unsure ? "unsure" : "reverse_up", `${disc.power ?? ""}${disc.unsure ? "?" : ""}`, () =>
+      edit(seat, index, disc),
+    );
+  const keep = (kept) =>
+    changeSetup({ stakes: kept.map((indexes, seat) => indexes.map((index) => setup.stakes[seat][index])) });
   const read = () => act(() => call("POST", "/table/reading"));
   const twins = names[0] === names[1];
   const unsure = discs.some((disc) => disc.unsure);
@@ -78,10 +85,22 @@ export function stakesScreen({ setup, camera }) {
     unsure && note("🔍", t("stakes.unsure"), { class: "warning" }),
     twins && note("✏️", t("stakes.twins"), { class: "warning" }),
     row(
-      filming && button(["📷 ", t(state.busy ? "reading" : wasRead ? "stakes.again" : "stakes.read")], read, { id: "read", class: !wasRead && "primary" }),
-      isFair(setup.stakes) && !twins && !unsure && primary(t("next"), () => changeSetup({ step: filming && wasRead ? "fronts" : "mode" }), { id: "next" }),
+      filming &&
+        button(["📷 ", t(state.busy ? "reading" : wasRead ? "stakes.again" : "stakes.read")], read, {
+          id: "read",
+          class: !wasRead && "primary",
+        }),
+      isFair(setup.stakes) &&
+        !twins &&
+        !unsure &&
+        primary(t("next"), () => changeSetup({ step: filming && wasRead ? "fronts" : "mode" }), { id: "next" }),
     ),
   );
   if (!filming) return h("div.narrow", {}, panel);
-  return h("div.split", {}, liveStage(camera, [halves(camera.field, names), SEATS.map((seat) => setup.stakes[seat].map(ringOf(seat)))]), panel);
+  return h(
+    "div.split",
+    {},
+    liveStage(camera, [halves(camera.field, names), SEATS.map((seat) => setup.stakes[seat].map(ringOf(seat)))]),
+    panel,
+  );
 }

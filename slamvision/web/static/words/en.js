@@ -1,12 +1,12 @@
 export default {
-  "close": "Close",
-  "cancel": "Cancel",
-  "save": "Save",
-  "next": "Next",
-  "skip": "Skip",
-  "mute": "Mute the referee",
-  "reading": "Reading…",
-  "round": "Round {number}",
+  close: "Close",
+  cancel: "Cancel",
+  save: "Save",
+  next: "Next",
+  skip: "Skip",
+  mute: "Mute the referee",
+  reading: "Reading…",
+  round: "Round {number}",
   "player.0": "Fox",
   "player.1": "Owl",
 
@@ -17,7 +17,8 @@ export default {
   "step.match": "Match",
 
   "demo.title": "Hi! I am the referee.",
-  "demo.hint": "This is a demo: in place of a camera, I am watching a film drawn by a computer. Its players will wait for you, so just press the yellow buttons.",
+  "demo.hint":
+    "This is a demo: in place of a camera, I am watching a film drawn by a computer. Its players will wait for you, so just press the yellow buttons.",
   "camera.title": "What shall I look through?",
   "camera.aim": "Fix the camera above the mat, so that it sees the whole field.",
   "camera.webcam": "Webcam",
@@ -35,7 +36,8 @@ export default {
   "camera.opening": "Opening the camera…",
   "camera.waiting": "Waiting for the phone. To let it in, choose “Phone” in the camera step.",
   "camera.lost": "The picture is gone. Trying to reconnect…",
-  "camera.failed": "The camera does not work. Check that it is connected and that no other program uses it, then choose it again.",
+  "camera.failed":
+    "The camera does not work. Check that it is connected and that no other program uses it, then choose it again.",
   "fault.small": "The discs are too small. Move the camera closer.",
   "fault.dark": "It is too dark. Switch on a light.",
   "fault.blurred": "The picture is blurred. Wipe the lens, or move the camera back a little.",
@@ -43,7 +45,8 @@ export default {
 
   "pair.title": "Scan this with the phone",
   "pair.code": "The QR code that pairs a phone",
-  "pair.why": "The browser will warn you, as this computer made its own certificate. Go past the warning for this address only:",
+  "pair.why":
+    "The browser will warn you, as this computer made its own certificate. Go past the warning for this address only:",
   "pair.tap1": "Advanced",
   "pair.tap2": "Proceed",
   "pair.tap3": "Allow",
@@ -51,8 +54,10 @@ export default {
   "pair.step2": "Choose to go on to the page.",
   "pair.step3": "Start the camera, and allow it.",
   "pair.trouble": "The page does not open on the phone?",
-  "pair.wifi": "The phone and the computer must be on the same Wi-Fi. Guest, hotel and school networks often keep devices apart; if so, switch on the phone's hotspot and join it from the computer. Switch off any VPN too.",
-  "pair.firewall": "If the computer's firewall asks about Python, allow it on private networks. It needs TCP port {port}.",
+  "pair.wifi":
+    "The phone and the computer must be on the same Wi-Fi. Guest, hotel and school networks often keep devices apart; if so, switch on the phone's hotspot and join it from the computer. Switch off any VPN too.",
+  "pair.firewall":
+    "If the computer's firewall asks about Python, allow it on private networks. It needs TCP port {port}.",
   "pair.addresses": "This computer has several addresses. Try another:",
   "pair.stop": "Shut phones out",
   "phone.title": "This phone as the camera",
@@ -63,7 +68,8 @@ export default {
   "phone.asking": "Allow the use of the camera.",
   "phone.used": "✓ The referee sees the picture. Leave this page open.",
   "phone.unused": "The referee is not using this phone now.",
-  "phone.refused": "The camera was not allowed. Allow it in this site's settings (the icon beside the address), and try again.",
+  "phone.refused":
+    "The camera was not allowed. Allow it in this site's settings (the icon beside the address), and try again.",
   "phone.absent": "This device has no camera.",
   "phone.broken": "The camera does not work. Close other apps that use it.",
   "phone.replaced": "Another phone is the camera now.",
@@ -111,7 +117,8 @@ export default {
   "enrol.done": "Done",
   "enrol.known": "front learned",
   "enrol.unknown": "front unknown",
-  "enrol.incomplete": "I do not see every front. Turn the others over in place, or skip this; I will then ask more often.",
+  "enrol.incomplete":
+    "I do not see every front. Turn the others over in place, or skip this; I will then ask more often.",
 
   "mode.title": "How do you play?",
   "mode.training": "Training",
@@ -132,7 +139,7 @@ export default {
   "score.turn": "slams now",
   "score.winner": "wins",
   "score.held": "POWER held",
-  "turn": "{name} slams!",
+  turn: "{name} slams!",
   "turn.lot": "By lot, {name} starts!",
   "turn.mend.camera": "I have no picture. Check the camera",
   "turn.mend.field": "Mark the field in this picture",
@@ -161,13 +168,13 @@ export default {
   "leave.title": "Leave this match?",
   "leave.hint": "The rounds played so far stay in the journal.",
 
-  "reverse_up": "flipped",
-  "artwork_up": "artwork",
-  "neutral": "neutral",
-  "edge": "on the edge",
-  "off_field": "off the field",
-  "ambiguous": "no points",
-  "unsure": "unsure",
+  reverse_up: "flipped",
+  artwork_up: "artwork",
+  neutral: "neutral",
+  edge: "on the edge",
+  off_field: "off the field",
+  ambiguous: "no points",
+  unsure: "unsure",
   "verdict.scores": "{name} scores {power} POWER!",
   "verdict.nothing": "No points for {name} this time.",
   "verdict.takes": "{name} takes {power} POWER.",
@@ -194,7 +201,8 @@ export default {
 
   "consent.title": "Round {number}: play for takeover?",
   "consent.risk": "You can lose all that you stake.",
-  "consent.parents": "Children agree this with a parent or guardian first. Unless both players say yes, the round is training.",
+  "consent.parents":
+    "Children agree this with a parent or guardian first. Unless both players say yes, the round is training.",
   "consent.yes": "I agree",
   "consent.no": "Just training",
   "consent.fallback": "Not both agreed, so this is training. The discs go back to their owners.",

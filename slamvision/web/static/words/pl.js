@@ -1,12 +1,12 @@
 export default {
-  "close": "Zamknij",
-  "cancel": "Anuluj",
-  "save": "Zapisz",
-  "next": "Dalej",
-  "skip": "Pomiń",
-  "mute": "Wycisz sędziego",
-  "reading": "Odczytuję…",
-  "round": "Runda {number}",
+  close: "Zamknij",
+  cancel: "Anuluj",
+  save: "Zapisz",
+  next: "Dalej",
+  skip: "Pomiń",
+  mute: "Wycisz sędziego",
+  reading: "Odczytuję…",
+  round: "Runda {number}",
   "player.0": "Lisek",
   "player.1": "Sówka",
 
@@ -17,7 +17,8 @@ export default {
   "step.match": "Mecz",
 
   "demo.title": "Cześć! Jestem sędzią.",
-  "demo.hint": "To pokaz: zamiast kamery oglądam film narysowany przez komputer. Gracze z filmu poczekają na Ciebie, wystarczy naciskać żółte przyciski.",
+  "demo.hint":
+    "To pokaz: zamiast kamery oglądam film narysowany przez komputer. Gracze z filmu poczekają na Ciebie, wystarczy naciskać żółte przyciski.",
   "camera.title": "Czym mam patrzeć?",
   "camera.aim": "Ustaw kamerę nieruchomo nad matą, tak żeby widziała całe pole gry.",
   "camera.webcam": "Kamera komputera",
@@ -35,7 +36,8 @@ export default {
   "camera.opening": "Włączam kamerę…",
   "camera.waiting": "Czekam na telefon. W kroku „Kamera” wybierz „Telefon”, żeby go wpuścić.",
   "camera.lost": "Obraz zniknął. Próbuję połączyć się ponownie…",
-  "camera.failed": "Kamera nie działa. Sprawdź, czy jest podłączona i czy nie używa jej inny program, i wybierz ją jeszcze raz.",
+  "camera.failed":
+    "Kamera nie działa. Sprawdź, czy jest podłączona i czy nie używa jej inny program, i wybierz ją jeszcze raz.",
   "fault.small": "Krążki są za małe. Przysuń kamerę bliżej.",
   "fault.dark": "Jest za ciemno. Zapal światło.",
   "fault.blurred": "Obraz jest nieostry. Przetrzyj obiektyw albo trochę odsuń kamerę.",
@@ -51,8 +53,10 @@ export default {
   "pair.step2": "Wybierz przejście do strony.",
   "pair.step3": "Włącz kamerę i zezwól na dostęp.",
   "pair.trouble": "Strona nie otwiera się na telefonie?",
-  "pair.wifi": "Telefon i komputer muszą być w tej samej sieci Wi-Fi. W sieci dla gości, w hotelu czy w szkole urządzenia często się nie widzą. Wtedy włącz hotspot w telefonie i połącz z nim komputer. Wyłącz też VPN.",
-  "pair.firewall": "Jeśli zapora komputera pyta o Pythona, zezwól mu na sieci prywatne. Potrzebny jest port TCP {port}.",
+  "pair.wifi":
+    "Telefon i komputer muszą być w tej samej sieci Wi-Fi. W sieci dla gości, w hotelu czy w szkole urządzenia często się nie widzą. Wtedy włącz hotspot w telefonie i połącz z nim komputer. Wyłącz też VPN.",
+  "pair.firewall":
+    "Jeśli zapora komputera pyta o Pythona, zezwól mu na sieci prywatne. Potrzebny jest port TCP {port}.",
   "pair.addresses": "Ten komputer ma kilka adresów. Spróbuj innego:",
   "pair.stop": "Odłącz telefony",
   "phone.title": "Telefon jako kamera",
@@ -63,7 +67,8 @@ export default {
   "phone.asking": "Zezwól na dostęp do kamery.",
   "phone.used": "✓ Sędzia widzi obraz. Zostaw tę stronę otwartą.",
   "phone.unused": "Sędzia nie korzysta teraz z tego telefonu.",
-  "phone.refused": "Brak zgody na kamerę. Włącz ją w ustawieniach tej strony (ikona obok adresu) i spróbuj jeszcze raz.",
+  "phone.refused":
+    "Brak zgody na kamerę. Włącz ją w ustawieniach tej strony (ikona obok adresu) i spróbuj jeszcze raz.",
   "phone.absent": "To urządzenie nie ma kamery.",
   "phone.broken": "Kamera nie działa. Zamknij inne aplikacje, które jej używają.",
   "phone.replaced": "Kamerą jest teraz inny telefon.",
@@ -111,7 +116,8 @@ export default {
   "enrol.done": "Gotowe",
   "enrol.known": "znam awers",
   "enrol.unknown": "nie znam awersu",
-  "enrol.incomplete": "Nie widzę wszystkich awersów. Odwróćcie brakujące krążki w miejscu albo pomińcie ten krok; wtedy będę częściej pytać.",
+  "enrol.incomplete":
+    "Nie widzę wszystkich awersów. Odwróćcie brakujące krążki w miejscu albo pomińcie ten krok; wtedy będę częściej pytać.",
 
   "mode.title": "Jak gracie?",
   "mode.training": "Trening",
@@ -132,7 +138,7 @@ export default {
   "score.turn": "teraz uderza",
   "score.winner": "wygrywa",
   "score.held": "POWER w ręku",
-  "turn": "Uderza {name}!",
+  turn: "Uderza {name}!",
   "turn.lot": "Losowanie: zaczyna {name}!",
   "turn.mend.camera": "Nie mam obrazu. Sprawdź kamerę",
   "turn.mend.field": "Zaznacz pole gry na tym obrazie",
@@ -161,13 +167,13 @@ export default {
   "leave.title": "Przerwać ten mecz?",
   "leave.hint": "Rozegrane rundy zostaną w dzienniku.",
 
-  "reverse_up": "odwrócony",
-  "artwork_up": "awers",
-  "neutral": "neutralny",
-  "edge": "na krawędzi",
-  "off_field": "poza polem",
-  "ambiguous": "bez punktów",
-  "unsure": "nie wiem",
+  reverse_up: "odwrócony",
+  artwork_up: "awers",
+  neutral: "neutralny",
+  edge: "na krawędzi",
+  off_field: "poza polem",
+  ambiguous: "bez punktów",
+  unsure: "nie wiem",
   "verdict.scores": "{name} zdobywa {power} POWER!",
   "verdict.nothing": "{name} tym razem bez punktów.",
   "verdict.takes": "{name} zabiera {power} POWER.",
@@ -194,7 +200,8 @@ export default {
 
   "consent.title": "Runda {number}: gracie na przejęcie?",
   "consent.risk": "Można stracić wszystkie wystawione krążki.",
-  "consent.parents": "Dzieci najpierw uzgadniają to z rodzicem lub opiekunem. Bez zgody obu osób runda jest treningiem.",
+  "consent.parents":
+    "Dzieci najpierw uzgadniają to z rodzicem lub opiekunem. Bez zgody obu osób runda jest treningiem.",
   "consent.yes": "Zgadzam się",
   "consent.no": "Wolę trening",
   "consent.fallback": "Nie ma zgody obu osób, więc to trening. Krążki wrócą do właścicieli.",
@@ -222,7 +229,8 @@ export default {
   "error.other": "Nie udało się: {detail}",
   "error.offline": "Brak połączenia z sędzią. Mecz jest zapisany; łączę ponownie…",
   "error.not_paired": "To urządzenie nie jest sparowane. Zeskanuj kod QR albo otwórz adres podany w terminalu.",
-  "error.disk_full": "Dysk jest pełny i ostatnia zmiana nie została zapisana. Zwolnij miejsce; wcześniejsze rundy są bezpieczne.",
+  "error.disk_full":
+    "Dysk jest pełny i ostatnia zmiana nie została zapisana. Zwolnij miejsce; wcześniejsze rundy są bezpieczne.",
   "error.stale": "W meczu właśnie coś się zmieniło. Sprawdź wynik i w razie potrzeby spróbuj jeszcze raz.",
   "error.against_rules": "Zasady teraz na to nie pozwalają.",
   "error.unfair": "Każdy musi wystawić tyle samo POWER.",
