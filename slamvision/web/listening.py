@@ -1,5 +1,6 @@
 """Sockets, and the uvicorn servers on them."""
 
+import logging
 import os
 import socket
 from pathlib import Path
@@ -44,4 +45,10 @@ def server_for(app: ASGIApp, certificate: Path | None = None) -> uvicorn.Server:
         ws_per_message_deflate=False,
         timeout_graceful_shutdown=SHUTDOWN_SECONDS,
     )
+    logging.getLogger("uvicorn.error").addFilter(_is_worth_saying)
     return uvicorn.Server(config)
+
+
+def _is_worth_saying(record: logging.LogRecord) -> bool:
+    """An idle browser never answers the end of a TLS connection, which harms nothing."""
+    return "timeout graceful shutdown" not in str(record.msg)

@@ -28,6 +28,7 @@ from slamvision.web.errors import RefusedError
 from slamvision.web.setup import Offer, OfferedDisc, Setup, Step
 
 LIKELY = 0.5  # the model's chance
+LEGIBLE_NAME = 0.5  # the reader's confidence; a garbled name would stay in the catalog
 SAME_PLACE = 1.2  # radii; a disc that was turned over in place lies nearer than this to where it was read
 
 
@@ -72,7 +73,8 @@ class StakeReader:
     def _offered(self, candidate: Candidate, number: int) -> OfferedDisc:
         shot, reading, power = candidate.reverse, candidate.reading, candidate.power
         assert shot is not None
-        disc = OfferedDisc(name=reading.name or f"{NUMBERED}{number}", power=power)
+        name = reading.name if reading.name_confidence > LEGIBLE_NAME else None
+        disc = OfferedDisc(name=name or f"{NUMBERED}{number}", power=power)
         sure = power is not None and reading.powers[power] >= SURE_POWER
         if (known := known_design(candidate, self._collection.catalog, self._face)) and known.power:
             disc, sure = self._collection.offered(known), power in (known.power, None)

@@ -37,12 +37,13 @@ def test_a_training_match_needs_no_touch_and_survives_a_kill(serve, visit):
     assert [each["player"] for each in match["rounds"]] == [first, 1 - first] * 3
     expect(page.locator(".finale")).to_contain_text(f"{match['players'][1 - first]} wins!")
 
-    strongest = next(i for i, disc in enumerate(setup["stakes"][0]) if disc["power"] == 200)
-    tap(page, "[data-round='6']")
-    expect(page.locator(".stage img")).to_have_js_property("naturalWidth", match["rounds"][5]["evidence"]["width"])
-    page.locator(".ring").nth(strongest).locator("ellipse").last.click()
+    flipped = next(i for i, call in enumerate(match["rounds"][0]["calls"]) if call["state"] == "reverse_up")
+    tap(page, "[data-round='1']")
+    expect(page.locator(".stage img")).to_have_js_property("naturalWidth", match["rounds"][0]["evidence"]["width"])
+    page.locator(".ring").nth(flipped).locator("ellipse").last.click()
     tap(page, "dialog [data-state=neutral]")
-    expect(page.locator(".finale")).to_contain_text(f"{match['players'][first]} wins!")
+    pool = [disc for stake in setup["stakes"] for disc in stake]
+    expect(page.locator(f"#total{first}")).to_have_text(str(match["totals"][first] - pool[flipped]["power"]))
 
 
 def test_discs_change_hands_only_when_both_confirm_a_takeover_round(serve, visit):
@@ -58,5 +59,5 @@ def test_discs_change_hands_only_when_both_confirm_a_takeover_round(serve, visit
     tap(page, "#confirm1")
     expect(page.locator(f"#total{slams}")).to_have_text(str(TRUTH["flipped_power"][0]))
     expect(page.locator(f"#total{1 - slams}")).to_have_text(str(pool - TRUTH["flipped_power"][0]))
-    tap(page, ".player.seat0 [data-held='100']", ".player.seat1 [data-held='100']", "#go-on", "#stop0")
+    tap(page, *["[data-held][aria-pressed=false]"] * 5, "#make-fair", "#go-on", "#stop0")
     expect(page.locator(".finale")).to_contain_text("The game is over")

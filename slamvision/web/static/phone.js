@@ -30,7 +30,11 @@ function draw() {
     { "data-status": status },
     h("h1", {}, t("phone.title")),
     h("video", { autoplay: true, playsinline: true, hidden: stopped }),
-    h("p.card.lead", { role: "status" }, status === "lost" ? explain({ code: disconnected }) : t(`phone.${status}`)),
+    h(
+      "p.card.lead",
+      { role: "status" },
+      status === "lost" ? explain({ code: disconnected ?? "offline" }) : t(`phone.${status}`),
+    ),
     stopped && button(["📷 ", t("phone.start")], start, { class: "primary", id: "start" }),
     status === "unused" && button(t("phone.use"), useThisPhone, { class: "primary" }),
     awake === false && note("🔆", t("phone.sleep")),

@@ -27,10 +27,10 @@ export function keepConnected(path, { onOpen, onMessage, onClose }) {
   };
 }
 
-/** Why the socket is closed: a browser does not say. */
+/** A refusal's code, as a browser does not say why a socket closed. Null if the server still answers. */
 export function whyDisconnected() {
   return call("GET", "/table").then(
-    () => "offline",
+    () => null,
     (refusal) => refusal.code,
   );
 }

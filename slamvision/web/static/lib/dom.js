@@ -32,7 +32,8 @@ export function patch(parent, children) {
 
 function fits(node, wanted) {
   if (typeof wanted === "string") return node.nodeType === Node.TEXT_NODE;
-  return node.localName === wanted.tag && node.props.key === wanted.props.key;
+  // By id too, so that a button never turns into another one under a finger.
+  return node.localName === wanted.tag && ["key", "id"].every((name) => node.props[name] === wanted.props[name]);
 }
 
 function create(parent, wanted) {

@@ -103,7 +103,7 @@ export function restakePanel({ match }) {
     h("h1", {}, t(match.awaiting === "stakes" ? "restake.title" : "action.swap")),
     h("p.lead", {}, match.mode === "takeover" ? t("restake.hint") : t("restake.training", { power })),
     SEATS.map(card),
-    fairness(stakes, match.players, keep),
+    h("div.group", {}, fairness(stakes, match.players, keep)),
     allowed && primary(t("restake.go"), () => send({ kind: "stakes", stakes }), { id: "go-on" }),
     match.awaiting === "stakes" ? stopButtons(match) : button(t("cancel"), () => setUi({ picks: null })),
   ];

@@ -69,5 +69,7 @@ export function liveStage(camera, marks, { whole = false, ...props } = {}) {
 
 const FAULT_SIGNS = { small: "🔍", dark: "💡", blurred: "🌫️", glare: "☀️" };
 
-export const faults = (camera) =>
-  camera.faults.map((fault) => note(FAULT_SIGNS[fault], t(`fault.${fault}`), { class: "warning" }));
+export function faults(camera) {
+  const warning = (fault) => note(FAULT_SIGNS[fault], t(`fault.${fault}`), { class: "warning" });
+  return h("div.group", {}, camera.faults.map(warning));
+}

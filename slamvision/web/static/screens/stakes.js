@@ -74,6 +74,10 @@ export function stakesScreen({ setup, camera }) {
   const read = () => act(() => call("POST", "/table/reading"));
   const twins = names[0] === names[1];
   const unsure = discs.some((disc) => disc.unsure);
+  const accept = () => {
+    const stakes = setup.stakes.map((stake) => stake.map((disc) => ({ ...disc, unsure: false })));
+    changeSetup({ stakes, step: filming && wasRead ? "fronts" : "mode" });
+  };
   const panel = h(
     "div.panel",
     {},
@@ -81,7 +85,7 @@ export function stakesScreen({ setup, camera }) {
     !wasRead && h("p.lead", {}, t(filming ? "stakes.lay" : "stakes.type")),
     filming && faults(camera),
     SEATS.map((seat) => stakeCard(setup, seat)),
-    fairness(setup.stakes, names, keep),
+    h("div.group", {}, !(unsure && isFair(setup.stakes)) && fairness(setup.stakes, names, keep)),
     unsure && note("🔍", t("stakes.unsure"), { class: "warning" }),
     twins && note("✏️", t("stakes.twins"), { class: "warning" }),
     row(
@@ -90,10 +94,7 @@ export function stakesScreen({ setup, camera }) {
           id: "read",
           class: !wasRead && "primary",
         }),
-      isFair(setup.stakes) &&
-        !twins &&
-        !unsure &&
-        primary(t("next"), () => changeSetup({ step: filming && wasRead ? "fronts" : "mode" }), { id: "next" }),
+      isFair(setup.stakes) && !twins && primary(t(unsure ? "answer.yes" : "next"), accept, { id: "next" }),
     ),
   );
   if (!filming) return h("div.narrow", {}, panel);

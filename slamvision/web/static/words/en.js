@@ -94,7 +94,7 @@ export default {
   "stakes.read": "Read the discs",
   "stakes.again": "Read again",
   "stakes.check": "? check",
-  "stakes.unsure": "I am not sure of the discs marked “?”. Tap them and confirm their POWER.",
+  "stakes.unsure": "I am not sure of the discs marked “?”. Is their POWER right? If not, tap the disc.",
   "stakes.twins": "The players need different names.",
   "fair.empty": "Each player stakes at least one disc.",
   "fair.unread": "Fill in the missing POWER.",

@@ -93,7 +93,8 @@ export default {
   "stakes.read": "Odczytaj krążki",
   "stakes.again": "Odczytaj ponownie",
   "stakes.check": "? sprawdź",
-  "stakes.unsure": "Nie mam pewności co do krążków ze znakiem „?”. Dotknijcie ich i potwierdźcie POWER.",
+  "stakes.unsure":
+    "Nie mam pewności co do krążków ze znakiem „?”. Czy ich POWER się zgadza? Jeśli nie, dotknijcie krążka.",
   "stakes.twins": "Gracze muszą mieć różne imiona.",
   "fair.empty": "Każdy wystawia co najmniej jeden krążek.",
   "fair.unread": "Uzupełnijcie brakujący POWER.",

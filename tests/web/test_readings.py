@@ -1,0 +1,95 @@
+"""Single pictures from a live camera, through the real models."""
+
+from dataclasses import replace
+from queue import Queue
+
+import pytest
+from web.moves import Game
+
+from slamvision.capture.frame import PictureFrame
+from slamvision.capture.source import Source
+from slamvision.errors import InputError
+from slamvision.sighting import Reading
+from slamvision.store.catalog import hash_qr
+from slamvision.synth.tables import Table
+from slamvision.vision.reading import Reader
+from slamvision.web.camera.feed import Feed
+from slamvision.web.camera.lens import Lens
+
+PAYLOAD = "https://redeem.example/one-of-a-kind"
+
+
+class Slides(Source):
+    name, live = "slides", True
+
+    def __init__(self):
+        self.coming, self.time = Queue(), 0.0
+
+    def frames(self):
+        while (picture := self.coming.get()) is not None:
+            if isinstance(picture, Exception):
+                raise picture
+            self.time += 0.1
+            yield PictureFrame(picture, self.time)
+            self.coming.task_done()
+
+    def close(self):
+        self.coming.put(None)
+
+
+@pytest.fixture(scope="module")
+def scene(assets):
+    return Table(assets, 1, (1600, 1000))
+
+
+@pytest.fixture
+def show(client, table, scene, monkeypatch):
+    slides = Slides()
+    monkeypatch.setattr(Lens, "_opened", lambda lens, choice: slides)
+    client.put("/api/camera", json={"kind": "webcam"})
+    client.put("/api/camera/field", json={"points": scene.field.tolist(), "size": [1600, 1000]})
+    table.lens.show(status="connected")
+
+    def show(photo):
+        slides.coming.put(photo.picture)
+        slides.coming.join()
+
+    return show
+
+
+def read(client, step, **setup):
+    client.patch("/api/table/setup", json={"step": step, **setup})
+    return client.post("/api/table/reading").json()
+
+
+def test_stakes_are_read_and_a_code_is_kept_only_as_its_hash(client, scene, show, tmp_path, monkeypatch):
+    def read_with_code(*arguments, plain=Reader.read) -> Reading:
+        return replace(plain(*arguments), qr=PAYLOAD)
+
+    monkeypatch.setattr(Reader, "read", read_with_code)
+    show(scene.stake_photos()[0])
+    discs = [disc for stake in read(client, "reverses")["setup"]["stakes"] for disc in stake]
+    assert sorted(disc["power"] for disc in discs) == sorted(design.power for design in scene.pool)
+    assert client.get(f"/api/faces/{discs[0]['reverse']}").headers["content-type"] == "image/jpeg"
+    assert read(client, "fronts")["code"] == "no_fronts"  # nobody turned them over
+    Game(client, stakes=[[discs[0] | {"name": "Żubr"}]] * 2)
+    assert hash_qr(PAYLOAD) in (tmp_path / "catalog.csv").read_text("utf-8")
+    assert not any(b"redeem" in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+
+
+def test_read_now_scores_nothing_until_people_agree(client, scene, show):
+    game = Game(client, stakes=[[{"power": design.power} for design in stake] for stake in scene.stakes])
+    show(scene.round("hidden"))
+    (round_,) = read(client, "match", match_id=game.match["id"])["match"]["rounds"]
+    assert (round_["question"], round_["flipped_power"]) == ("slam", 0)
+    assert "missing" in [call["question"] for call in round_["calls"]]
+    assert client.get(f"{game.path}/events/{round_['event']}/picture").is_success
+
+
+def test_a_camera_s_failure_is_reported():
+    slides, failures = Slides(), Queue()
+    feed = Feed(slides, print, failures.put)
+    feed.start()
+    slides.coming.put(InputError("slides", "unplugged"))
+    assert failures.get() == "slides: unplugged"
+    feed.close()
