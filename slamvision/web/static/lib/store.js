@@ -28,6 +28,7 @@ export function setUi(changes) {
 
 export function showTable(table) {
   const place = (view) => `${view?.setup.step} ${view?.setup.match_id}`;
+  if (place(table) !== place(state.table) || table.match?.awaiting !== state.table.match?.awaiting) scrollTo(0, 0);
   set(place(table) === place(state.table) ? { table } : { table, ui: {}, dialog: null });
 }
 

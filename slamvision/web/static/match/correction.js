@@ -12,7 +12,7 @@ const correct = (round, details) => send({ kind: "correction", round: round.numb
 
 export function stateButtons(onState) {
   const choice = (lie) =>
-    button([h("b", {}, SIGNS[lie]), " ", t(`answer.${lie}`)], () => onState(lie), { class: lie, "data-state": lie });
+    button([h("b", {}, SIGNS[lie]), " ", t(`answer.${lie}`)], () => onState(lie), { "data-state": lie });
   return h("div.answers", {}, STATES.map(choice));
 }
 

@@ -221,7 +221,7 @@ export default {
   "end.tie": "It is a tie!",
   "end.takeover": "The game is over",
   "end.training": "That was training: the discs go back to their owners.",
-  "end.holdings": "These are the discs that you leave with:",
+  "end.holdings": "Below is what each of you leaves with.",
   "end.rematch": "Rematch",
   "end.new": "New match",
   "tie.stand": "Let the tie stand",

@@ -221,7 +221,7 @@ export default {
   "end.tie": "Remis!",
   "end.takeover": "Koniec gry",
   "end.training": "To był trening: krążki wracają do właścicieli.",
-  "end.holdings": "Z tymi krążkami kończycie:",
+  "end.holdings": "Poniżej widać, kto z czym kończy.",
   "end.rematch": "Rewanż",
   "end.new": "Nowy mecz",
   "tie.stand": "Niech zostanie remis",
