@@ -56,6 +56,7 @@ class Watch:
         self._umpire.eye = eye
         self._sitting = Sitting(self._umpire, Scoresheet(plan), SOURCE, 1.0, ())
         self._field, self._crop = field, FieldCrop(field, size)
+        replay.forget()
         self._phase, self._hand, self._spent = Phase.WAITING, False, False
 
     @property

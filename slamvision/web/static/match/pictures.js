@@ -18,7 +18,7 @@ function callMarks(round) {
   const pool = poolOf(round);
   const mark = (lie, index) => {
     const kind = shownState(lie);
-    const label = kind === "reverse_up" ? `${SIGNS[kind]} ${pool[index].power}` : SIGNS[kind];
+    const label = { ...SIGNS, reverse_up: `${SIGNS.reverse_up} ${pool[index].power}`, artwork_up: "0" }[kind];
     return lie.outline && ring(lie.outline, kind, label, !isSettled(round) && (() => openCorrection(round, index)));
   };
   const asked = askedDisc(round)?.outline;
