@@ -28,7 +28,11 @@ export function setUi(changes) {
 
 export function showTable(table) {
   const place = (view) => `${view?.setup.step} ${view?.setup.match_id}`;
-  if (place(table) !== place(state.table) || table.match?.awaiting !== state.table.match?.awaiting) scrollTo(0, 0);
+  const moment = (view) => JSON.stringify([place(view), view?.match?.awaiting, view?.match?.coming]);
+  if (moment(table) !== moment(state.table)) {
+    state.ui = { ...state.ui, taps: null, picks: null, extras: null, round: null };
+    scrollTo(0, 0);
+  }
   set(place(table) === place(state.table) ? { table } : { table, ui: {}, dialog: null });
 }
 
@@ -62,7 +66,7 @@ export function send(event) {
   return act(async () => {
     state.dialog = null;
     await call("POST", `/matches/${id}/events${condition}`, event);
-    state.ui = { ...state.ui, taps: null, picks: null, extras: null };
+    state.ui.picks = null;
   });
 }
 

@@ -2,7 +2,7 @@ import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { setUi, state } from "../lib/store.js";
 import { totalPower } from "../parts/discs.js";
-import { avatar, button } from "../parts/widgets.js";
+import { AVATARS, avatar, button } from "../parts/widgets.js";
 
 const MATCH_ROUNDS = 6;
 
@@ -29,7 +29,7 @@ function score(match, seat) {
 function roundButton(round, shown) {
   const result = round.needs_review ? "?" : round.counted ? round.flipped_power : `(${round.flipped_power})`;
   const toggle = () => setUi({ round: state.ui.round === round.number ? null : round.number });
-  return button([h("small", {}, round.number), h("b", {}, result)], toggle, {
+  return button([h("small", {}, AVATARS[round.player], round.number), h("b", {}, result)], toggle, {
     class: `seat${round.player}`,
     "data-round": round.number,
     "aria-label": `${t("round", round)}: ${result}`,

@@ -2,7 +2,7 @@ import { call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { fetched } from "../lib/store.js";
-import { button, note } from "./widgets.js";
+import { AVATARS, button, note } from "./widgets.js";
 
 export const SIGNS = { reverse_up: "★", artwork_up: "○", neutral: "–", unsure: "?" };
 
@@ -16,12 +16,14 @@ export function face(id, fallback) {
 }
 
 export function discLabel(disc, remark, side = "front") {
+  const owner = AVATARS[disc.owner]; // a disc of the pool has one
   const words = h(
     "span.words",
     {},
     h("strong", {}, disc.power ?? "?"),
     " ",
     disc.name,
+    owner && ` ${owner}`,
     remark && h("small", {}, remark),
   );
   return [face(disc[side] ?? disc.front ?? disc.reverse, disc.power ?? "?"), words];

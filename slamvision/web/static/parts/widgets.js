@@ -3,7 +3,7 @@ import { t } from "../lib/language.js";
 import { set, state } from "../lib/store.js";
 
 export const SEATS = [0, 1];
-const AVATARS = ["🦊", "🦉"];
+export const AVATARS = ["🦊", "🦉"];
 
 export const icon = (sign) => h("span.icon", { "aria-hidden": true }, sign);
 export const avatar = (seat) => h(`span.avatar.seat${seat}`, { "aria-hidden": true }, AVATARS[seat]);
