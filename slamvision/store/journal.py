@@ -1,6 +1,7 @@
 """The journal: an SQLite file of matches, to which events are only ever added."""
 
 import errno
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from slamvision.errors import InputError, SlamvisionError
 from slamvision.store.journal_events import Entry, Event, Started
 
 JOURNAL_VERSION = 1
+LEAST_ROOM_BYTES = 2**20  # an event with its picture may need that much
 
 _SCHEMA = f"""
 BEGIN IMMEDIATE;
@@ -116,9 +118,14 @@ class Journal:
             with self._lock, self._database:
                 yield self._database
         except sqlite3.Error as error:
-            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL or _has_no_room(self.path):
                 raise DiskFullError from error
             raise InputError(self.path, f"the journal cannot be used ({error})") from error
+
+
+def _has_no_room(path: Path) -> bool:
+    """SQLite reports a full disk as an I/O error if the write fails only when it is flushed."""
+    return path.exists() and shutil.disk_usage(path).free < LEAST_ROOM_BYTES
 
 
 def _insert(database: sqlite3.Connection, match_id: int, number: int, event: Event, picture: bytes | None) -> None:

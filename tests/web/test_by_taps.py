@@ -63,3 +63,10 @@ def test_a_doubt_is_one_question_and_a_guess_is_not_scored(page):
     tap(page, "#question [data-state=reverse_up]", "dialog [data-choice='0']")
     expect(page.locator("#question")).to_have_count(0)
     expect(page.locator(f"#total{match['coming']['player']}")).to_have_text("100")
+
+
+def test_a_full_disk_is_said_plainly(page):
+    page.route("**/api/table/setup", lambda route: route.fulfill(status=507, json={"code": "disk_full", "detail": ""}))
+    type_stakes(page, [50])
+    expect(page.get_by_role("alert")).to_contain_text("The disk is full, so the last change was not saved")
+    expect(page.locator(".player .disc")).to_have_count(0)

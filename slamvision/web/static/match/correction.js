@@ -25,7 +25,7 @@ export function discChoices(round, onDisc) {
 export const identify = (round, guess, lie) => (disc) => correct(round, { disc, instead_of: guess, state: lie });
 
 export function answer(round, index, lie) {
-  const identityMatters = round.mode === "takeover" || lie === "reverse_up";
+  const identityMatters = round.mode === "takeover" || [lie, round.calls[index].state].includes("reverse_up");
   if (round.calls[index].identified || !identityMatters) return correct(round, { disc: index, state: lie });
   return openDialog(() => [h("h2", {}, t("ask.identity")), discChoices(round, identify(round, index, lie))]);
 }
