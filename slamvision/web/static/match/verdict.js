@@ -1,0 +1,48 @@
+// A round's result.
+
+import { h } from "../lib/dom.js";
+import { t } from "../lib/language.js";
+import { setUi, state } from "../lib/store.js";
+import { SIGNS, discButton, poolOf, shownState, totalPower } from "../parts/discs.js";
+import { button } from "../parts/widgets.js";
+import { isSettled } from "./actions.js";
+import { openCorrection } from "./correction.js";
+
+export function verdictText({ players }, round) {
+  if (round.needs_review) return t("verdict.unsure");
+  if (!round.takers)
+    return t(round.flipped_power ? "verdict.scores" : "verdict.nothing", {
+      name: players[round.player],
+      power: round.flipped_power,
+    });
+  const taken = (seat) => totalPower(poolOf(round).filter((_, index) => round.takers[index] === seat));
+  return players.map((name, seat) => t("verdict.takes", { name, power: taken(seat) })).join(" ");
+}
+
+export function verdictCard(match, round) {
+  const chip = (disc, index) => {
+    const lie = round.calls[index];
+    const kind = shownState(lie);
+    const words = t(kind === "neutral" && lie.reason ? lie.reason : kind);
+    const props = {
+      class: kind,
+      side: kind === "reverse_up" ? "reverse" : "front",
+      "data-call": index,
+      disabled: isSettled(round),
+    };
+    return discButton(
+      disc,
+      `${SIGNS[kind]} ${words}${lie.by === "players" && round.evidence ? " ✎" : ""}`,
+      () => openCorrection(round, index),
+      props,
+    );
+  };
+  return h(
+    "section.card.verdict",
+    { key: round.number, id: "verdict" },
+    h("small", {}, t("round", round), !isSettled(round) && [" · ", t("verdict.hint")]),
+    h("h2", { role: "status" }, verdictText(match, round)),
+    h("div.discs", {}, poolOf(round).map(chip)),
+    state.ui.round && !round.needs_review && button(t("verdict.back"), () => setUi({ round: null })),
+  );
+}
