@@ -19,8 +19,17 @@ def hiding_chance(sighting: Sighting, sightings: Sequence[Sighting]) -> float:
     return max(sighting.covers, min(0.9, 0.45 * neighbours))
 
 
+def room_under(sighting: Sighting, sightings: Sequence[Sighting]) -> float:
+    """Like `hiding_chance`, but rims that barely overlap hide little more than a single disc does."""
+    outline = sighting.outline
+    gaps = [outline.distance(o.outline) / (outline.radius + o.outline.radius) for o in sightings if o is not sighting]
+    return max(
+        sighting.covers, min(0.9, sum(min(0.45, 1.5 * (OVERLAPPING - gap)) for gap in gaps if gap < OVERLAPPING))
+    )
+
+
 def likeliest_pile(sightings: Sequence[Sighting]) -> tuple[Sighting | None, float]:
-    """The sighting that most likely hides a disc, if any looks like a pile, and that chance."""
+    """The sighting that most likely hides a disc, if any looks like a pile, and the most room under any."""
     chances = [hiding_chance(sighting, sightings) for sighting in sightings]
-    chance = max(chances, default=0.0)
-    return sightings[chances.index(chance)] if chance > PILE_CHANCE else None, chance
+    chance, room = max(chances, default=0.0), max((room_under(s, sightings) for s in sightings), default=0.0)
+    return sightings[chances.index(chance)] if chance > PILE_CHANCE else None, room

@@ -25,4 +25,5 @@ class Setting:
     on_border: OnBorder = OnBorder.NEUTRAL
     designs: tuple[Known, ...] = ()
     slammer_faces: int = 0  # how many are enrolled
+    spares_left_out: bool = False  # what lay there before the slam is not among the sightings
     field_agreed: bool = True  # false for a border that was found in the picture

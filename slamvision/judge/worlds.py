@@ -55,6 +55,8 @@ def _unstaked(evidence: Evidence, lie: Lie, setting: Setting) -> Options:
     clutter -= CLUTTER + CLUTTER_LIKE_A_DISC * (evidence.disc_sized and not lie.outside)
     options = {Role(Look.OTHER): either([clutter, evidence.phantom()])}
     spare = SPARE_ANYWHERE if setting.field is None else SPARE_BESIDE_FIELD if lie.outside else SPARE_IN_FIELD
+    if setting.spares_left_out:
+        spare = SPARE_IN_FIELD
     for side in SIDES:
         twins = [evidence.known(index, side) - 3.5 for index in evidence.candidates()]
         options[Role(side)] = either([evidence.look(side) + evidence.unknown(side), *twins]) - spare

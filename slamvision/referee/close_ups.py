@@ -9,7 +9,6 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_cache_path
 
-from slamvision import __version__
 from slamvision.capture.pictures import read_picture
 from slamvision.errors import InputError
 from slamvision.geometry import Ellipse
@@ -18,6 +17,7 @@ from slamvision.vision.eye import Eye
 from slamvision.vision.matching.faces import ANGLES, MARGIN, RINGS, SIZE, Face
 
 CACHE_VARIABLE = "SLAMVISION_CACHE"
+CACHE_VERSION = 2  # raise it with a new model, or whatever else changes how a face is cut out
 _RECORD = np.dtype([("crop", np.uint8, (SIZE, SIZE, 3)), ("spectrum", np.complex64, (ANGLES // 2 + 1, RINGS * 3))])
 
 
@@ -26,7 +26,7 @@ def _cache_file(photo: Path) -> Path | None:
         status = photo.stat()
     except OSError:
         return None  # reading it will say why
-    key = f"{__version__} {photo.absolute()} {status.st_size} {status.st_mtime_ns}".encode(errors="surrogatepass")
+    key = f"{CACHE_VERSION} {photo.absolute()} {status.st_size} {status.st_mtime_ns}".encode(errors="surrogatepass")
     folder = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("slamvision", appauthor=False))
     return folder / "faces" / hashlib.sha256(key).hexdigest()[:32]
 

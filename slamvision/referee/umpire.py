@@ -75,7 +75,7 @@ class Umpire:
         on_border = self.match.on_border if self.match else OnBorder.NEUTRAL
         slammer_faces = sum(entry.design is None for entry in gallery.entries)
         agreed = self.match is not None and self.match.field is not None
-        return Setting(size, pool, mode, field, on_border, designs, slammer_faces, agreed)
+        return Setting(size, pool, mode, field, on_border, designs, slammer_faces, field_agreed=agreed)
 
     def recognise(self, picture: Picture, sighting: Sighting, pool: Pool | None) -> Sighting:
         """Adds its likenesses to the enrolled faces."""

@@ -122,6 +122,7 @@ class Tally:
     def _judge(self, tracks: list[Track], evidence: list[Sighting]) -> Verdict:
         sightings = [track.sighting_in(self.still, seen) for track, seen in zip(tracks, evidence, strict=True)]
         lies, setting = [track.lie for track in tracks], self._witness.setting(self.still)
+        setting = replace(setting, spares_left_out=self.slam.stack is not None and self.slam.before.hand is None)
         if self._slammer and all(s.printed > SURELY_DISC for s in sightings):
             return rulings.with_slammer_away(sightings, lies, self._slammer, setting)
         return judge(sightings, setting, lies)
