@@ -9,7 +9,7 @@ from slamvision.arrays import Array
 from slamvision.vision.matching.faces import ANGLES, RADIUS, SIZE, Face
 
 STIFFNESS = np.diag([1, 1, 1, 1, 1, 1, 8, 8])  # perspective is slight across a disc
-SETTLED = 0.002  # radii
+SETTLED = 0.004  # radii
 
 
 def turn_scores(face: Face, spectra: Array) -> Array:
@@ -21,7 +21,8 @@ def turn_scores(face: Face, spectra: Array) -> Array:
 def best_turns(scores: Array) -> list[float]:
     """In radians. Rays and QR codes fit at several turns, so near rivals are tried too."""
     before, after = np.roll(scores, 1), np.roll(scores, -1)
-    peaks = np.nonzero((scores >= before) & (scores > after) & (scores > scores.max() - 0.15))[0]
+    rivalry = 0.06 if scores.max() > 0.75 else 0.15  # a poor best may be the right turn, badly centred
+    peaks = np.nonzero((scores >= before) & (scores > after) & (scores > scores.max() - rivalry))[0]
     peaks = peaks[np.argsort(-scores[peaks])][:5]
     shifts = 0.5 * (before - after)[peaks] / np.minimum((before - 2 * scores + after)[peaks], -1e-9)
     return list((peaks + shifts) * 2 * math.pi / ANGLES) or [0.0]
@@ -80,7 +81,7 @@ class Aligner:
     def roughly(self, enrolled: Face, turns: list[float]) -> tuple[Array, float]:
         """From the most promising of the turns."""
         starts = [np.array([[math.cos(a), -math.sin(a), 0], [math.sin(a), math.cos(a), 0], [0, 0, 1]]) for a in turns]
-        tries = [(self._half.refine(enrolled.half, start, 4), start) for start in starts]
+        tries = [(self._half.refine(enrolled.half, start, 3), start) for start in starts]
         (warp, _), start = max(tries, key=lambda attempt: attempt[0][1])
         warp, fit = self._half.refine(enrolled.half, warp, 7)
         strayed = np.abs(warp / warp[2, 2] - start).max() > 0.4

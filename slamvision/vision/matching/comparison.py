@@ -36,8 +36,8 @@ def _flaw(seen: Array, laid: Array) -> float:
     return float(((both - shared) / (both + 0.2)).max())
 
 
-def compare(face: Face, enrolled: Sequence[Face]) -> list[Comparison | None]:
-    """None for each face that is clearly worse than the best."""
+def compare(face: Face, enrolled: Sequence[Face], least_fit: float = -1.0) -> list[Comparison | None]:
+    """None for each face that is clearly worse than the best, or than `least_fit`."""
     if not enrolled or face.share < LEAST_SHARE:
         return [None] * len(enrolled)
     aligner = Aligner(face)
@@ -45,6 +45,8 @@ def compare(face: Face, enrolled: Sequence[Face]) -> list[Comparison | None]:
     rough = [aligner.roughly(other, best_turns(row)) for other, row in zip(enrolled, scores, strict=True)]
     order = sorted(range(len(rough)), key=lambda index: -rough[index][1])
     near = [index for index in order if rough[index][1] >= rough[order[0]][1] - NEAR]
+    if rough[near[0]][1] < least_fit:
+        return [None] * len(enrolled)
     warps = {index: aligner.exactly(enrolled[index], rough[index][0]) for index in near}
     colours = {index: warped(enrolled[index].colours, warp) for index, warp in warps.items()}
     window = Window(face.window.shown * (warped(WHOLE, warps[near[0]]) > 0.5))

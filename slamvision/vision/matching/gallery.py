@@ -11,6 +11,7 @@ from slamvision.vision.matching.comparison import Comparison, compare
 from slamvision.vision.matching.faces import Face
 
 SHORTLIST = 6  # faces that are aligned, however large the gallery
+HOPELESS = 0.5  # correlation after rough alignment
 FAR_BEHIND = 0.25  # of correlation before alignment
 
 # From correlations to nats, set on generated tables.
@@ -55,7 +56,9 @@ class Gallery:
         entries = [self.entries[i] for i in dict.fromkeys(nearest + asked[: 2 * SHORTLIST])]
         found = [
             Likeness(entry.design, entry.look, *weigh(comparison, face.share, entry.look))
-            for entry, comparison in zip(entries, compare(face, [entry.face for entry in entries]), strict=True)
+            for entry, comparison in zip(
+                entries, compare(face, [entry.face for entry in entries], HOPELESS), strict=True
+            )
             if comparison
         ]
         return tuple(sorted(found, key=lambda likeness: -likeness.identity))
