@@ -92,7 +92,8 @@ class _Case:
     def _question(self, row: int, rivals: Sequence[World]) -> Question | None:
         """What is in doubt about one sighting, given the plausible worlds with another result."""
         role, lie, takeover = self.best.roles[row], self.lies[row], self.setting.mode is Mode.TAKEOVER
-        if lie.doubt and any(other.staked and (takeover or other.look is Look.REVERSE) for other in self._roles(row)):
+        any_side = takeover or lie.doubt is Question.LEAN  # what seems to lean may show either side, or be no disc
+        if lie.doubt and any(other.staked and (any_side or other.look is Look.REVERSE) for other in self._roles(row)):
             return lie.doubt
         if _score(role, lie) is None:
             return Question.POWER

@@ -10,8 +10,9 @@ from slamvision.judge.calls import judge
 from slamvision.judge.verdict import Doubt, Question, Verdict
 from slamvision.referee.umpire import Umpire
 from slamvision.rules import Mode, Pool
-from slamvision.sighting import View
+from slamvision.sighting import Sighting, View
 from slamvision.vision.border import find_border
+from slamvision.vision.eye import MAT_RADIUS
 
 SURE = 0.995  # confidence past which print could add nothing
 UNSEEN = (Question.HIDDEN, Question.MISSING)
@@ -26,7 +27,11 @@ class Judged:
 
 
 def found_field(picture: Picture, view: View) -> Array | None:
-    return find_border(picture, [sighting.outline for sighting in view.sightings])
+    return find_border(picture, [sighting.outline for sighting in _small_things(view)])
+
+
+def _small_things(view: View) -> tuple[Sighting, ...]:
+    return tuple(sighting for sighting in view.sightings if sighting.outline.radius < MAT_RADIUS * min(view.size))
 
 
 def limb_on_field(view: View, field: Array | None) -> bool:
@@ -47,7 +52,9 @@ def _is_complete(verdict: Verdict) -> bool:
 def judge_photo(umpire: Umpire, picture: Picture, source: object, pool: Pool | None, mode: Mode) -> Judged:
     field = umpire.given_field((picture.shape[1], picture.shape[0]), source)
     view, given = umpire.eye.look(picture), field is not None
-    if not given:
+    if given:
+        view = replace(view, sightings=_small_things(view))
+    elif _small_things(view) == view.sightings:  # the rim of a close-up's disc is no border
         field = found_field(picture, view)
     setting = umpire.setting(view.size, field, pool, mode)
     recognised = {sighting: umpire.recognise(picture, sighting, pool) for sighting in view.sightings}

@@ -21,6 +21,7 @@ BEST_RADIUS = 14.0  # pixels at the finder
 OTHER_RADII = (10.0, 21.0)  # pixels at the finder: whole discs stand out at the one, and seams at the other
 SIZE_CREDIT = 0.15  # of support, for a find of the discs' own size
 COMFORTABLE_RADIUS = 9.5  # pixels at the finder; below this, piles need a closer look
+MAT_RADIUS = 0.25  # of the shorter side; anything larger may be a round mat, with the discs still to be found
 CLOSE_UP_SIDE = 48  # pixels; a disc that nearly fills it is of the size that the finder knows best
 FILLING = 0.33  # of a close-up's shorter side; a smaller radius may be that of the artwork
 
@@ -88,7 +89,10 @@ class Eye:
             zoom = max(zoom / SCALE_STEP, SMALLEST_SIDE / side)
             finds += self._find(picture, zoom)[0]
         zoom, closest = first, min(COMFORTABLE_RADIUS / SMALLEST_RADIUS, LARGEST_SIDE / side)
-        while zoom < 0.95 * closest and _usual_radius(finds) * zoom < COMFORTABLE_RADIUS:
+        while (
+            zoom < 0.95 * closest
+            and _usual_radius(finds, MAT_RADIUS * min(picture.shape[:2])) * zoom < COMFORTABLE_RADIUS
+        ):
             zoom = min(2 * zoom, closest)
             finds += self._find(picture, zoom)[0]
         return finds, limbs
@@ -99,8 +103,9 @@ def _weighed(find: Find, zoom: float) -> Find:
     return Find(find.outline, find.support * (1 - 0.15 * abs(math.log(find.outline.radius * zoom / BEST_RADIUS))))
 
 
-def _usual_radius(finds: list[Find]) -> float:
-    return statistics.median([find.outline.radius for find in finds if find.support > 0.45] or [0.0])
+def _usual_radius(finds: list[Find], largest: float) -> float:
+    radii = [find.outline.radius for find in finds if find.support > 0.45 and find.outline.radius < largest]
+    return statistics.median(radii or [0.0])
 
 
 def _is_whole(sighting: Sighting) -> bool:

@@ -165,6 +165,12 @@ def test_a_leaning_disc(degrees, reason):
     assert verdict_on(leaning, front(500), front(700), SLAMMER).discs[0].reason is reason
 
 
+def test_a_letter_on_the_mat_does_not_stand_in_for_a_hidden_disc():
+    assert verdict_on(reverse(300, 100), reverse(500, 50), front(700, minor=35), SLAMMER).needs_review
+    known = [reverse(300 + 200 * i, d.power, likenesses=matching(i, Look.REVERSE)) for i, d in enumerate(NAMED[:2])]
+    assert verdict_on(*known, front(700), SLAMMER, pool=NAMED, designs=DESIGNS).needs_review
+
+
 def test_a_tilted_camera_makes_no_disc_lean():
     verdict = verdict_on(reverse(300, 100, minor=38), front(500, minor=39), front(700, minor=40))
     assert (verdict.flipped_power, verdict.needs_review) == (100, False)

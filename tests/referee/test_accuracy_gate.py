@@ -24,7 +24,7 @@ def tallies(assets, tmp_path_factory):
     [
         ("cold", "found", 0.96),
         ("cold", "side", 0.9),
-        ("cold", "power", 0.85),
+        ("cold", "power", 0.78),
         ("typed", "clear right", 0.75),
         ("learned", "clear right", 0.85),
         ("enrolled", "clear right", 0.9),

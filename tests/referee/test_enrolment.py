@@ -55,8 +55,8 @@ def test_enrolling_again_adds_nothing_and_keeps_edits(photos, tmp_path):
     edited, faces = catalog.read_bytes(), sorted((tmp_path / "discs-faces").iterdir())
     swapped = enrol_pair(photos / "fronts.jpg", photos / "reverses.jpg", catalog)
     assert [disc.new for disc in swapped.discs] == [False] * len(rows)
-    assert not enrol_close_ups(catalog, front=photos / "0-front.jpg", reverse=photos / "0-reverse.jpg").discs[0].new
     assert (catalog.read_bytes(), sorted((tmp_path / "discs-faces").iterdir())) == (edited, faces)
+    assert not enrol_close_ups(catalog, front=photos / "0-front.jpg", reverse=photos / "0-reverse.jpg").discs[0].new
 
 
 def test_close_ups_teach_one_disc(table, photos, tmp_path):
