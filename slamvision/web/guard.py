@@ -1,5 +1,6 @@
 """Decides who may talk to the server. Every request and every WebSocket passes here first."""
 
+import re
 import secrets
 from dataclasses import dataclass, field
 
@@ -14,6 +15,7 @@ from slamvision.web.page_files import STATIC
 MAX_BODY_BYTES = 256 * 2**10  # the largest stakes take a fifth of it
 POLICY_VIOLATION = 1008  # a WebSocket's close code
 
+_LENGTH = re.compile(r"[0-9]{1,20}")  # `int` takes signs too, and raises on thousands of digits
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; object-src 'none'; base-uri 'none'; frame-ancestors 'none'",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -74,7 +76,9 @@ class Guard:
             return RefusedError(401, "not_paired", "this needs the token from the pairing code")
         if "transfer-encoding" in headers:
             return RefusedError(411, "length_needed", "a request must state its length")
-        if int(headers.get("content-length", 0)) > MAX_BODY_BYTES:
+        if not _LENGTH.fullmatch(length := headers.get("content-length", "0")):
+            return RefusedError(400, "bad_length", "a request's length must be a number of bytes")
+        if int(length) > MAX_BODY_BYTES:
             return RefusedError(413, "too_large", f"a request may hold {MAX_BODY_BYTES // 2**10} kB at most")
         return None
 

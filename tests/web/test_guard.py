@@ -81,6 +81,12 @@ def test_bodies_are_limited(client):
     assert client.patch("/api/table/setup", content=iter([b"{}"])).status_code == 411
 
 
+@pytest.mark.parametrize("length", ["many", "", "-1", "+2", "2.0", "1_0", "2, 2", b"\xb2", "9" * 5000], ids=len)
+def test_a_length_that_is_no_number_is_refused(client, length):
+    response = client.patch("/api/table/setup", content=b"{}", headers={"Content-Length": length})
+    assert (response.status_code, response.json()["code"]) == (400, "bad_length")
+
+
 @pytest.mark.parametrize("frame", [b"", b"GIF89a", as_jpeg(np.zeros((64, 4100, 3), np.uint8))], ids=len)
 def test_a_bad_frame_closes_the_socket_with_its_reason(client, frame):
     client.put("/api/camera", json={"kind": "phone"})
