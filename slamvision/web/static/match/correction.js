@@ -50,6 +50,12 @@ export function openCorrection(round, index) {
   ]);
 }
 
+/** Whose call a missed disc takes over. If its own is a guess at a disc that was seen, that one must not be lost. */
+function vacantCall({ calls }, disc) {
+  const unseen = calls.findIndex((lie) => !lie.outline && !lie.identified);
+  return calls[disc].outline && !calls[disc].identified && unseen >= 0 ? unseen : disc;
+}
+
 export function addMissedDisc(round, outline) {
-  chooseDiscAndState(round, t("correct.missed"), (disc) => ({ disc, outline }));
+  chooseDiscAndState(round, t("correct.missed"), (disc) => ({ disc, outline, instead_of: vacantCall(round, disc) }));
 }

@@ -99,11 +99,15 @@ export function restakePanel({ match }) {
   const keep = (kept) => setUi({ picks: kept.map((indexes, seat) => indexes.map((index) => picks[seat][index])) });
   const power = totalPower(match.coming.stakes[0]);
   const allowed = isFair(stakes) && (match.mode === "takeover" || totalPower(stakes[0]) === power);
+  const balance =
+    isFair(stakes) && !allowed
+      ? note("⚖️", t("restake.power", { power }), { id: "fairness", role: "status", "data-fair": "false" })
+      : fairness(stakes, match.players, keep);
   return [
     h("h1", {}, t(match.awaiting === "stakes" ? "restake.title" : "action.swap")),
     h("p.lead", {}, match.mode === "takeover" ? t("restake.hint") : t("restake.training", { power })),
     SEATS.map(card),
-    h("div.group", {}, fairness(stakes, match.players, keep)),
+    h("div.group", {}, balance),
     allowed && primary(t("restake.go"), () => send({ kind: "stakes", stakes }), { id: "go-on" }),
     match.awaiting === "stakes" ? stopButtons(match) : button(t("cancel"), () => setUi({ picks: null })),
   ];

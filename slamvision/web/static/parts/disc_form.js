@@ -64,7 +64,7 @@ export function addDisc(onDisc) {
   state.ui.search = "";
   openDialog(() => {
     const catalog = fetched("catalog", () => call("GET", "/catalog")) ?? [];
-    const wanted = (state.ui.search ?? "").toLowerCase();
+    const wanted = (state.ui.search ?? "").trim().toLowerCase();
     const found = catalog.filter((disc) => disc.power && disc.name.toLowerCase().includes(wanted)).slice(0, MOST_SHOWN);
     return [
       h("h2", {}, t("disc.add")),

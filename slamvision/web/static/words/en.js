@@ -215,6 +215,7 @@ export default {
   "restake.title": "Play on?",
   "restake.hint": "Tap the discs that you stake in the next round.",
   "restake.training": "Tap the discs that you play on with: still {power} POWER each.",
+  "restake.power": "The stakes are equal, but this match is played with {power} POWER each.",
   "restake.go": "Play on",
   "restake.stop": "{name} stops",
   "end.winner": "{name} wins!",

@@ -215,6 +215,7 @@ export default {
   "restake.title": "Gracie dalej?",
   "restake.hint": "Dotknijcie krążków, które wystawiacie w następnej rundzie.",
   "restake.training": "Dotknijcie krążków, którymi gracie dalej: nadal po {power} POWER.",
+  "restake.power": "Jest równo, ale w tym meczu gracie po {power} POWER.",
   "restake.go": "Gramy dalej",
   "restake.stop": "{name} kończy grę",
   "end.winner": "Wygrywa {name}!",
