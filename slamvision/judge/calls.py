@@ -15,6 +15,7 @@ from slamvision.judge.worlds import Role, World, open_worlds, pool_worlds
 from slamvision.rules import Call, Mode, Reason, State, total_power
 from slamvision.sighting import Look, Sighting
 
+LIKELY = 0.75  # confidence from which a doubted POWER is shown, though not scored
 MISSING_UNDER_PILE = 1.5  # nats against an unseen disc, where there is a pile to hide it
 MISSING_IN_THE_OPEN = 6.5  # where there is none; it may still have left the picture, which makes it neutral
 
@@ -85,9 +86,10 @@ class _Case:
         name = role.name if len({other.name for other in staked}) == 1 else None
         if not any(other.name for other in staked):
             name = name_of(self.evidences[row], role, self.setting)
-        powers = {other.power for other in staked}
-        power = role.power if len(powers) == 1 or (self.setting.pool is None and powers == {role.power, None}) else None
-        return DiscCall(sighting.outline, state, reason, name, power, self._confidence(row), sighting.visible)
+        confidence = self._confidence(row)
+        likely = state is State.REVERSE_UP and confidence > LIKELY
+        power = role.power if likely or len({other.power for other in staked} - {None}) == 1 else None
+        return DiscCall(sighting.outline, state, reason, name, power, confidence, sighting.visible)
 
     def _question(self, row: int, rivals: Sequence[World]) -> Question | None:
         """What is in doubt about one sighting, given the plausible worlds with another result."""

@@ -96,7 +96,7 @@ def _detours(costs: Array, columns: Array) -> Array:
 def pool_worlds(
     evidences: Sequence[Evidence], lies: Sequence[Lie], setting: Setting, pool: Pool, missing_cost: float
 ) -> list[World]:
-    """The best assignment first; then, for each other role of each sighting, the best that gives it that role."""
+    """The best assignment first; then the best with each other role of each sighting, and with each disc unseen."""
     count, designs = len(evidences), {disc: _designs_of(disc, setting) for disc in set(pool)}
     cells: list[list[Options]] = []  # columns: the pool's discs, the Slammer, and "something else" for each row
     for evidence, lie in zip(evidences, lies, strict=True):
@@ -121,6 +121,11 @@ def pool_worlds(
         chosen = [cells[row][min(columns[row], last)] for row in range(count)]
         return columns, [max(options, key=options.__getitem__) for options in chosen]
 
+    def forced(row: int, column: int) -> list[Role]:
+        matrix = costs.copy()
+        matrix[row], matrix[row, column] = _NEVER, 0
+        return solve(matrix)[1]
+
     columns, best = solve(costs)
     worlds, detours = [World(tuple(best))], _detours(costs, columns)
     for row in range(count):
@@ -131,11 +136,13 @@ def pool_worlds(
                 ways[role] = min(way, ways.get(role, way))
         for role, (cost, column) in ways.items():
             if role != best[row] and cost < WEIGHED:
-                forced = costs.copy()
-                forced[row], forced[row, column] = _NEVER, 0
-                roles = solve(forced)[1]
+                roles = forced(row, column)
                 roles[row] = role
                 worlds.append(World(tuple(roles), cost))
+    # Two strangers can stand in for one another, so that no other role of either leaves the disc unseen.
+    for column in {disc: column for column, disc in enumerate(pool) if column in columns[:count]}.values():
+        if (cost := max(0.0, detours[count, column])) < WEIGHED:
+            worlds.append(World(tuple(forced(count, column)), cost))
     return worlds
 
 

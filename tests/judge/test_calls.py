@@ -73,6 +73,12 @@ def test_an_unread_power_that_matters_is_asked_about():
     assert (verdict.flipped_power, verdict.most_power, verdict.discs[0].power) == (100, 150, None)
 
 
+@pytest.mark.parametrize(("chances", "shown"), [({50: 0.9}, 50), ({50: 0.33, 150: 0.33, 500: 0.33}, None)])
+def test_a_likely_power_is_shown_but_not_scored(chances, shown):
+    verdict = verdict_on(seen(Look.REVERSE, 300, reading=Reading(chances, True)), front(500), pool=None)
+    assert (verdict.discs[0].power, verdict.flipped_power, questions(verdict)) == (shown, 0, {Question.POWER})
+
+
 def test_a_hidden_disc_is_asked_about_with_its_place():
     verdict = verdict_on(reverse(300, 100, covers=0.9), front(700), SLAMMER)
     assert verdict.missing == 1
@@ -169,6 +175,7 @@ def test_a_letter_on_the_mat_does_not_stand_in_for_a_hidden_disc():
     assert verdict_on(reverse(300, 100), reverse(500, 50), front(700, minor=35), SLAMMER).needs_review
     known = [reverse(300 + 200 * i, d.power, likenesses=matching(i, Look.REVERSE)) for i, d in enumerate(NAMED[:2])]
     assert verdict_on(*known, front(700), SLAMMER, pool=NAMED, designs=DESIGNS).needs_review
+    assert verdict_on(*known, front(700), front(900), SLAMMER, pool=NAMED, designs=DESIGNS).needs_review
 
 
 def test_a_tilted_camera_makes_no_disc_lean():
