@@ -17,14 +17,15 @@ def main() -> None:
     parser.add_argument("--assets", type=Path, required=True, help="a folder filled by gather_assets.py")
     parser.add_argument("--tables", type=int, default=20)
     parser.add_argument("--seed", type=int, default=1000, help="of the first table")
-    parser.add_argument("--radius", type=float, help="of a disc in pixels; 40 to 50 by default")
+    parser.add_argument("--size", type=int, nargs=2, default=(1280, 720), metavar=("WIDTH", "HEIGHT"))
+    parser.add_argument("--radius", type=float, help="of a disc in pixels; by default about 6%% of the height")
     parser.add_argument("--levels", nargs="+", choices=LEVELS, default=LEVELS)
     options = parser.parse_args()
     assets, tallies = Assets.load(options.assets, held_out=True), {level: Tally() for level in options.levels}
     for seed in range(options.seed, options.seed + options.tables):
         with tempfile.TemporaryDirectory() as scratch:
             os.environ[CACHE_VARIABLE] = scratch
-            grade_table(Table(assets, seed, radius=options.radius), Path(scratch), tallies)
+            grade_table(Table(assets, seed, tuple(options.size), options.radius), Path(scratch), tallies)
     for level, tally in tallies.items():
         print(f"{level}: {tally.figures()}\n  confidence: {tally.calibration()}")
 
