@@ -84,7 +84,8 @@ class Evidence:
         for side in SIDES:
             behind = min(SHARPNESS * math.log(best_side / chances[side]), MODEL_ON_SIDE * trust)
             weights[side] = max(math.log(disc), -MODEL_ON_KIND * trust) - behind
-        read = sum(reading.powers.values()) if reading.labelled else max(reading.powers.values(), default=0.0)
+        round_numbers = [chance for power, chance in reading.powers.items() if power % 10 == 0]  # 95 is a collector's
+        read = sum(reading.powers.values()) if reading.labelled else max(round_numbers, default=0.0)
         staked = any(reading.powers.get(disc.power, 0) > 0.8 for disc in self._setting.pool or ())
         bare = STAKED_NUMBER if staked else BARE_NUMBER
         weights[Look.REVERSE] += max(read * (POWER_WORD if reading.labelled else bare), reading.labelled * QR_CODE)

@@ -42,7 +42,8 @@ def depth_in(border: Array, points: Array) -> Array:
     straddles = (offset[..., 1] < 0) != (offset[..., 1] < step[..., 1])
     crossing = offset[..., 1] * step[..., 0] / np.where(step[..., 1] == 0, 1, step[..., 1])
     inside = (straddles & (offset[..., 0] < crossing)).sum(axis=1) % 2 == 1
-    return np.where(inside, distance, -distance)
+    depths: Array = np.where(inside, distance, -distance)
+    return depths
 
 
 def _normal(outline: Ellipse) -> Array:

@@ -151,10 +151,10 @@ def _open_options(evidence: Evidence, setting: Setting) -> Options:
         Role(Look.OTHER): evidence.look(Look.OTHER),
         Role(Look.SLAMMER): evidence.slammer() if setting.slammer_faces else evidence.look(Look.SLAMMER),
     }
-    powers = {**evidence.reading.powers, None: 1 - sum(evidence.reading.powers.values())}
+    powers = [*evidence.reading.powers.items(), (None, 1 - sum(evidence.reading.powers.values()))]
     for side in SIDES:
         new = evidence.look(side) + evidence.unknown(side) - NEW_DESIGN * bool(setting.designs)
-        for power, chance in powers.items() if side is Look.REVERSE else [(None, 1.0)]:
+        for power, chance in powers if side is Look.REVERSE else [(None, 1.0)]:
             options[Role(side, True, power=power)] = new + math.log(max(chance, 1e-9))
         for index in evidence.candidates():
             role = Role(side, True, power=setting.designs[index].power)

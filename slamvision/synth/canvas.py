@@ -94,7 +94,7 @@ class Canvas:
     def _placed(self, image: Array, x: float, y: float, width: float, height: float, turn: float) -> Array:
         columns, rows = max(1, round(width * self.unit)), max(1, round(height * self.unit))
         image = cv2.resize(image, (columns, rows), interpolation=cv2.INTER_AREA)
-        matrix = cv2.getRotationMatrix2D(((columns - 1) / 2, (rows - 1) / 2), math.degrees(turn), 1)
+        matrix: Array = cv2.getRotationMatrix2D(((columns - 1) / 2, (rows - 1) / 2), math.degrees(turn), 1)
         matrix[:, 2] += ((x + 1) * self.unit - columns / 2, (y + 1) * self.unit - rows / 2)
         return cv2.warpAffine(image, matrix, (self.size, self.size))
 

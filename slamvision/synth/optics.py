@@ -40,7 +40,7 @@ class Optics:
             picture = cv2.addWeighted(picture, 1 + self.sharpening, cv2.blur(picture, (5, 5)), -self.sharpening, 0)
         noise = np.empty(picture.shape, np.int16)
         cv2.setRNGSeed(dice.getrandbits(31))
-        cv2.randn(noise.reshape(len(noise), -1), (0,), (self.noise,))
+        cv2.randn(noise.reshape(len(noise), -1), np.zeros(1), np.full(1, self.noise))
         return cv2.add(picture, noise, dtype=cv2.CV_8U)
 
 

@@ -62,7 +62,7 @@ def _finder_sample(crowd: Crowd, dice: Dice) -> Sample:
     patch = cv2.warpAffine(small, cut, (PATCH, PATCH), flags=cv2.INTER_NEAREST)
     to_patch = cut @ [[zoom, 0, (zoom - 1) / 2], [0, zoom, (zoom - 1) / 2], [0, 0, 1]]
     to_cells = (to_patch - [[0, 0, (CELL - 1) / 2]] * 2) / CELL
-    cells = cv2.warpAffine(owners, to_cells, (PATCH // CELL,) * 2, flags=cv2.INTER_NEAREST)
+    cells: Array = cv2.warpAffine(owners, to_cells, (PATCH // CELL,) * 2, flags=cv2.INTER_NEAREST)
     if dice.chance(0.15):  # pictures are padded with black
         keep = dice.randint(24, PATCH // CELL - 1)
         patch[keep * CELL :], cells[keep:] = 0, 0

@@ -45,7 +45,8 @@ def _sighting(rough: Ellipse, numbers: Array, mask_logits: Array) -> Sighting:
     outline = correction.transformed(np.column_stack([rough.shape, (rough.x, rough.y)]))
     in_crop = (_UNIT @ outline.shape + (outline.x - rough.x, outline.y - rough.y)) @ np.linalg.inv(rough.shape)
     places = (in_crop / layouts.FACE_MARGIN + 1) * len(mask_logits) / 2 - 0.5
-    mask = cv2.remap(sigmoid(mask_logits), *places.astype(np.float32).transpose(2, 0, 1), cv2.INTER_LINEAR)
+    columns, rows = places.astype(np.float32).transpose(2, 0, 1)
+    mask = cv2.remap(sigmoid(mask_logits), columns, rows, cv2.INTER_LINEAR)
     odds = np.exp(numbers[layouts.CLASSES] - numbers[layouts.CLASSES].max())
     looks = dict(zip(layouts.LOOKS, (odds / odds.sum()).tolist(), strict=False))
     return Sighting(outline, looks, float((mask[_FACE] > 0.5).mean()), float(sigmoid(numbers[layouts.COVERS])), mask)

@@ -23,6 +23,7 @@ RIVAL_EDGE = 0.5  # too little to trust, too much to be chance
 CLEARER = 0.1  # between the worst sides of two outlines: more than noise explains
 MOST_OVERRUNS = 1  # one can be the floor's pattern; a joint or a rule makes two
 OVERRUN_COST = 0.12  # in shares of a side
+MOST_OBLONG = 2.0  # length over width; an A-sized mat at the steepest tilt stays under it
 MOST_RETRACINGS = 4
 AT_REST = 0.4  # mm that a corner may still move
 SLACK = 2.0  # mm by which two traces of one border may differ
@@ -47,7 +48,14 @@ def find_border(picture: Picture, things: Sequence[Ellipse] = ()) -> Array | Non
     best = next((trace for trace in touching if not is_inner_edge(scene, trace.polygon)), None)
     if best is None or any(_casts_doubt(scene, trace, best) for trace in traces):
         return None
-    return _settled(scene, best)
+    border = _settled(scene, best)
+    return None if border is None or _is_a_strip(border) else border
+
+
+def _is_a_strip(border: Array) -> bool:
+    """Rays printed on a mat cut it cleanly in half, and half a mat is a worse border than none."""
+    sides = cv2.minAreaRect(border.astype(np.float32))[1]
+    return max(sides) > MOST_OBLONG * min(sides)
 
 
 def _traces(scene: Scene) -> list[Trace]:

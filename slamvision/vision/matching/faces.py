@@ -102,5 +102,5 @@ class Face:
     def spectrum(self) -> Array:
         """Frequencies around each ring and channel, at unit energy: a turn only shifts their phases."""
         rings = cv2.remap(self.coarse, _POLAR[0], _POLAR[1], cv2.INTER_LINEAR) * np.sqrt(_RING_RADII)[..., None]
-        rings /= np.linalg.norm(rings) + 1e-6
+        rings = rings / (np.linalg.norm(rings) + 1e-6)
         return np.fft.rfft(rings, axis=1).transpose(1, 0, 2).reshape(ANGLES // 2 + 1, -1).astype(np.complex64)
