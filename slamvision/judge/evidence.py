@@ -30,7 +30,7 @@ NO_MATCH = -5.0  # for an enrolled face that was not even near
 MISLABELLED = 7.0  # against a face's being another disc than the catalog says
 NAME_READ = 5.0
 PHANTOM = 9.0  # against a whole sighting's being nothing; less, the less of it shows
-STRANGER = 2.0  # the same, where fronts are enrolled and it is like none of them
+STRANGER = 2.0  # the same, where all fronts are enrolled and it is like none of them
 SIZE_SPREAD = 0.2  # log of the ratio of radii that perspective explains
 SIDES = (Look.FRONT, Look.REVERSE)
 
@@ -109,7 +109,8 @@ class Evidence:
 
     def phantom(self) -> float:
         """For nothing being there at all: a curve in the floor, or a second outline of another thing."""
-        expected = any(known.has_front for known in self._setting.designs)
+        enrolled = [known for known in self._setting.designs if known.has_front or known.has_reverse]
+        expected = bool(enrolled) and all(known.has_front for known in enrolled)
         confirmed = self.reading.labelled or any(like.identity > 0 for like in self.sighting.likenesses)
         return -(STRANGER if expected and not confirmed else PHANTOM) * self.sighting.visible
 

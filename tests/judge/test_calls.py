@@ -178,6 +178,12 @@ def test_a_letter_on_the_mat_does_not_stand_in_for_a_hidden_disc():
     assert verdict_on(*known, front(700), front(900), SLAMMER, pool=NAMED, designs=DESIGNS).needs_review
 
 
+def test_a_front_that_was_not_learned_is_no_stranger():
+    designs = (*DESIGNS[:2], Known("Jeż", 50, has_reverse=True))
+    known = [reverse(300 + 200 * i, d.power, likenesses=matching(i, Look.REVERSE)) for i, d in enumerate(NAMED[:2])]
+    assert not verdict_on(*known, front(700, covers=0.05), SLAMMER, designs=designs).needs_review
+
+
 def test_a_tilted_camera_makes_no_disc_lean():
     verdict = verdict_on(reverse(300, 100, minor=38), front(500, minor=39), front(700, minor=40))
     assert (verdict.flipped_power, verdict.needs_review) == (100, False)
