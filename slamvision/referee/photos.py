@@ -58,9 +58,9 @@ def judge_photo(umpire: Umpire, picture: Picture, source: object, pool: Pool | N
         field = found_field(picture, view)
     setting = umpire.setting(view.size, field, pool, mode)
     recognised = {sighting: umpire.recognise(picture, sighting, pool) for sighting in view.sightings}
-    verdict = judge(list(recognised.values()), setting)
-    if pool is None or not _is_complete(verdict):  # looking harder and reading are the slow parts
-        if pool is None or any(doubt.question in UNSEEN for doubt in verdict.doubts):
+    verdict = None if pool is None else judge(list(recognised.values()), setting)
+    if verdict is None or not _is_complete(verdict):  # looking harder and reading are the slow parts
+        if verdict is None or any(doubt.question in UNSEEN for doubt in verdict.doubts):
             view = umpire.eye.look_harder(picture, view)
         sightings = [recognised.get(s) or umpire.recognise(picture, s, pool) for s in view.sightings]
         verdict = judge([umpire.read(picture, sighting, pool) for sighting in sightings], setting)
