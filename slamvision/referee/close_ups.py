@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 from platformdirs import user_cache_path
 
+from slamvision.bundled_files import model_files
 from slamvision.capture.pictures import read_picture
 from slamvision.errors import InputError
 from slamvision.geometry import Ellipse
@@ -17,16 +18,21 @@ from slamvision.vision.eye import Eye
 from slamvision.vision.matching.faces import ANGLES, MARGIN, RINGS, SIZE, Face
 
 CACHE_VARIABLE = "SLAMVISION_CACHE"
-CACHE_VERSION = 2  # raise it with a new model, or whatever else changes how a face is cut out
+CACHE_VERSION = 2  # raise it with whatever, other than a model, changes how a face is cut out
 _RECORD = np.dtype([("crop", np.uint8, (SIZE, SIZE, 3)), ("spectrum", np.complex64, (ANGLES // 2 + 1, RINGS * 3))])
 
 
-def _cache_file(photo: Path) -> Path | None:
+def _stamp(file: Path) -> str:
+    status = file.stat()
+    return f"{file.absolute()} {status.st_size} {status.st_mtime_ns}"
+
+
+def _cache_file(photo: Path, models: Path | None) -> Path | None:
     try:
-        status = photo.stat()
+        stamps = [_stamp(file) for file in (photo, *model_files(models))]
     except OSError:
         return None  # reading it will say why
-    key = f"{CACHE_VERSION} {photo.absolute()} {status.st_size} {status.st_mtime_ns}".encode(errors="surrogatepass")
+    key = f"{CACHE_VERSION} {stamps}".encode(errors="surrogatepass")
     folder = Path(os.environ.get(CACHE_VARIABLE) or user_cache_path("slamvision", appauthor=False))
     return folder / "faces" / hashlib.sha256(key).hexdigest()[:32]
 
@@ -42,9 +48,9 @@ def _cut_out(photo: Path, eye: Eye) -> Face:
     return Face(rectify(picture, scan, SIZE, MARGIN))
 
 
-def enrolled_face(photo: Path, eye: Callable[[], Eye]) -> Face:
+def enrolled_face(photo: Path, models: Path | None, eye: Callable[[], Eye]) -> Face:
     """The cache is only a shortcut: a missing, damaged or unwritable one changes no result."""
-    cached = _cache_file(photo)
+    cached = _cache_file(photo, models)
     with contextlib.suppress(OSError, ValueError):
         if cached:
             (record,) = np.frombuffer(cached.read_bytes(), _RECORD)

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
-from slamvision.bundled_files import MODELS
 from slamvision.capture.pictures import read_picture, write_picture
 from slamvision.errors import InputError
 from slamvision.judge.advice import place
@@ -123,7 +122,7 @@ def _read(reader: Reader, shot: Shot) -> Reading:
     return reader.read(shot.picture, shot.sighting.outline, shot.sighting.mask)
 
 
-def enrol_pair(reverses: Path, fronts: Path, catalog: Path, *, models: Path = MODELS) -> Enrolment:
+def enrol_pair(reverses: Path, fronts: Path, catalog: Path, *, models: Path | None = None) -> Enrolment:
     """From two photos of the same discs: reverse up, then each turned over about where it lay."""
     eye, reader = Eye(models), Reader()
     register = _Register(catalog, eye)
@@ -162,7 +161,7 @@ def enrol_close_ups(
     reverse: Path | None,
     name: str | None = None,
     power: int | None = None,
-    models: Path = MODELS,
+    models: Path | None = None,
 ) -> Enrolment:
     """One disc from close-ups of either face or both. A typed name or POWER goes before what is read."""
     eye = Eye(models)

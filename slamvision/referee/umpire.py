@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from slamvision.arrays import Array, Picture
-from slamvision.bundled_files import MODELS
 from slamvision.errors import InputError
 from slamvision.judge.evidence import SIDES, plain
 from slamvision.judge.setting import Known, Setting
@@ -38,7 +37,7 @@ class Umpire:
         match: MatchFile | None = None,
         catalog: Catalog | None = None,
         *,
-        models: Path = MODELS,
+        models: Path | None = None,
         warn: Callable[[str], None] = _silently,
     ) -> None:
         self.match, self.warn, self._models = match, warn, models
@@ -107,7 +106,7 @@ class Umpire:
     def _face(self, photo: Path | None) -> Face | None:
         if photo and photo not in self._faces:
             try:
-                self._faces[photo] = enrolled_face(photo, lambda: self.eye)
+                self._faces[photo] = enrolled_face(photo, self._models, lambda: self.eye)
             except InputError as error:
                 self._faces[photo] = None
                 self.warn(f"{error}; going on without this face")

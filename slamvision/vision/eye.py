@@ -5,7 +5,7 @@ import statistics
 from pathlib import Path
 
 from slamvision.arrays import Array, Picture
-from slamvision.bundled_files import MODELS
+from slamvision.bundled_files import model_file
 from slamvision.geometry import Ellipse
 from slamvision.sighting import Sighting, View
 from slamvision.vision import layouts
@@ -27,9 +27,9 @@ FILLING = 0.33  # of a close-up's shorter side; a smaller radius may be that of 
 
 
 class Eye:
-    def __init__(self, models: Path = MODELS) -> None:
-        self._finder = Finder(models / "finder.onnx")
-        self._inspector = Inspector(models / "face.onnx")
+    def __init__(self, models: Path | None = None) -> None:
+        self._finder = Finder(model_file("finder.onnx", models))
+        self._inspector = Inspector(model_file("face.onnx", models))
 
     def look(self, picture: Picture, disc_radius: float | None = None) -> View:
         """A radius in pixels, known from an earlier picture, saves the search over scales."""
