@@ -48,7 +48,7 @@ def _cut_out(photo: Path, eye: Eye) -> Face:
     return Face(rectify(picture, scan, SIZE, MARGIN))
 
 
-def enrolled_face(photo: Path, models: Path | None, eye: Callable[[], Eye]) -> Face:
+def enrolled_face(photo: Path, eye: Callable[[], Eye], models: Path | None = None) -> Face:
     """The cache is only a shortcut: a missing, damaged or unwritable one changes no result."""
     cached = _cache_file(photo, models)
     with contextlib.suppress(OSError, ValueError):

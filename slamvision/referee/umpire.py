@@ -106,7 +106,7 @@ class Umpire:
     def _face(self, photo: Path | None) -> Face | None:
         if photo and photo not in self._faces:
             try:
-                self._faces[photo] = enrolled_face(photo, self._models, lambda: self.eye)
+                self._faces[photo] = enrolled_face(photo, lambda: self.eye, self._models)
             except InputError as error:
                 self._faces[photo] = None
                 self.warn(f"{error}; going on without this face")
