@@ -3,6 +3,8 @@
 import csv
 import io
 import re
+import sys
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Self
 
@@ -12,9 +14,10 @@ CATALOG_VERSION = 1
 MAX_CATALOG_ROWS = 10_000  # a large collection has hundreds of designs
 MAX_CATALOG_COLUMNS = 200  # bounds the padding of short rows
 MAX_TITLE_LINES = 20  # above the header
+_LONGEST_HEADING = 100  # characters; a longer cell is not worth comparing
 
 _HEADINGS = {
-    "name": ("name", "nazwa", "imię", "imie"),
+    "name": ("name", "nazwa", "nazwa krążka", "imię", "imie"),
     "power": ("power", "moc"),
     "qr": ("qr", "qr code", "kod qr"),
     "front": ("front", "awers"),
@@ -24,10 +27,23 @@ _COLUMN_OF_HEADING = {heading: column for column, headings in _HEADINGS.items() 
 _VERSION_HEADING = re.compile(r"slamvision format (\d{1,9})")
 _TOTAL_LABELS = ("total", "razem", "suma", "łącznie")  # not "sum", which is a catfish in Polish
 _DELIMITERS = ",;\t|"
-# Leading apostrophes are part of the pattern so that a name which starts with one survives too.
-_FORMULA = re.compile(r"'*[=+\-@]")
+# A spreadsheet splits at its own country's separator, so a cell may begin after a comma or a semicolon too.
+# Apostrophes are part of the pattern so that a name which has one there survives.
+_FORMULA = r"""(?=['" ]*[=+\-@])"""
+_BARE_FORMULA, _GUARDED_FORMULA = re.compile(f"(^|[,;]){_FORMULA}"), re.compile(f"(^|[,;])'{_FORMULA}")
 
 Row = list[str]
+
+
+def _local_delimiter() -> str:
+    """Excel splits only at Windows' list separator, which in Poland is a semicolon."""
+    if sys.platform == "win32":
+        import winreg
+
+        with suppress(OSError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, r"Control Panel\International") as key:
+            if winreg.QueryValueEx(key, "sList")[0] == ";":
+                return ";"
+    return ","
 
 
 @dataclass
@@ -37,7 +53,7 @@ class Sheet:
     header: Row = field(default_factory=lambda: [*_HEADINGS, f"slamvision format {CATALOG_VERSION}"])
     rows: list[Row] = field(default_factory=list)
     title: str = ""  # whatever stands above the header
-    delimiter: str = ","
+    delimiter: str = field(default_factory=_local_delimiter)
     line_end: str = "\r\n"
     encoding: str = "utf-8-sig"
     header_row_number: int = 1
@@ -50,13 +66,15 @@ class Sheet:
         lines = io.StringIO(text, newline="").readlines()
         start, delimiter = _find_header(lines)
         header, *rows = _read_rows(lines, start, delimiter)
+        if not {"name", "power"} <= _find_columns(header).keys():
+            raise BadValueError(f"row {start + 1} is the header, but its quotation marks join its columns")
         line_end = lines[start][len(lines[start].rstrip("\r\n")) :] or "\r\n"
         return cls(header, rows, "".join(lines[:start]), delimiter, line_end, encoding, start + 1)
 
     def get(self, row: Row, column: str) -> str:
         index = self._columns.get(column, len(row))
         cell = row[index].strip() if index < len(row) else ""
-        return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+        return _GUARDED_FORMULA.sub(r"\1", cell)
 
     def put(self, row: Row, column: str, text: str) -> None:
         if column not in self._columns:
@@ -64,7 +82,7 @@ class Sheet:
             self.header.append(column)
         row.extend([""] * (len(self.header) - len(row)))
         # The apostrophe keeps a spreadsheet from running the cell.
-        row[self._columns[column]] = f"'{text}" if _FORMULA.match(text) else text
+        row[self._columns[column]] = _BARE_FORMULA.sub(r"\1'", text)
 
     def fill_empty_cells(self, row: Row, donor: Row) -> None:
         row.extend([""] * (len(donor) - len(row)))
@@ -97,13 +115,15 @@ class Sheet:
 
 
 def _column_of(heading: str) -> str | None:
+    if len(heading) > _LONGEST_HEADING:
+        return None
     return _COLUMN_OF_HEADING.get(name_key(heading).replace("_", " ").strip("\"'#*: "))
 
 
 def _find_columns(header: Row) -> dict[str, int]:
     columns: dict[str, int] = {}
     for index, heading in enumerate(header):
-        version = _VERSION_HEADING.fullmatch(name_key(heading).replace("_", " "))
+        version = _VERSION_HEADING.fullmatch(name_key(heading[:_LONGEST_HEADING]).replace("_", " "))
         if version and int(version[1]) > CATALOG_VERSION:
             raise BadValueError(f"catalog format {version[1]} is newer than this slamvision reads; update slamvision")
         if column := _column_of(heading):
@@ -129,9 +149,15 @@ def _find_header(lines: list[str]) -> tuple[int, str]:
 def _read_rows(lines: list[str], start: int, delimiter: str) -> list[Row]:
     spaced = f"{delimiter} " in lines[start]
     rows: list[Row] = []
+    header_is_wrapped = False
     try:
         # Strict, or one stray quotation mark would swallow the rows below it.
-        for row in csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=spaced, strict=True):
+        for cells in csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=spaced, strict=True):
+            row = _unwrapped(cells, delimiter)
+            if not rows:
+                header_is_wrapped = row != cells
+            elif not header_is_wrapped and not len(row) == len(rows[0]) > 2:  # "Łoś, król" is only a name
+                row = cells
             if len(rows) > MAX_CATALOG_ROWS:
                 raise BadValueError(f"the catalog has more rows than the limit of {MAX_CATALOG_ROWS}")
             if len(row) > MAX_CATALOG_COLUMNS:
@@ -147,3 +173,11 @@ def _read_rows(lines: list[str], start: int, delimiter: str) -> list[Row]:
             f"row {start + len(rows) + 1} is not valid CSV ({error}); check its quotation marks"
         ) from None
     return rows
+
+
+def _unwrapped(row: Row, delimiter: str) -> Row:
+    """A spreadsheet that expects another separator takes a whole line for one cell, and may save it in quotes."""
+    if len(row) == 1 and delimiter in row[0]:
+        with suppress(csv.Error):
+            return next(csv.reader(row, delimiter=delimiter, strict=True))
+    return row

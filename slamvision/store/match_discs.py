@@ -1,6 +1,6 @@
 """Discs as a match file gives them: a POWER, a name, or a table with both."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from slamvision.rules import MAX_STAKE_DISCS, Disc, Mention, Players
 from slamvision.store.catalog import Catalog
@@ -15,6 +15,8 @@ from slamvision.store.typed_text import (
     quoted,
 )
 
+Label = tuple[str | None, int | None]  # a disc's name and POWER
+
 
 class DiscReader:
     """Looks names up in the catalog and among the discs that the file has spelt out so far."""
@@ -23,17 +25,20 @@ class DiscReader:
         self._players = players
         self._catalog = catalog
         self._staked: dict[str, dict[tuple[str, int | None], None]] = {}  # ordered sets, by name key
+        self._listed: dict[str, list[tuple[str, int | None]]] = {}  # the catalog's, without repeats
 
     def stake(self, value: object, owner: str) -> tuple[Disc, ...]:
         what = f"{owner}'s stake"
-        mentions = [self._read(item, what, ("name", "power"), ()) for item in as_list(value, what, MAX_STAKE_DISCS)]
+        items = as_list(value, what, MAX_STAKE_DISCS)
+        mentions = [self._read(item, what, ("name", "power"), frozenset()) for item in items]
         return tuple(Disc(mention.power, owner, mention.name) for mention in mentions)
 
     def call(self, value: object, what: str, pool: Sequence[Disc]) -> tuple[Mention, ...]:
         items = as_list(value, what, 2 * MAX_STAKE_DISCS)
-        return tuple(self._read(item, what, ("name", "power", "owner"), pool) for item in items)
+        in_pool = {(disc.name, disc.power) for disc in pool}
+        return tuple(self._read(item, what, ("name", "power", "owner"), in_pool) for item in items)
 
-    def _read(self, item: object, what: str, keys: tuple[str, ...], pool: Sequence[Disc]) -> Mention:
+    def _read(self, item: object, what: str, keys: tuple[str, ...], pool: Set[Label]) -> Mention:
         if isinstance(item, dict):
             table = as_table(item, f"a disc of {what}", keys)
         elif isinstance(item, str) and (self._known(item, pool) or not looks_like_power(item)):
@@ -52,7 +57,7 @@ class DiscReader:
         except BadValueError as error:
             raise BadValueError(f"{what}: {error}") from None
 
-    def _identify(self, typed: str, power: int | None, pool: Sequence[Disc]) -> tuple[str, int]:
+    def _identify(self, typed: str, power: int | None, pool: Set[Label]) -> tuple[str, int]:
         known = self._known(typed, pool)
         name = known[0][0] if known else typed
         if power is None:
@@ -60,16 +65,15 @@ class DiscReader:
         self._staked.setdefault(name_key(name), {})[name, power] = None
         return name, power
 
-    def _known(self, name: str, pool: Sequence[Disc]) -> list[tuple[str, int | None]]:
+    def _known(self, name: str, pool: Set[Label]) -> list[tuple[str, int | None]]:
         key = name_key(name)
         staked: list[tuple[str, int | None]] = list(self._staked.get(key, ()))
-        in_pool = {(disc.name, disc.power) for disc in pool}
-        if any(each in in_pool for each in staked):
-            return [each for each in staked if each in in_pool]
-        return [
-            *((design.name, design.power) for design in (self._catalog.named(name) if self._catalog else ())),
-            *staked,
-        ]
+        if in_pool := [each for each in staked if each in pool]:
+            return in_pool
+        if key not in self._listed:
+            designs = self._catalog.named(name) if self._catalog else ()
+            self._listed[key] = list(dict.fromkeys((design.name, design.power) for design in designs))
+        return [*self._listed[key], *staked]
 
     def _only_power(self, name: str, known: list[tuple[str, int | None]]) -> int:
         powers = sorted({power for _, power in known if power is not None})

@@ -1,12 +1,13 @@
 """The match file: who plays for what, and on which field."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from slamvision.errors import InputError
 from slamvision.rules import MatchPlan, OnBorder, RulesError
 from slamvision.store.catalog import Catalog, read_catalog
-from slamvision.store.match_plan import read_plan
+from slamvision.store.match_plan import SETTINGS, read_plan
 from slamvision.store.text_files import decode, read_bytes
 from slamvision.store.toml_values import as_choice, as_count, as_list, as_number, as_table, as_text, parse_toml
 from slamvision.store.typed_text import BadValueError, name_key, parse_path, quoted
@@ -14,20 +15,10 @@ from slamvision.store.typed_text import BadValueError, name_key, parse_path, quo
 MATCH_FILE_VERSION = 1
 MAX_MATCH_FILE_BYTES = 2**20  # a thousand bytes for each of the most rounds
 MAX_FIELD_POINTS = 1000  # enough to trace a round mat
+MAX_COORDINATE = 100_000  # pixels from the corner; a border may run far beyond the largest picture
 
-_KEYS = (
-    "version",
-    "mode",
-    "first",
-    "field",
-    "field_size",
-    "on_border",
-    "void",
-    "slammer",
-    "catalog",
-    "players",
-    "rounds",
-)
+_KEYS = (*SETTINGS, "players", "rounds")
+_VOID_LIST = re.compile(r"^[ \t]*+void[ \t]*+=[ \t]*+\[([\d\s.,]*+)", re.IGNORECASE | re.MULTILINE)
 
 Border = tuple[tuple[float, float], ...]
 
@@ -48,6 +39,7 @@ def read_match_file(path: Path | str, catalog: Catalog | None = None) -> MatchFi
     path = Path(path)
     text, _ = decode(path, read_bytes(path, MAX_MATCH_FILE_BYTES))
     try:
+        _check_decimal_commas(text)
         return _read(path, parse_toml(text), catalog)
     except (BadValueError, RulesError) as error:
         raise InputError(path, str(error)) from error
@@ -62,7 +54,7 @@ def _read(path: Path, document: dict[str, object], catalog: Catalog | None) -> M
     return MatchFile(
         path=path,
         plan=read_plan(file, catalog),
-        field=parse_border(file["field"]) if "field" in file else None,
+        field=_field(file["field"]) if "field" in file else None,
         field_size=_picture_size(file["field_size"]) if "field_size" in file else None,
         on_border=OnBorder(as_choice(file.get("on_border", "neutral"), "on_border", tuple(OnBorder))),
         slammer=tuple(parse_path(as_text(face, "slammer"), path.parent) for face in faces),
@@ -75,6 +67,25 @@ def _check_version(document: dict[str, object]) -> None:
     for key, value in document.items():
         if name_key(key) == "version" and as_count(value, "version") > MATCH_FILE_VERSION:
             raise BadValueError(f"match file version {value} is newer than this slamvision reads; update slamvision")
+
+
+def _check_decimal_commas(text: str) -> None:
+    """To TOML, void = [41,5] is two slams, and the one near the fifth second would be dropped too."""
+    listed = _VOID_LIST.search(text)
+    for whole, part in re.findall(r"(?<![\d.])(?=(\d{1,6}),(\d\d?)(?![\d.]))", listed[1] if listed else ""):
+        if len(part) == 1 or int(part) < int(whole):
+            cure = f"write {whole}.{part} for one slam, or {whole}, {part} with a space for two"
+            raise BadValueError(f"void has {whole},{part}, which can be read in two ways; {cure}")
+
+
+def _field(value: object) -> Border:
+    border = parse_border(value)
+    farthest = max(abs(coordinate) for point in border for coordinate in point)
+    if farthest <= 1:
+        raise BadValueError("field takes pixels, not fractions of the picture")
+    if farthest > MAX_COORDINATE:
+        raise BadValueError(f"field has a point beyond the limit of {MAX_COORDINATE} pixels")
+    return border
 
 
 def parse_border(value: object) -> Border:
@@ -101,7 +112,10 @@ def _cross(side: Border, other: Border) -> bool:
 
 def _picture_size(value: object) -> tuple[int, int]:
     width, height = _pair(value, "field_size", "[width, height]")
-    return as_count(width, "field_size's width"), as_count(height, "field_size's height")
+    size = as_count(width, "field_size's width"), as_count(height, "field_size's height")
+    if max(size) > MAX_COORDINATE:
+        raise BadValueError(f"field_size is larger than the limit of {MAX_COORDINATE} pixels")
+    return size
 
 
 def _pair(value: object, what: str, form: str) -> tuple[object, object]:

@@ -10,6 +10,7 @@ from slamvision.store.typed_text import BadValueError, name_key, parse_name
 
 MAX_ROUNDS = 1000  # a long evening has about a hundred
 
+SETTINGS = ("version", "mode", "first", "field", "field_size", "on_border", "void", "slammer", "catalog")
 _ROUND_KEYS = ("number", "consent", "stakes", "flipped", "neutral", "unseen")
 
 
@@ -40,16 +41,15 @@ def _player_tables(value: object) -> list[dict[str, object]]:
     items = value if isinstance(value, list) else [value]
     if len(items) != 2:
         raise BadValueError(f"a match needs two [[players]] tables, and this file has {len(items)}")
-    tables = [
-        as_table({"name": item} if isinstance(item, str) else item, "[[players]]", ("name", "stake")) for item in items
-    ]
+    typed = ({"name": item} if isinstance(item, str) else item for item in items)
+    tables = [as_table(table, "[[players]]", ("name", "stake"), SETTINGS) for table in typed]
     if not all("name" in table for table in tables):
         raise BadValueError("each [[players]] table needs a name")
     return tables
 
 
 def _read_rounds(value: object, players: Players, stakes: Stakes, discs: DiscReader) -> tuple[RoundPlan, ...]:
-    tables = [as_table(item, "[[rounds]]", _ROUND_KEYS) for item in as_list(value, "[[rounds]]", MAX_ROUNDS)]
+    tables = [as_table(item, "[[rounds]]", _ROUND_KEYS, SETTINGS) for item in as_list(value, "[[rounds]]", MAX_ROUNDS)]
     if not all("number" in table for table in tables):
         raise BadValueError("each [[rounds]] table needs a number")
     numbered = [(as_count(table["number"], "a round's number"), table) for table in tables]

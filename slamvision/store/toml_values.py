@@ -10,18 +10,23 @@ from slamvision.store.typed_text import BadValueError, did_you_mean, name_key, q
 _TYPOGRAPHIC_QUOTES = str.maketrans(dict.fromkeys("“”„", '"') | {"\u00a0": " "})
 _PATH_SETTING = re.compile(r"^[ \t]*(?:catalog|slammer)[ \t]*=[ \t]*(?:\[[^\[\]]*\]|.*)", re.IGNORECASE | re.MULTILINE)
 _CAPITALISED_BOOLEAN = re.compile(r"(=[ \t]*)(true|false)\b", re.IGNORECASE)
+_STRING = r""""(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
+# Strings and comments come first, so that no key is seen inside them. An open string ends with its line.
+_BARE_KEY = re.compile(rf"""{_STRING}|["'#].*|(\w[\w \u0300-\u036f-]*+)(?=[.=])|\w[\w \u0300-\u036f-]*+""")
+_DEEP_KEY = re.compile(rf"(?:\.[ \t]*+(?:[\w-]++|{_STRING})[ \t]*+){{16}}")  # tomllib's time grows with its square
+_BACKSLASHES = re.compile(r"""\\(u[0-9a-fA-F]{4})|(?<=["'])(\\{2,4})|\\\\?""")
 
 
 def parse_toml(text: str) -> dict[str, object]:
     text = re.sub(r"\r\n?", "\n", text)
     # In "discs\new.csv" TOML would see a line break, where a Windows user means a folder.
-    text = _PATH_SETTING.sub(lambda setting: re.sub(r"\\(u[0-9a-fA-F]{4})|\\\\?", _mend_backslash, setting[0]), text)
+    text = _PATH_SETTING.sub(lambda setting: _BACKSLASHES.sub(_mend_backslash, setting[0]), text)
     try:
         try:
-            return tomllib.loads(text)
+            return _loads(text)
         except tomllib.TOMLDecodeError:
             mended = _CAPITALISED_BOOLEAN.sub(lambda found: found[0].lower(), text.translate(_TYPOGRAPHIC_QUOTES))
-            return tomllib.loads(mended)
+            return _loads(_BARE_KEY.sub(_quote_name, mended))
     except tomllib.TOMLDecodeError as error:
         hint = "; text needs quotation marks around it" if "Invalid value" in str(error) else ""
         raise BadValueError(f"not valid TOML: {error}{hint}") from None
@@ -29,13 +34,23 @@ def parse_toml(text: str) -> dict[str, object]:
         raise BadValueError("not valid TOML: a value is too long or too deeply nested") from None
 
 
-def as_table(value: object, what: str, keys: Collection[str]) -> dict[str, object]:
-    """A table under the given spelling of its keys."""
+def _loads(text: str) -> dict[str, object]:
+    if _DEEP_KEY.search(text):
+        raise RecursionError
+    document = tomllib.loads(text)
+    str(document)  # raises now what would be raised when a message quotes a value
+    return document
+
+
+def as_table(value: object, what: str, keys: Collection[str], top_keys: Collection[str] = ()) -> dict[str, object]:
+    """A table under the given spelling of its keys. `top_keys` are those that belong above it."""
     if not isinstance(value, dict):
         raise BadValueError(f"{what} must be a table, not {quoted(value)}")
     table: dict[str, object] = {}
     for typed, item in value.items():
         key = _spelling_of(typed, keys)
+        if key is None and (misplaced := _spelling_of(typed, top_keys)):
+            raise BadValueError(f"{quoted(misplaced)} stands in {what}; move it to the top of the file")
         if key is None:
             hint = did_you_mean(typed, keys) or f"; it takes {', '.join(keys)}"
             raise BadValueError(f"unknown key {quoted(typed)} in {what}{hint}")
@@ -70,7 +85,7 @@ def as_text(value: object, what: str) -> str:
 
 def as_number(value: object, what: str) -> float:
     try:
-        number = float(str(value))
+        number = float(re.sub(r",(?=\d\d?$)", ".", str(value)))  # "41,5", but not "1,000"
     except ValueError:
         number = math.nan
     if not math.isfinite(number):
@@ -90,7 +105,8 @@ def as_flag(value: object, what: str) -> bool:
 
 
 def _spelling_of(typed: str, known: Collection[str]) -> str | None:
-    return next((each for each in known if _loose_key(each) == _loose_key(typed)), None)
+    """The closer likeness goes first, as two players may differ by no more than a hyphen."""
+    return next((each for key in (name_key, _loose_key) for each in known if key(each) == key(typed)), None)
 
 
 def _loose_key(text: str) -> str:
@@ -98,5 +114,11 @@ def _loose_key(text: str) -> str:
 
 
 def _mend_backslash(found: re.Match[str]) -> str:
-    """Unicode escapes stay, as programs that write TOML use them for Polish letters."""
-    return found[0] if found[1] else "/"
+    """Unicode escapes stay, as programs that write TOML use them for Polish letters. A network path keeps its pair."""
+    return found[0] if found[1] else "//" if found[2] else "/"
+
+
+def _quote_name(found: re.Match[str]) -> str:
+    """TOML wants quotation marks around a key such as Staś or Anna Maria."""
+    key = (found[1] or "").rstrip()
+    return f'"{key}"' if " " in key or not key.isascii() else found[0]

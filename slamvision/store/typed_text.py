@@ -4,17 +4,22 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+from heapq import nsmallest
+from itertools import pairwise
 from pathlib import Path
 
 from slamvision.rules import MAX_POWER
 
 MAX_NAME_CHARACTERS = 200  # a disc has room for about twenty
 _QUOTED_CHARACTERS = 60  # keeps a message on one line
+_CLOSELY_COMPARED = 50  # names; difflib takes many seconds over all of the largest catalog
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
+# Controls, and the halves that stand for undecodable bytes in a command line, which no file can hold.
+_NO_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _SCIENTIFIC = re.compile(r"\d(?:[.,]\d+)?e\+?\d\d?")
 _POWER = re.compile(
-    r"(?:(?:power|moc) ?[:=]? ?)?'?\+?(\d{1,3} \d{3}|\d{1,9})(?:[.,]0{1,2}|[.,]0{4,})?(?: ?(?:power|moc))?"
+    r"(?:(?:power|moc) ?[:=]? ?)?'?\+?(\d{1,3} \d{3}|\d{1,9})(?:[.,]0{1,2}|[.,]0{4,})?(?: ?(?:power|moc|pkt\.?))?"
 )
 
 
@@ -24,7 +29,7 @@ class BadValueError(ValueError):
 
 def tidy(text: str) -> str:
     """One Unicode form, single spaces, and nothing that could steer a terminal."""
-    visible = "".join(" " if unicodedata.category(each) == "Cc" else each for each in text.translate(_INVISIBLE))
+    visible = _NO_TEXT.sub(" ", text.translate(_INVISIBLE))
     return " ".join(unicodedata.normalize("NFC", visible).split())
 
 
@@ -41,7 +46,10 @@ def quoted(value: object) -> str:
 def did_you_mean(typed: str, known: Iterable[str]) -> str:
     """A hint to end a message with, or nothing."""
     by_letters = {_bare_letters(name): name for name in known}
-    close = get_close_matches(_bare_letters(typed[:MAX_NAME_CHARACTERS]), by_letters, n=1)
+    letters = _bare_letters(typed[:MAX_NAME_CHARACTERS])
+    pieces = _pieces(letters)
+    likely = nsmallest(_CLOSELY_COMPARED, by_letters, key=lambda name: len(pieces ^ _pieces(name)))
+    close = get_close_matches(letters, likely, n=1)
     return f"; did you mean {quoted(by_letters[close[0]])}?" if close else ""
 
 
@@ -72,6 +80,10 @@ def parse_path(text: str, folder: Path) -> Path:
         raise BadValueError(f"{quoted(text)} is not a path")
     # Windows puts quotation marks around a copied path.
     return folder / text.strip().strip('"').replace("\\", "/")
+
+
+def _pieces(name: str) -> set[object]:
+    return {*name, *pairwise(f" {name} ")}
 
 
 def _bare_letters(name: str) -> str:
