@@ -1,16 +1,21 @@
 """Photos on disk: telling them from videos, reading them upright, and writing them."""
 
+import os
+import struct
 import warnings
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image
 
 from slamvision.arrays import Picture
 from slamvision.errors import InputError
 
 MAX_MEGAPIXELS = 120  # above the 108 of phone cameras; reading that many takes about 1 GB for a moment
+MAX_SIDE = 32_000  # pixels; OpenCV's warps take no more than 32,766
+MAX_PICTURE_BYTES = 2**29  # the most pixels fit uncompressed; some decoders take in the whole file first
+STRIP_PIXELS = 2**22  # converted at a time, so that a large photo is in memory twice and not four times
 HEADER_BYTES = 64  # enough for every signature, and for the brands of a HEIF file
 QUALITY = 92  # percent; small print on a disc survives it
 SIGNATURES = {
@@ -22,6 +27,15 @@ SIGNATURES = {
 }
 HEIF_BRANDS = {b"heic", b"heix", b"heim", b"heis", b"mif1"}
 WRITTEN_FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG", ".webp": "WEBP"}
+UPRIGHTING = {  # by the value of the EXIF orientation tag
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
 def is_photo(path: Path | str) -> bool:
@@ -37,6 +51,8 @@ def read_picture(path: Path | str) -> Picture:
         kind = _format_of(file.read(HEADER_BYTES))
         if kind is None:
             raise InputError(path, "not a picture (JPEG, PNG, WebP, HEIC, AVIF, BMP or TIFF)")
+        if os.fstat(file.fileno()).st_size > MAX_PICTURE_BYTES:
+            raise InputError(path, f"the file is larger than the limit of {MAX_PICTURE_BYTES // 2**20} MB")
         if kind == "HEIF":
             _enable_heif()
         too_large = InputError(path, f"the picture is larger than the limit of {MAX_MEGAPIXELS} megapixels")
@@ -44,12 +60,17 @@ def read_picture(path: Path | str) -> Picture:
             image = Image.open(file, formats=[kind])
             if image.width * image.height > MAX_MEGAPIXELS * 1e6:
                 raise too_large
+            if max(image.size) > MAX_SIDE:
+                raise InputError(path, f"the picture is longer than the limit of {MAX_SIDE} pixels")
             image.load()
-            ImageOps.exif_transpose(image, in_place=True)
+            if (turn := _uprighting(image)) is not None:
+                image = image.transpose(turn)
             return _to_bgr(image)
         except Image.DecompressionBombError:
             raise too_large from None
-        except (InputError, MemoryError):
+        except MemoryError:
+            raise InputError(path, "there is not enough memory for this picture; make it smaller") from None
+        except InputError:
             raise
         except Exception as error:  # the decoders raise half a dozen unrelated types for bad bytes
             raise InputError(path, "the picture is damaged or cut short") from error
@@ -79,9 +100,11 @@ def open_file(path: Path | str) -> BinaryIO:
         if file.stat().st_size == 0:
             raise InputError(path, "the file is empty")
         return file.open("rb")
-    except (FileNotFoundError, NotADirectoryError):
-        raise InputError(path, "no such file") from None
     except OSError as error:
+        if {"*", "?"} & set(str(path)) and not os.path.lexists(path):  # to Windows this is a bad name
+            raise InputError(path, "no file matches this wildcard") from None
+        if isinstance(error, FileNotFoundError | NotADirectoryError):
+            raise InputError(path, "no such file") from None
         raise InputError(path, f"cannot be read ({error.strerror})") from error
 
 
@@ -102,12 +125,26 @@ def _enable_heif() -> None:
     pillow_heif.register_heif_opener()
 
 
+def _uprighting(image: Image.Image) -> Image.Transpose | None:
+    """Pillow's own function writes all the tags again, and so fails on any odd one. Viewers pass over damaged tags."""
+    try:
+        return UPRIGHTING.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    except (OSError, SyntaxError, ValueError, struct.error):
+        return None
+
+
 def _to_bgr(image: Image.Image) -> Picture:
+    picture = np.empty((image.height, image.width, 3), np.uint8)
+    rows = STRIP_PIXELS // image.width
+    for top in range(0, image.height, rows):
+        strip = _as_rgb(image.crop((0, top, image.width, min(top + rows, image.height))))
+        picture[top : top + rows] = np.frombuffer(strip.tobytes("raw", "BGR"), np.uint8).reshape(-1, image.width, 3)
+    return picture
+
+
+def _as_rgb(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I"):  # 16-bit grey, which Pillow would clip instead of scaling
         image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
     if image.has_transparency_data:  # viewers show white there, whatever colour is stored
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    if image.mode != "RGB":
-        image = image.convert("RGB")
-    pixels = bytearray(image.tobytes("raw", "BGR"))  # a bytearray, so that callers may draw on it
-    return np.frombuffer(pixels, np.uint8).reshape(image.height, image.width, 3)
+    return image if image.mode == "RGB" else image.convert("RGB")

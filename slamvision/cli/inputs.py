@@ -4,7 +4,12 @@ import glob
 import os
 import re
 from collections.abc import Iterable, Set
+from contextlib import suppress
 from pathlib import Path
+
+from slamvision.errors import InputError
+from slamvision.reports.own_files import OVERLAY_ENDING as OVERLAY_ENDING
+from slamvision.reports.own_files import is_our_output
 
 PHOTO_SUFFIXES = frozenset([".avif", ".bmp", ".heic", ".heif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"])
 VIDEO_SUFFIXES = frozenset(
@@ -26,31 +31,58 @@ VIDEO_SUFFIXES = frozenset(
         ".wmv",
     ]
 )
-OVERLAY_ENDING = ".calls.jpg"  # our own pictures, which are no rounds when a folder is read again
 
 
 def expand(typed: Iterable[str], suffixes: Set[str]) -> list[Path]:
     """A name that stands for no file is kept, so that opening it says what is wrong."""
-    return [path for name in typed for path in _meant_by(name, suffixes) or [Path(name)]]
+    paths = [path for name in typed for path in _meant_by(_as_meant(name), suffixes)]
+    if len(paths) == 1 and _is_folder(paths[0]):
+        kinds = " or ".join(kind for kind, usual in (("photo", ".jpg"), ("video", ".mp4")) if usual in suffixes)
+        raise InputError(paths[0], f"no {kinds} in this folder; folders inside it are not searched")
+    return paths
 
 
 def files_in(folder: Path, suffixes: Set[str]) -> list[Path]:
-    shown = (
-        path for path in folder.iterdir() if not path.name.startswith(".") and not path.name.endswith(OVERLAY_ENDING)
-    )
-    return sorted((path for path in shown if path.suffix.lower() in suffixes and not path.is_dir()), key=_as_counted)
+    shown = (path for path in folder.iterdir() if not path.name.startswith("."))
+    return _inputs_among(path for path in shown if path.suffix.lower() in suffixes)
+
+
+def _as_meant(name: str) -> str:
+    """Windows' shells leave ~ alone, and turn the end of "my photos\\" into a quotation mark."""
+    return name if os.path.lexists(name) else os.path.expanduser(name.removesuffix('"'))  # noqa: PTH111 (it may raise)
 
 
 def _meant_by(name: str, suffixes: Set[str]) -> list[Path]:
-    try:
-        if Path(name).is_dir():
-            return files_in(Path(name), suffixes)
-    except OSError:
-        return []
-    if os.path.lexists(name):
-        return []
-    matches = glob.glob(name)  # noqa: PTH207 (Path.glob takes no absolute pattern)
-    return sorted((Path(match) for match in matches if not match.endswith(OVERLAY_ENDING)), key=_as_counted)
+    path = Path(name)
+    with suppress(OSError):
+        if path.is_dir():
+            return files_in(path, suffixes) or [path]
+        if not os.path.lexists(name):
+            return _matching(name, suffixes) or [path]
+    return [path]
+
+
+def _matching(wildcard: str, suffixes: Set[str]) -> list[Path]:
+    """As on Windows, a bracket is first taken for itself, and *.jpg finds A.JPG."""
+    any_ending = not re.fullmatch(r"\.\w+", Path(wildcard).suffix)
+    for pattern in (wildcard.replace("[", "[[]"), wildcard):
+        cased = re.sub(r"\.[\w*?]+$", lambda ending: re.sub("[a-zA-Z]", _either_case, ending[0]), pattern)
+        matches = map(Path, glob.glob(cased))  # noqa: PTH207 (Path.glob takes no absolute pattern)
+        if found := _inputs_among(path for path in matches if not any_ending or path.suffix.lower() in suffixes):
+            return found
+    return []
+
+
+def _either_case(letter: re.Match[str]) -> str:
+    return f"[{letter[0].lower()}{letter[0].upper()}]"
+
+
+def _inputs_among(paths: Iterable[Path]) -> list[Path]:
+    return sorted((path for path in paths if not _is_folder(path) and not is_our_output(path)), key=_as_counted)
+
+
+def _is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 (Path.is_dir raises for a name that is too long)
 
 
 def _as_counted(path: Path) -> list[str]:

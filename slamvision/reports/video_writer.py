@@ -11,17 +11,11 @@ import cv2
 
 from slamvision.arrays import Picture
 from slamvision.errors import InputError
+from slamvision.reports.own_files import VIDEO_SIGNATURE
+from slamvision.reports.own_files import is_our_video as is_our_video
+from slamvision.store.text_files import replace_file
 
 TICK = Fraction(1, 90000)  # seconds; every usual frame rate is a whole number of these
-SIGNATURE = "annotated by slamvision"
-
-
-def is_our_video(path: Path) -> bool:
-    try:
-        with av.open(f"file:{path.absolute()}", format="mp4", metadata_errors="replace") as container:
-            return container.metadata.get("comment") == SIGNATURE
-    except (av.FFmpegError, OSError):
-        return False
 
 
 def write_video(path: Path, frames: Iterable[tuple[float, Picture]]) -> None:
@@ -31,7 +25,7 @@ def write_video(path: Path, frames: Iterable[tuple[float, Picture]]) -> None:
         draft.parent.mkdir(parents=True, exist_ok=True)
         try:
             _encode(draft, frames)
-            draft.replace(path)
+            replace_file(draft, path)
         finally:
             draft.unlink(missing_ok=True)
     except (av.FFmpegError, OSError) as error:
@@ -42,7 +36,7 @@ def _encode(path: Path, frames: Iterable[tuple[float, Picture]]) -> None:
     frames = iter(frames)
     first, tick = next(frames), -1
     with av.open(f"file:{path}", "w", format="mp4", container_options={"movflags": "faststart"}) as container:
-        container.metadata["comment"] = SIGNATURE
+        container.metadata["comment"] = VIDEO_SIGNATURE
         stream = container.add_stream("h264", rate=30, options={"preset": "veryfast", "crf": "23"})
         stream.height, stream.width = (side + side % 2 for side in first[1].shape[:2])  # H.264 needs even sides
         stream.pix_fmt, stream.codec_context.time_base = "yuv420p", TICK

@@ -7,6 +7,7 @@ import pillow_heif
 import pytest
 from PIL import Image
 
+from slamvision.capture import pictures
 from slamvision.capture.pictures import is_photo, read_picture, write_picture
 from slamvision.errors import InputError
 
@@ -43,7 +44,10 @@ def test_formats_are_known_by_content(tmp_path, ending):
     assert_upright(read_picture(path))
 
 
-@pytest.mark.parametrize(("ending", "tag"), [*(("jpg", tag) for tag in STORED_FOR_TAG), ("heic", 6), ("webp", 8)])
+@pytest.mark.parametrize(
+    ("ending", "tag"),
+    [*(("jpg", tag) for tag in STORED_FOR_TAG), ("heic", 6), ("webp", 8), ("avif", 6), ("png", 5), ("tiff", 8)],
+)
 def test_rotation_tags_are_honoured(tmp_path, ending, tag):
     exif = Image.Exif()
     exif[ORIENTATION_TAG] = tag
@@ -106,3 +110,47 @@ def test_a_picture_that_cannot_be_written_gets_its_cause(tmp_path, name, cause):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match=cause):
         write_picture(tmp_path / name, UPRIGHT)
+
+
+def test_a_long_strip_is_refused(tmp_path):
+    Image.new("L", (32_001, 1)).save(tmp_path / "a.png")
+    with pytest.raises(InputError, match="limit of 32000 pixels"):
+        read_picture(tmp_path / "a.png")
+
+
+def test_a_huge_file_is_refused_unread(tmp_path, monkeypatch):
+    monkeypatch.setattr(pictures, "MAX_PICTURE_BYTES", 2**20)
+    (tmp_path / "a.webp").write_bytes(b"RIFF\0\0\0\0WEBP".ljust(2**20 + 1))
+    with pytest.raises(InputError, match="limit of 1 MB"):
+        read_picture(tmp_path / "a.webp")
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "P", "CMYK"])
+def test_a_picture_is_whole_when_it_is_converted_in_strips(tmp_path, monkeypatch, mode):
+    monkeypatch.setattr(pictures, "STRIP_PIXELS", 64 * 7)
+    upright_image().convert(mode, palette=Image.Palette.ADAPTIVE).save(tmp_path / "a.tiff")
+    assert_upright(read_picture(tmp_path / "a.tiff"))
+
+
+def test_a_rotation_tag_is_honoured_beside_a_tag_of_the_wrong_type(tmp_path):
+    entries = struct.pack(">HHIHH", ORIENTATION_TAG, 3, 1, 6, 0) + struct.pack(">HHI4s", 0x011A, 2, 3, b"72")
+    exif = b"Exif\0\0MM\0*\0\0\0\x08\0\x02" + entries + bytes(4)
+    upright_image().transpose(STORED_FOR_TAG[6]).save(tmp_path / "a.jpg", exif=exif, quality=95)
+    assert_upright(read_picture(tmp_path / "a.jpg"))
+
+
+@pytest.mark.parametrize("ending", ["jpg", "png", "webp"])
+def test_damaged_tags_do_not_cost_the_picture(tmp_path, ending):
+    upright_image().save(tmp_path / f"a.{ending}", exif=b"Exif\0\0no tags at all", quality=95)
+    assert_upright(read_picture(tmp_path / f"a.{ending}"))
+
+
+def test_a_phone_s_jpeg_with_a_second_picture_inside_gives_the_first(tmp_path):
+    upright_image().save(tmp_path / "a.jpg", "MPO", save_all=True, append_images=[Image.new("L", (8, 8))], quality=95)
+    assert_upright(read_picture(tmp_path / "a.jpg"))
+
+
+def test_a_heic_of_ten_bits(tmp_path):
+    deep = (UPRIGHT[..., ::-1].astype(np.uint16) * 257).tobytes()
+    pillow_heif.from_bytes("RGB;16", (64, 48), deep).save(tmp_path / "a.heic", quality=95)
+    assert_upright(read_picture(tmp_path / "a.heic"))
