@@ -92,3 +92,6 @@ def _is_own(corners: Array, side: int, mask: Array | None) -> bool:
         return True
     column, row = ((middle + 1) / 2 * mask.shape[::-1]).astype(int)
     return bool(mask[row, column] > 0.5)
+
+
+DECODERS = {"zxing": _zxing, "zbar": _zbar}  # each alone, for `slamvision doctor`

@@ -1,0 +1,44 @@
+"""Whether the models open and run."""
+
+import os
+from pathlib import Path
+
+from slamvision.bundled_files import MODELS, MODELS_VARIABLE, model_files
+from slamvision.cli.checks.finding import Outcome, ok, problem, warning
+from slamvision.cli.checks.libraries import REINSTALL, cause_of, cure_for_loading, pip
+from slamvision.errors import InputError
+from slamvision.vision.runtime import open_model
+
+
+def own() -> Outcome:
+    import numpy as np
+
+    files, chosen = model_files(), os.environ.get(MODELS_VARIABLE)
+    try:
+        for file in files:
+            open_model(file)
+        from slamvision.vision.eye import Eye
+
+        Eye().look(np.zeros((96, 96, 3), np.uint8))  # it asks for its models by name, so a lost one shows too
+    except InputError as error:
+        cure = REINSTALL if Path(error.source).parent == MODELS else f"replace that file, or unset {MODELS_VARIABLE}"
+        return problem(f"{error.source}: {error.cause.partition(';')[0]}", cure)
+    except (ImportError, OSError) as error:
+        return problem(f"a library does not load ({cause_of(error)})", cure_for_loading(error))
+    if chosen and Path(chosen) != MODELS and all(file.parent == MODELS for file in files):
+        names = " or ".join(file.name for file in files)
+        detail = f"{MODELS_VARIABLE} names {chosen}, which holds no model, so the bundled ones are used"
+        return warning(detail, f"put {names} there, or unset the variable")
+    return ok(", ".join(file.name if file.parent == MODELS else str(file) for file in files))
+
+
+def text() -> Outcome:
+    from slamvision.vision.reading import models
+
+    try:
+        for model in (models.DETECTOR, models.RECOGNISER, models.UPSIDE_DOWN):
+            models.session(model)
+    except InputError as error:
+        detail = f"{error.source}: {error.cause.partition(';')[0]}"
+        return problem(detail, pip('install --force-reinstall --no-deps "rapidocr==3.10.*"'))
+    return ok("rapidocr's three models open")
