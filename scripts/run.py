@@ -19,6 +19,8 @@ ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
+FAILURE = """The installation failed, for the reason above. It needs the internet; running does not.
+If a package could not be found or built, see "Installing" in docs/troubleshooting.md: Python may be too new."""
 
 
 def create_environment() -> None:
@@ -28,8 +30,16 @@ def create_environment() -> None:
         sys.exit(f"Cannot create {ENVIRONMENT} ({error}). On Debian and Ubuntu, install python3-venv.")
 
 
-def has_pip() -> bool:
-    return PYTHON.exists() and subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode == 0
+def is_reusable() -> bool:
+    """Not if another Python made it: people try another one after the installation has failed."""
+    check = f"import pip, sys; sys.exit(sys.version_info[:2] != {sys.version_info[:2]})"
+    return PYTHON.exists() and subprocess.run([PYTHON, "-c", check], capture_output=True).returncode == 0
+
+
+def point_at_checkout() -> None:
+    """By a relative path. Before 3.13, Python on Windows reads the full one in a code page, and trips on "Michał"."""
+    for pointer in ENVIRONMENT.glob("**/site-packages/*slamvision.pth"):
+        pointer.write_text(os.path.relpath(ROOT, pointer.parent) + "\n")
 
 
 def install(for_tests: bool) -> None:
@@ -39,12 +49,13 @@ def install(for_tests: bool) -> None:
     if PYTHON.exists() and any(stamp.exists() and stamp.read_text() == wanted for stamp in stamps):
         return
     print(f"Installing into {ENVIRONMENT}; this takes a minute or two, once.", file=sys.stderr, flush=True)
-    if not has_pip():
+    if not is_reusable():
         create_environment()
-    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--prefer-binary"]
     # Standard output is for the command's own results, which may be JSON.
     if subprocess.run([*pip, "--editable", ".[test]" if for_tests else "."], cwd=ROOT, stdout=sys.stderr).returncode:
-        sys.exit("The installation failed, for the reason above. It needs the internet; running does not.")
+        sys.exit(FAILURE)
+    point_at_checkout()
     stamps[-1].write_text(wanted)
 
 
