@@ -9,7 +9,7 @@ from pathlib import Path
 
 from slamvision.errors import InputError
 from slamvision.reports.own_files import OVERLAY_ENDING as OVERLAY_ENDING
-from slamvision.reports.own_files import is_our_output
+from slamvision.reports.own_files import is_our_video
 
 PHOTO_SUFFIXES = frozenset([".avif", ".bmp", ".heic", ".heif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"])
 VIDEO_SUFFIXES = frozenset(
@@ -56,9 +56,9 @@ def _meant_by(name: str, suffixes: Set[str]) -> list[Path]:
     path = Path(name)
     with suppress(OSError):
         if path.is_dir():
-            return files_in(path, suffixes) or [path]
+            return _recorded(files_in(path, suffixes)) or [path]
         if not os.path.lexists(name):
-            return _matching(name, suffixes) or [path]
+            return _recorded(_matching(name, suffixes)) or [path]
     return [path]
 
 
@@ -78,7 +78,13 @@ def _either_case(letter: re.Match[str]) -> str:
 
 
 def _inputs_among(paths: Iterable[Path]) -> list[Path]:
-    return sorted((path for path in paths if not _is_folder(path) and not is_our_output(path)), key=_as_counted)
+    files = (path for path in paths if not _is_folder(path) and not path.name.endswith(OVERLAY_ENDING))
+    return sorted(files, key=_as_counted)
+
+
+def _recorded(paths: list[Path]) -> list[Path]:
+    """An annotated copy of a match would add its rounds a second time."""
+    return [path for path in paths if not is_our_video(path)]
 
 
 def _is_folder(path: Path) -> bool:

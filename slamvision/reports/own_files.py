@@ -11,6 +11,8 @@ _TAG_BYTES = 256  # at the end of an MP4's index; ours has only two short tags
 def is_our_video(path: Path) -> bool:
     """Ours is an MP4 whose second box is its index. No decoder is asked, as a damaged file could crash it."""
     try:
+        if not path.is_file():  # opening a pipe would wait for ever
+            return False
         with path.open("rb") as file:
             file.seek(int.from_bytes(file.read(4)))
             box = file.read(8)
@@ -20,7 +22,3 @@ def is_our_video(path: Path) -> bool:
             return VIDEO_SIGNATURE.encode() in file.read(_TAG_BYTES)
     except OSError:
         return False
-
-
-def is_our_output(path: Path) -> bool:
-    return path.name.endswith(OVERLAY_ENDING) or (path.suffix.lower() == ".mp4" and is_our_video(path))
