@@ -38,11 +38,12 @@ def _encode(path: Path, frames: Iterable[tuple[float, Picture]]) -> None:
     with av.open(f"file:{path}", "w", format="mp4", container_options={"movflags": "faststart"}) as container:
         container.metadata["comment"] = VIDEO_SIGNATURE
         stream = container.add_stream("h264", rate=30, options={"preset": "veryfast", "crf": "23"})
-        stream.height, stream.width = (side + side % 2 for side in first[1].shape[:2])  # H.264 needs even sides
-        stream.pix_fmt, stream.codec_context.time_base = "yuv420p", TICK
-        stream.codec_context.colorspace = av.video.reformatter.Colorspace.ITU601  # what the conversion uses
+        codec = stream.codec_context
+        codec.height, codec.width = (side + side % 2 for side in first[1].shape[:2])  # H.264 needs even sides
+        codec.pix_fmt, codec.time_base = "yuv420p", TICK
+        codec.colorspace = av.video.reformatter.Colorspace.ITU601  # what the conversion uses
         for time, picture in chain([first], frames):
-            frame = av.VideoFrame.from_ndarray(_fitted(picture, stream.width, stream.height), format="bgr24")
+            frame = av.VideoFrame.from_ndarray(_fitted(picture, codec.width, codec.height), format="bgr24")
             tick = max(tick + 1, round(time / TICK))
             frame.pts, frame.time_base = tick, TICK
             container.mux(stream.encode(frame))

@@ -74,6 +74,12 @@ def test_a_library_that_lacks_a_windows_runtime(examine, monkeypatch):
     assert "Visual C++" in examine("libraries")
 
 
+def test_a_clip_that_cannot_be_decoded(examine, monkeypatch):
+    Path("demo.mp4").write_text("no video")
+    monkeypatch.setattr(libraries, "SAMPLES", Path())
+    assert examine("video").startswith("problem: demo.mp4: not a video")
+
+
 def test_a_damaged_model_of_any_name(examine, monkeypatch):
     bundled = Path(shutil.copytree(bundled_files.MODELS, "bundled"))
     for module in (bundled_files, models):

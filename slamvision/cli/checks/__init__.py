@@ -14,6 +14,7 @@ def examine(data: Path) -> list[Finding]:
     checks: dict[str, Callable[[], Outcome]] = {
         "opencv": libraries.opencv,
         "libraries": libraries.others,
+        "video": libraries.video,
         "models": models.own,
         "text_models": models.text,
         "qr_reader": libraries.qr_reader,

@@ -1,9 +1,12 @@
 """Whether the libraries load and work."""
 
 import sys
+from contextlib import closing
 from importlib import import_module, metadata
 
+from slamvision.bundled_files import SAMPLES
 from slamvision.cli.checks.finding import Outcome, ok, problem, warning
+from slamvision.errors import InputError
 
 REINSTALL = "install slamvision again in a new environment (in a checkout, delete .venv)"
 OUR_OPENCV = "opencv-python-headless"
@@ -59,6 +62,17 @@ def others() -> Outcome:
         except (ImportError, OSError) as error:
             return problem(f"{module} does not load ({cause_of(error)})", cure_for_loading(error))
     return ok("those for photos, videos and the page load")
+
+
+def video() -> Outcome:
+    from slamvision.capture.video_file import VideoFile
+
+    try:
+        with VideoFile(SAMPLES / "demo.mp4") as clip, closing(clip.frames()) as frames:
+            next(frames)
+    except InputError as error:
+        return problem(str(error), REINSTALL)
+    return ok(f"PyAV {_version_of('av')} decodes the demo's clip")
 
 
 def qr_reader() -> Outcome:
