@@ -57,7 +57,7 @@ def read_picture(path: Path | str) -> Picture:
             _enable_heif()
         too_large = InputError(path, f"the picture is larger than the limit of {MAX_MEGAPIXELS} megapixels")
         try:
-            image = Image.open(file, formats=[kind])
+            image: Image.Image = Image.open(file, formats=[kind])
             if image.width * image.height > MAX_MEGAPIXELS * 1e6:
                 raise too_large
             if max(image.size) > MAX_SIDE:
