@@ -20,10 +20,11 @@ from slamvision.capture.source import Source
 from slamvision.errors import InputError, SlamvisionError
 from slamvision.judge.scoresheet import MatchScore, ScoredRound, Scoresheet
 from slamvision.judge.verdict import Verdict
+from slamvision.model_folders import models_folder
 from slamvision.referee.photos import judge_photo
 from slamvision.referee.umpire import Umpire
 from slamvision.rules import Mode, RulesError
-from slamvision.store import read_catalog, read_match_file
+from slamvision.store import Catalog, MatchFile, read_catalog, read_match_file
 
 if TYPE_CHECKING:
     from slamvision.referee.enrolment import Enrolment
@@ -63,8 +64,15 @@ class Slam:
 class Detector:
     """Judges pictures one by one, each for itself. The models and the catalog load once."""
 
-    def __init__(self, *, match: File | None = None, catalog: File | None = None, on_warning: OnWarning = _log) -> None:
-        self._umpire = _umpire(match, catalog, on_warning)
+    def __init__(
+        self,
+        *,
+        match: File | None = None,
+        catalog: File | None = None,
+        models: File | None = None,
+        on_warning: OnWarning = _log,
+    ) -> None:
+        self._umpire = _umpire(match, catalog, models, on_warning)
         plan = self._umpire.plan
         self._pool = Scoresheet[Verdict](plan).coming_round().pool
         self._mode = plan.mode if plan and self._pool else Mode.TRAINING
@@ -81,10 +89,15 @@ class Detector:
 
 
 def detect(
-    picture: File | Picture, *, match: File | None = None, catalog: File | None = None, on_warning: OnWarning = _log
+    picture: File | Picture,
+    *,
+    match: File | None = None,
+    catalog: File | None = None,
+    models: File | None = None,
+    on_warning: OnWarning = _log,
 ) -> Detection:
     """Call the discs in a photo, or in a BGR array as OpenCV gives it."""
-    return Detector(match=match, catalog=catalog, on_warning=on_warning).detect(picture)
+    return Detector(match=match, catalog=catalog, models=models, on_warning=on_warning).detect(picture)
 
 
 def score(
@@ -92,6 +105,7 @@ def score(
     *,
     match: File | None = None,
     catalog: File | None = None,
+    models: File | None = None,
     mirror: bool = False,
     slowdown: float | None = None,
     on_slam: Callable[[Slam], None] | None = None,
@@ -103,7 +117,7 @@ def score(
 
     With `on_error`, a bad input goes there instead of being raised, and the other inputs are still scored.
     """
-    game = _Game(_umpire(match, catalog, on_warning), mirror, slowdown)
+    game = _Game(_umpire(match, catalog, models, on_warning), mirror, slowdown)
     paths = [Path(inputs)] if isinstance(inputs, str | PathLike) else [Path(each) for each in inputs]
     try:
         for position, path in enumerate(paths, 1):
@@ -131,11 +145,12 @@ def watch(
     *,
     match: File | None = None,
     catalog: File | None = None,
+    models: File | None = None,
     mirror: bool = False,
     on_warning: OnWarning = _log,
 ) -> Generator[PhaseChanged | Slam, None, None]:
     """Referee a webcam, a stream or a recording as it goes. Closing the generator frees the camera."""
-    game = _Game(_umpire(match, catalog, on_warning), mirror, slowdown=None)
+    game = _Game(_umpire(match, catalog, models, on_warning), mirror, slowdown=None)
     told: set[str] = set()
     for event in game.follow(source if isinstance(source, str | int) else Path(source)):
         yield event
@@ -145,16 +160,20 @@ def watch(
                 on_warning(warning)
 
 
-def enrol(reverses: File, fronts: File, *, catalog: File) -> Enrolment:
+def enrol(reverses: File, fronts: File, *, catalog: File, models: File | None = None) -> Enrolment:
     """Learn discs from two photos: reverse up, then each turned over where it lay."""
     from slamvision.referee.enrolment import enrol_pair
 
-    return enrol_pair(Path(reverses), Path(fronts), Path(catalog))
+    return enrol_pair(Path(reverses), Path(fronts), Path(catalog), models=models_folder(models))
 
 
-def _umpire(match: File | None, catalog: File | None, warn: OnWarning) -> Umpire:
+def read_terms(match: File | None, catalog: File | None) -> tuple[MatchFile | None, Catalog | None]:
     designs = None if catalog is None else read_catalog(Path(catalog))
-    return Umpire(None if match is None else read_match_file(Path(match), designs), designs, warn=warn)
+    return None if match is None else read_match_file(Path(match), designs), designs
+
+
+def _umpire(match: File | None, catalog: File | None, models: File | None, warn: OnWarning) -> Umpire:
+    return Umpire(*read_terms(match, catalog), models=models_folder(models), warn=warn)
 
 
 class _Game:

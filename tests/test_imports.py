@@ -10,7 +10,7 @@ import pytest
 import slamvision
 
 PACKAGE = Path(slamvision.__file__).parent
-SHARED = {"arrays", "bundled_files", "errors", "geometry", "sighting"}
+SHARED = {"arrays", "bundled_files", "errors", "geometry", "model_folders", "sighting"}
 CORE = {"rules", "capture", "vision", "judge", "store"}
 MAY_IMPORT = {
     **dict.fromkeys(SHARED, SHARED),
@@ -21,13 +21,14 @@ MAY_IMPORT = {
     "judge": {*SHARED, "rules"},
     "store": {*SHARED, "rules"},
     "referee": {*SHARED, *CORE},
-    "training": {*SHARED, *CORE, "referee", "synth"},
-    "evaluation": {*SHARED, *CORE, "referee", "synth"},
+    "dataset": {*SHARED, *CORE, "referee", "synth", "api", "reports"},
+    "evaluation": {*SHARED, *CORE, "referee", "synth", "api", "reports", "dataset"},
+    "training": {*SHARED, *CORE, "referee", "synth", "api", "dataset", "evaluation"},
     "api": {*SHARED, *CORE, "referee"},
-    "__init__": {"errors", "api", "judge", "referee"},
+    "__init__": {"errors", "geometry", "api", "judge", "referee", "dataset", "evaluation", "training", "web"},
     "reports": {*SHARED, *CORE, "api", "__init__"},
-    "web": {*SHARED, *CORE, "referee", "__init__"},
-    "cli": {*SHARED, *CORE, "referee", "api", "__init__", "reports", "web"},
+    "web": {*SHARED, *CORE, "referee", "api", "dataset", "__init__"},
+    "cli": {*SHARED, *CORE, "referee", "api", "__init__", "reports", "web", "evaluation"},
     "__main__": {"cli"},
 }
 PARTS = sorted({path.relative_to(PACKAGE).parts[0].removesuffix(".py") for path in PACKAGE.rglob("*.py")})

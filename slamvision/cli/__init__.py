@@ -3,15 +3,34 @@
 import argparse
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
 
 from slamvision import __version__
-from slamvision.cli import batch, cameras, catalog, demo, detect, enrol, field, play, score, watch
+from slamvision.bundled_files import MODELS_VARIABLE
+from slamvision.cli import (
+    batch,
+    cameras,
+    catalog,
+    dataset,
+    demo,
+    detect,
+    doctor,
+    enrol,
+    evaluate,
+    field,
+    play,
+    score,
+    train,
+    watch,
+)
 from slamvision.cli.console import Console, use_safe_encodings
 from slamvision.cli.options import UsageError, examples
 from slamvision.errors import SlamvisionError
+from slamvision.model_folders import models_folder
 
-COMMANDS = (play, demo, detect, score, batch, watch, cameras, field, enrol, catalog)
+COMMANDS = (play, demo, detect, score, batch, watch, cameras, field, enrol, catalog, dataset, evaluate, train, doctor)
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as shells report these signals
 
 
@@ -38,7 +57,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     options, console = parser.parse_args(arguments), Console()
     try:
-        options.run(options, console)
+        with _using_models(options.models):
+            options.run(options, console)
     except UsageError as error:
         console.error(error)
         return 2
@@ -55,3 +75,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     finally:
         console.clear_progress()
     return 1 if console.errors else 0
+
+
+@contextmanager
+def _using_models(folder: Path | None) -> Iterator[None]:
+    """Through the environment, which also reaches the workers of `batch` and the threads of `play`."""
+    before = os.environ.get(MODELS_VARIABLE)
+    if folder:
+        os.environ[MODELS_VARIABLE] = str(models_folder(folder))
+    try:
+        yield
+    finally:
+        os.environ.pop(MODELS_VARIABLE, None)
+        os.environ.update({} if before is None else {MODELS_VARIABLE: before})

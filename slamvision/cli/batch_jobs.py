@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from slamvision import __version__
-from slamvision.bundled_files import MODELS
+from slamvision.bundled_files import model_files
 from slamvision.cli.outputs import files_behind
 from slamvision.errors import SlamvisionError
 from slamvision.reports.as_json import Json, json_line
@@ -54,7 +54,7 @@ class Job:
     def _fingerprint(self) -> str:
         """Of all that the result depends on. A video is too large to read, so its size and date stand for it."""
         facts: list[object] = [__version__, [setting for setting in self._settings if not _names_a_file(setting)]]
-        for file in (*self.inputs, *sorted(MODELS.glob("*.onnx"))):
+        for file in (*self.inputs, *model_files()):
             with suppress(OSError):
                 facts.append((file.name, file.stat().st_size, file.stat().st_mtime_ns))
         return hashlib.sha256(ascii(facts).encode()).hexdigest()

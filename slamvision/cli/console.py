@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from slamvision.reports.plain_text import printable
 
@@ -51,12 +52,22 @@ class Console:
         self.warn(f"{source}: the field's border was found in the picture, as no match file gives one")
 
     def progress(self, source: str, second: float, duration: float | None) -> None:
+        done = f"{min(second / duration, 1):4.0%} of {duration:.0f} s" if duration else f"{second:.0f} s"
+        self._show_progress(f"{done}  {Path(source).name}")
+
+    def step(self, what: str, done: int, total: int) -> None:
+        self._show_progress(f"{done}/{total}  {what}")
+
+    def hooks(self) -> dict[str, Any]:
+        """For the functions that work through a dataset."""
+        return {"on_progress": self.step, "on_warning": self.warn, "on_error": self.error}
+
+    def _show_progress(self, text: str) -> None:
         terminal = sys.stderr.isatty()
         if time.monotonic() - self._progress_at < (REDRAW_SECONDS if terminal else LOG_SECONDS):
             return
         self._progress_at = time.monotonic()
-        done = f"{min(second / duration, 1):4.0%} of {duration:.0f} s" if duration else f"{second:.0f} s"
-        line = printable(f"{done}  {Path(source).name}")
+        line = printable(text)
         if not terminal:
             self.note(line)
             return

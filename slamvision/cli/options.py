@@ -31,6 +31,10 @@ def add_command(commands: Commands, name: str, run: Run | None, summary: str, *s
         allow_abbrev=False,  # or a new option could break someone's script
     )
     parser.set_defaults(run=run)
+    if run:
+        parser.add_argument(
+            "--models", type=Path, metavar="DIR", help="models from `train`, in place of the bundled ones"
+        )
     return parser
 
 
@@ -54,6 +58,25 @@ def add_slowdown_option(parser: argparse.ArgumentParser) -> None:
 def add_overlay_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--overlay", type=Path, metavar="DIR", help="write pictures with the calls drawn in")
     parser.add_argument("--show-codes", action="store_true", help="do not blur QR codes in what is written")
+
+
+def add_dataset_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("dataset", type=Path, metavar="DIR", help="the dataset's folder")
+
+
+def add_confirmed_only_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--confirmed-only", action="store_true", help="leave out pictures that nobody has confirmed")
+
+
+def add_generator_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, default=1, metavar="N", help="default: %(default)s")
+    parser.add_argument("--assets", type=Path, metavar="DIR", help="art for scenes, from scripts/gather_assets.py")
+
+
+def port(text: str) -> int:
+    if not 0 <= int(text) < 2**16:
+        raise argparse.ArgumentTypeError("must be from 0 to 65535")
+    return int(text)
 
 
 def factor(text: str) -> float:

@@ -11,6 +11,7 @@ from slamvision.capture.cameras import Camera
 COMMANDS = [
     *(command.__name__.rpartition(".")[2] for command in cli.COMMANDS),
     *(f"catalog {action}" for action in ("list", "add", "correct", "merge", "remove")),
+    *(f"dataset {action}" for action in ("build", "review", "export", "import", "synth")),
 ]
 PROGRAM = [sys.executable, "-m", "slamvision"]
 

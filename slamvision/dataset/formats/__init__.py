@@ -1,0 +1,1 @@
+"""The formats of other tools. Each has a `write` and a `read`."""

@@ -1,0 +1,136 @@
+"""Rectified faces in class folders, with a CSV. A crop that is moved to another folder changes its class."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from slamvision.dataset.folder import Dataset, as_jpeg
+from slamvision.dataset.formats.classes import ATTRIBUTES, attributes_of, class_named, class_of, described
+from slamvision.dataset.formats.exchange import Drawn, Incoming, Outgoing, file_within, polygons_of
+from slamvision.dataset.hooks import OnError
+from slamvision.dataset.labels import MAX_LABELS, Label, LabelledPicture, fault_of, make_id
+from slamvision.dataset.masks import visible_share
+from slamvision.errors import InputError
+from slamvision.geometry import Ellipse
+from slamvision.reports.as_csv import csv_bytes
+from slamvision.store.text_files import decode, read_bytes, write_atomically
+from slamvision.store.typed_text import quoted
+from slamvision.vision.crops import rectify
+
+SHEET, SHEET_VERSION = "labels.csv", 1
+COLUMNS = ("file", "class", *ATTRIBUTES, "visible", "recording", "picture", "x", "y", "radius", "version")
+MAX_SHEET_BYTES = 64 * 2**20  # about 300,000 crops
+SIDE, MARGIN = 160, 1.1  # pixels; radii
+SAME_PLACE = 1.0  # pixels
+_FACE = Ellipse((SIDE - 1) / 2, (SIDE - 1) / 2, SIDE / 2 / MARGIN, SIDE / 2 / MARGIN)
+# The CSV writer puts an apostrophe before a formula. One more before a typed apostrophe makes that reversible.
+_TYPED_APOSTROPHE = re.compile(r"""(^|;)(?='+[\s"]*[=+\-@])""")
+_ADDED_APOSTROPHE = re.compile(r"""(^|;)'(?='*[\s"]*[=+\-@])""")
+Row = Mapping[str, str]
+
+
+def write(pictures: Iterable[Outgoing], out: Path) -> None:
+    rows: list[Sequence[object]] = [COLUMNS]
+    for each in pictures:
+        record, outlines = each.record, [label.outline for label in each.record.labels]
+        for index, label in enumerate(record.labels):
+            file, at = f"{each.split}/{class_of(label)}/{record.id}-{index + 1}.jpg", label.outline
+            write_atomically(out / file, as_jpeg(rectify(each.picture, at, SIDE, MARGIN)))
+            attributes, visible = attributes_of(label), round(visible_share(outlines, index, record.size), 2)
+            row = (file, class_of(label), *map(attributes.get, ATTRIBUTES), visible, record.recording, record.id)
+            texts = (_TYPED_APOSTROPHE.sub(r"\1'", cell) if isinstance(cell, str) else cell for cell in row)
+            rows.append((*texts, at.x, at.y, at.radius, SHEET_VERSION))
+    write_atomically(out / SHEET, csv_bytes(rows))
+
+
+def read(path: Path, origin: str, dataset: Dataset, on_error: OnError) -> Iterator[Incoming]:
+    """Crops of a picture that the dataset has mend its labels. Any other crop becomes a picture of its own."""
+    root = path.parent
+    files = {file.name: file for file in root.glob("*/*/*") if file_within(root, str(file.relative_to(root)))}
+    for picture_id, group in groupby(sorted(_rows(path), key=_picture_of), _picture_of):
+        rows = []
+        for row in group:
+            name = row["file"].replace("\\", "/").rpartition("/")[2]
+            if file := files.get(name):
+                moved = not row["file"].replace("\\", "/").endswith(f"{file.parent.name}/{name}")
+                rows.append((file, {**row, "class": row.get("class", "")}, file.parent.name if moved else None))
+            else:
+                on_error(InputError(path, f"the crop {quoted(row['file'])} is missing"))
+        try:
+            if picture_id in dataset:
+                yield _mended(dataset.read(picture_id), rows[:MAX_LABELS], path, on_error)
+                continue
+        except InputError as error:
+            on_error(error)
+            continue
+        for file, row, moved_to in rows:
+            try:
+                yield _on_its_own(file, row, moved_to, origin)
+            except ValueError as error:
+                on_error(InputError(file, fault_of(error)))
+
+
+def _picture_of(row: Row) -> str:
+    return row.get("picture", "")
+
+
+def _rows(path: Path) -> list[Row]:
+    text, _ = decode(path, read_bytes(path, MAX_SHEET_BYTES))
+    delimiter = max(",;\t", key=text.partition("\n")[0].count)  # Polish Excel saves with semicolons
+    try:
+        header, *lines = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)) or [[]]
+    except csv.Error as error:
+        raise InputError(path, f"the file is damaged or is not CSV ({error})") from None
+    columns = [name.strip().casefold() for name in header]
+    if "file" not in columns:
+        raise InputError(path, 'it has no column "file"')
+    rows = [dict(zip(columns, (_ADDED_APOSTROPHE.sub(r"\1", cell) for cell in line), strict=False)) for line in lines]
+    if newer := {row.get("version", "") for row in rows} - {"", *map(str, range(1, SHEET_VERSION + 1))}:
+        raise InputError(path, f"version {quoted(min(newer))} is not one that this slamvision reads; update it")
+    return [row for row in rows if row.get("file")]
+
+
+def _attributes(row: Row) -> dict[str, object]:
+    return {name: row[name] for name in ATTRIBUTES if name in row}
+
+
+def _mended(
+    record: LabelledPicture, rows: Sequence[tuple[Path, Row, str | None]], path: Path, on_error: OnError
+) -> Incoming:
+    drawn = [Drawn(points, class_of(label)) for label, points in zip(record.labels, polygons_of(record), strict=True)]
+    free = list(range(len(drawn)))
+    for file, row, moved_to in rows:
+        try:
+            x, y = (float(row.get(axis, "").replace(",", ".")) for axis in "xy")
+        except ValueError:
+            on_error(InputError(path, f"the row of {file.name} has no x and y"))
+            continue
+        place = Ellipse(x, y, 1, 1)
+        at = min(free, key=lambda index: record.labels[index].outline.distance(place), default=None)
+        if at is None or not record.labels[at].outline.distance(place) < SAME_PLACE:
+            on_error(InputError(path, f"the label of {file.name} has been moved or removed since the export"))
+            continue
+        free.remove(at)
+        drawn[at] = replace(
+            drawn[at], category=moved_to or row["class"] or file.parent.name, attributes=_attributes(row)
+        )
+    return Incoming(f"{record.id}.jpg", None, record.recording, record.size, drawn=drawn)
+
+
+def _on_its_own(file: Path, row: Row, moved_to: str | None, origin: str) -> Incoming:
+    label = described(Label(outline=_FACE), class_named(row["class"] or file.parent.name, {}), _attributes(row))
+    label = label.changed(by=row.get("by") or "person")
+    record = LabelledPicture(
+        id=make_id(file.stem, file.name),
+        size=(SIDE, SIDE),
+        recording=row.get("recording") or make_id(origin, origin),
+        source=file.name,
+        status="open" if label.by == "model" else "confirmed",
+        labels=(label,),
+    )
+    drawn = Drawn(polygons_of(record)[0], moved_to or class_of(label))
+    return Incoming(file.name, file, record.recording, record.size, record, [drawn])

@@ -1,0 +1,102 @@
+"""YOLO segmentation. It has no place for names, POWER or authors, which travel in a folder of their own."""
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import yaml
+
+from slamvision.dataset.folder import MAX_LABEL_FILE_BYTES, as_jpeg, read_json
+from slamvision.dataset.formats import shapes
+from slamvision.dataset.formats.classes import CLASSES, class_of
+from slamvision.dataset.formats.exchange import Drawn, Incoming, Outgoing, file_within, packed, polygons_of, unpacked
+from slamvision.dataset.hooks import OnError
+from slamvision.dataset.labels import make_id
+from slamvision.errors import InputError
+from slamvision.store.text_files import decode, read_bytes, write_atomically
+from slamvision.store.typed_text import BadValueError, quoted
+
+DESCRIPTION, OURS = "data.yaml", "slamvision"
+MAX_DESCRIPTION_BYTES = 2**20
+MAX_TEXT_BYTES = 4 * 2**20  # of one picture's polygons
+FARTHEST_SHARE = 2.0  # of a picture's side; a larger coordinate is in pixels
+
+
+def write(pictures: Iterable[Outgoing], out: Path) -> None:
+    for each in pictures:
+        record = each.record
+        lines = (
+            " ".join([str(CLASSES.index(class_of(label))), *(f"{at:.6f}" for at in (points / record.size).ravel())])
+            for label, points in zip(record.labels, polygons_of(record), strict=True)
+        )
+        write_atomically(out / "images" / each.split / f"{record.id}.jpg", as_jpeg(each.picture))
+        write_atomically(out / "labels" / each.split / f"{record.id}.txt", "".join(f"{x}\n" for x in lines).encode())
+        write_atomically(out / OURS / f"{record.id}.json", json.dumps(packed(record)).encode())
+    # With nothing held out, `val` names a folder that is not there: better an error than marks on the lessons.
+    description = {"train": "images/train", "val": "images/val", "names": dict(enumerate(CLASSES))}
+    write_atomically(out / DESCRIPTION, yaml.safe_dump(description, sort_keys=False).encode())
+
+
+def read(path: Path, origin: str, on_error: OnError) -> Iterator[Incoming]:
+    """Every picture under a folder `images` beside or below the description, whose own paths are seldom right."""
+    root, names = path.parent, _names(path)
+    for image in sorted(root.glob("**/images/**/*")):
+        parts = list(image.relative_to(root).parts)
+        if image.name.startswith(".") or image.suffix.lower() in (".txt", ".db", ".cache") or not image.is_file():
+            continue
+        name, folder = "/".join(parts), "/".join(parts[:-1])
+        parts[len(parts) - 2 - parts[-2::-1].index("images")] = "labels"
+        try:
+            picture = Incoming(name, file_within(root, name), make_id(origin, origin, folder))
+            if ours := file_within(root, f"{OURS}/{image.stem}.json"):
+                picture.exported = unpacked(ours, read_json(ours, MAX_LABEL_FILE_BYTES))
+            if text := file_within(root, Path(*parts).with_suffix(".txt").as_posix()):
+                _add_lines(picture, text, names, on_error)
+            elif picture.exported and picture.exported.labels:
+                raise InputError(image, "its file of labels is missing")
+        except InputError as error:
+            on_error(error)
+        else:
+            yield picture
+
+
+def _names(path: Path) -> dict[str, str]:
+    text, _ = decode(path, read_bytes(path, MAX_DESCRIPTION_BYTES))
+    try:
+        document = yaml.load(text, yaml.BaseLoader)  # only strings, lists and maps, and no merges to multiply
+    except (yaml.YAMLError, RecursionError):
+        raise InputError(path, "the file is damaged or is not YAML") from None
+    names = document.get("names") if isinstance(document, dict) else None
+    pairs = names.items() if isinstance(names, dict) else enumerate(names) if isinstance(names, list) else ()
+    if not (listed := {str(number): name for number, name in pairs if isinstance(name, str)}):
+        raise InputError(path, 'it gives no "names" of classes')
+    return listed
+
+
+def _add_lines(picture: Incoming, path: Path, names: dict[str, str], on_error: OnError) -> None:
+    text, _ = decode(path, read_bytes(path, MAX_TEXT_BYTES))
+    for number, line in enumerate(text.splitlines(), 1):
+        try:
+            if line.strip():
+                picture.add(_drawn(line, names))
+        except ValueError as error:
+            picture.whole = False
+            on_error(InputError(path, f"line {number}: {error}"))
+
+
+def _drawn(line: str, names: dict[str, str]) -> Drawn:
+    number, *words = line.split()
+    if number not in names:
+        raise BadValueError(f"{DESCRIPTION} has no class {quoted(number)}")
+    try:
+        values = [float(word) for word in words]
+    except ValueError:
+        raise BadValueError("it holds something that is no number") from None
+    if not all(abs(value) <= FARTHEST_SHARE for value in values):
+        raise BadValueError("coordinates must be shares of the picture, from 0 to 1")
+    attributes = {"by": "model"} if len(values) % 2 else {}  # a prediction ends with its confidence
+    values = values[: len(values) // 2 * 2]
+    if len(values) == 4:
+        x, y, width, height = values
+        return Drawn(shapes.box_points(x - width / 2, y - height / 2, width, height), names[number], attributes)
+    return Drawn(shapes.polygon_points(values), names[number], attributes)

@@ -1,0 +1,148 @@
+"""From a dataset to tuned models, and their marks before and after. It loads without the `train` extra."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from slamvision.api import File, OnWarning
+from slamvision.bundled_files import MODELS, model_file, model_files
+from slamvision.dataset import splits
+from slamvision.dataset.folder import Dataset, is_vacant
+from slamvision.dataset.hooks import OnError, OnStep, log, quietly
+from slamvision.dataset.labeller import Labeller
+from slamvision.dataset.labels import LabelledPicture
+from slamvision.dataset.provenance import NOTE, note_tuning, tuned_on
+from slamvision.errors import InputError, SlamvisionError
+from slamvision.evaluation.figures import Evaluation
+from slamvision.evaluation.grading import grade
+from slamvision.model_folders import models_folder
+from slamvision.store.text_files import write_atomically
+from slamvision.synth.crowds import Crowd, Crowds
+from slamvision.synth.dice import Dice
+from slamvision.synth.plain_assets import assets_or_plain
+from slamvision.training.own_scenes import scenes_of
+from slamvision.vision.eye import Eye
+
+STEPS = 300  # for each model
+SCENES_EACH = 9  # cut from a picture, while there is room
+MOST_OWN_SCENES = 3000  # about 300 MB
+GENERATED_PER_STEP, MOST_GENERATED = 0.7, 2000  # scenes
+WHOLE_PICTURES_ONLY = "finder"  # it would learn to overlook a disc that nobody labelled
+NO_EXTRA = (
+    "training needs the `train` extra ({name} is missing). On Linux, install PyTorch's CPU build first, as pytorch.org"
+    ' shows, or pip fetches gigabytes for a graphics card. Then, in the checkout: pip install ".[train]"'
+)
+
+
+@dataclass(frozen=True)
+class Training:
+    models: Path
+    pictures: int  # that were learned from
+    before: Evaluation | None  # on the held-out recordings; None if there are none
+    after: Evaluation | None
+
+
+def train(
+    dataset: File,
+    out: File | None = None,
+    *,
+    steps: int = STEPS,
+    seed: int = 1,
+    catalog: File | None = None,
+    assets: File | None = None,
+    models: File | None = None,
+    on_progress: OnStep = quietly,
+    on_warning: OnWarning = log,
+    on_error: OnError = log,
+) -> Training:
+    """Fine-tune the bundled models, or those in `models`, on a dataset's confirmed labels.
+
+    They are written to `out`, by default the dataset's folder `models`.
+    """
+    try:
+        from slamvision.training.fitting import RECIPES
+        from slamvision.training.tuning import tune
+    except ImportError as error:
+        raise SlamvisionError(NO_EXTRA.format(name=error.name)) from error
+    if steps < 1:
+        raise SlamvisionError(f"the steps must be 1 or more, not {steps}")
+    folder, start, art = Dataset(dataset), models_folder(models), assets_or_plain(Path(assets) if assets else None)
+    target = _checked_target(Path(out or folder.folder / "models"), start)
+    old_models, spent = Labeller(None, catalog, start, on_warning), tuned_on(start)
+    lessons, exam = _divided(folder, spent, on_warning, on_error)
+    whole, partial_scenes = _own_scenes(folder, lessons, Eye(start), Dice(seed), on_progress, on_error)
+    if not any(label.visible for scene in (*whole, *partial_scenes) for label in scene.labels):
+        raise InputError(folder.folder, "no confirmed disc is left to learn from; run `dataset review` first")
+    crowds, wanted, generated = Crowds(art, seed), min(MOST_GENERATED, math.ceil(GENERATED_PER_STEP * steps) + 3), []
+    for done in range(wanted):
+        on_progress("scenes generated", done, wanted)
+        generated.append(crowds.make())
+    files = {file.name: file.read_bytes() for file in model_files(start)}
+    for name, recipe in RECIPES.items():
+        if own := whole if name == WHOLE_PICTURES_ONLY else whole + partial_scenes:
+            model, on_step = model_file(f"{name}.onnx", start), partial(_report, on_progress, name, steps)
+            files[model.name] = tune(model, recipe, own, generated, steps, seed, on_step)
+    note_tuning(target, spent | {record.recording for record in lessons}, steps, seed)
+    for name, data in files.items():
+        write_atomically(target / name, data)
+    if not exam:
+        return Training(target, len(lessons), None, None)
+    before = grade(folder, exam, old_models, on_progress, on_error)
+    after = grade(folder, exam, Labeller(None, catalog, target, on_warning), on_progress, lambda _: None)
+    if len(after.mistakes) > len(before.mistakes):
+        on_warning("the new models make more mistakes than the old on the held-out pictures; keep to the old ones")
+    return Training(target, len(lessons), before, after)
+
+
+def _checked_target(target: Path, start: Path | None) -> Path:
+    if any(target.resolve() == folder.resolve() for folder in {MODELS, *(file.parent for file in model_files(start))}):
+        raise InputError(target, "these are the models to start from; name another folder for the new ones")
+    if not is_vacant(target) and not (target / NOTE).exists():
+        raise InputError(target, "this holds other files; name a new folder for the models")
+    target.mkdir(parents=True, exist_ok=True)  # a folder that cannot be made is better known before the work
+    return target
+
+
+def _divided(
+    dataset: Dataset, spent: frozenset[str], warn: OnWarning, on_error: OnError
+) -> tuple[list[LabelledPicture], list[LabelledPicture]]:
+    """The pictures to learn from, and those to be tested on."""
+    records = list(dataset.records(on_error))
+    usable = [each for each in records if each.status == "confirmed" or any(x.by != "model" for x in each.labels)]
+    if not usable:
+        raise InputError(dataset.folder, "no label is confirmed; run `dataset review` first")
+    if len(usable) < len(records):
+        warn(f"{len(records) - len(usable)} of {len(records)} pictures have no confirmed label, and are left out")
+    confirmed = [each for each in usable if each.status == "confirmed"]
+    held = splits.held_out(confirmed, spent)
+    if not held:
+        warn("old and new cannot be compared: that needs confirmed pictures of two recordings, one of them new")
+    return [each for each in usable if each.recording not in held], [
+        each for each in confirmed if each.recording in held
+    ]
+
+
+def _own_scenes(
+    dataset: Dataset, records: Sequence[LabelledPicture], eye: Eye, dice: Dice, on_progress: OnStep, on_error: OnError
+) -> tuple[list[Crowd], list[Crowd]]:
+    """Of the pictures that are confirmed throughout, and of the others."""
+    whole, partly = list[Crowd](), list[Crowd]()
+    chosen = dice.sample(records, min(len(records), MOST_OWN_SCENES))
+    count = min(SCENES_EACH, MOST_OWN_SCENES // len(chosen))
+    for done, record in enumerate(chosen):
+        on_progress("pictures prepared", done, len(chosen))
+        try:
+            picture = dataset.picture(record)
+        except InputError as error:
+            on_error(error)
+            continue
+        radius = next((label.outline.radius for label in record.labels if label.is_disc), None)
+        scenes = scenes_of(record, picture, eye.look(picture, radius), count, dice)
+        (whole if record.status == "confirmed" else partly).extend(scenes)
+    return whole, partly
+
+
+def _report(on_progress: OnStep, name: str, steps: int, done: int, loss: float) -> None:
+    on_progress(f"steps of the {name} model, loss {loss:.2f}", done, steps)

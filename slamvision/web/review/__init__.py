@@ -1,0 +1,1 @@
+"""The page on which people check the labels of a dataset."""

@@ -1,0 +1,43 @@
+import argparse
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from dataset import made_up
+
+import slamvision
+from slamvision.bundled_files import MODELS_VARIABLE
+from slamvision.cli import build_parser
+
+
+def commands(parser):
+    for action in parser._actions:
+        if isinstance(action, argparse._SubParsersAction):
+            yield from (each for command in action.choices.values() for each in commands(command))
+    if parser.get_default("run"):
+        yield parser
+
+
+def test_every_command_takes_models():
+    assert [each.prog for each in commands(build_parser()) if "--models DIR" not in each.format_usage()] == []
+
+
+def test_the_models_of_that_folder_are_used_for_that_run_alone(run):
+    Path("mine").mkdir()
+    assert "mine: this folder holds no model" in run("detect", "clear.png", "--models", "mine").err
+    assert "lost: no such folder" in run("detect", "clear.png", "--models", "lost").err
+    Path("mine/face.onnx").write_text("not a model")
+    ran = run("detect", "clear.png", "--models", "mine")
+    assert (ran.status, f"{Path('mine/face.onnx')}: not a usable" in ran.err) == (1, True)
+    assert MODELS_VARIABLE not in os.environ
+    with pytest.raises(slamvision.InputError, match=r"face\.onnx: not a usable"):
+        slamvision.detect("clear.png", models="mine")
+
+
+def test_training_without_the_extra_says_what_to_install(run, monkeypatch):
+    made_up.dataset("set")
+    monkeypatch.setitem(sys.modules, "torch", None)
+    monkeypatch.delitem(sys.modules, "slamvision.training.fitting", raising=False)
+    ran = run("train", "set")
+    assert (ran.status, "CPU build" in ran.err, "[train]" in ran.err) == (1, True, True)

@@ -1,0 +1,74 @@
+import numpy as np
+import pytest
+from dataset import made_up
+
+from slamvision import InputError, train
+from slamvision.bundled_files import MODELS, model_file
+from slamvision.sighting import Sighting, View
+from slamvision.synth.dice import Dice
+from slamvision.synth.render import LIMB
+from slamvision.training.own_scenes import scenes_of
+from slamvision.vision.runtime import open_model
+
+UNSEEN = View(made_up.SIZE, ())
+
+
+@pytest.fixture
+def recipes():
+    pytest.importorskip("torch", reason="needs the `train` extra")
+    from slamvision.training.fitting import RECIPES
+
+    return RECIPES
+
+
+def test_scenes_keep_labels_on_their_pixels_and_teach_no_guess():
+    record = made_up.record()
+    for scene in scenes_of(record, made_up.picture(), UNSEEN, 3, Dice(1)):
+        picture, owners = scene.decode()
+        for index in (1, 6):
+            x, y = round(scene.labels[index].outline.x), round(scene.labels[index].outline.y)
+            assert owners[y, x] == index + 1
+            assert np.allclose(picture[y, x], (30 * index, 230, 255 - 30 * index), atol=8)
+        assert [index for index, label in enumerate(scene.labels) if label.visible] == [1, 2, 6]
+
+
+def test_hands_and_stacks_that_the_models_know_stay_in_the_lesson():
+    limbs, slammer = np.zeros((80, 120), np.float32), made_up.LABELS[6]
+    limbs[15:25, 25:35] = 1  # within the second disc
+    limbs[55:, :12] = 1  # reaches over the Slammer from the picture's edge
+    view = View(made_up.SIZE, (Sighting(slammer.outline, {}, covers=0.9),), limbs)
+    (scene,) = scenes_of(made_up.record().confirmed(), made_up.picture(), view, 1, Dice(1))
+    owners, front, covered = scene.decode()[1], scene.labels[1].outline, scene.labels[6].outline
+    assert owners[round(front.y), round(front.x)] == 2
+    assert owners[round(covered.y), round(covered.x - 0.9 * covered.radius)] == LIMB
+    assert [index for index, label in enumerate(scene.labels) if label.covers] == [3, 6]
+
+
+def test_every_bundled_model_is_tuned_and_learns_its_lesson(recipes, tmp_path):
+    import torch
+
+    from slamvision.training.tuning import tune
+
+    assert {f"{name}.onnx" for name in recipes} == {file.name for file in MODELS.glob("*.onnx")}
+    scenes = list(scenes_of(made_up.record().confirmed(), made_up.picture(), UNSEEN, 2, Dice(1)))
+    for name, recipe in recipes.items():
+        old, new = model_file(f"{name}.onnx"), tmp_path / f"{name}.onnx"
+        new.write_bytes(tune(old, recipe, scenes, scenes, 6, 1, lambda *_: None))
+        samples = recipe.samples(scenes, Dice(2))
+        pictures, *targets = (np.stack(column) for column in zip(*(next(samples) for _ in range(16)), strict=True))
+        losses = []
+        for model in (old, new):
+            given = {"pictures": pictures.transpose(0, 3, 1, 2).astype(np.float32)}
+            outputs = [torch.from_numpy(each) for each in open_model(model).run(None, given)]
+            parts = recipe.loss(outputs if outputs[1:] else outputs[0], [torch.from_numpy(each) for each in targets])
+            losses.append(sum(parts.values()))
+        assert losses[1] < 0.9 * losses[0]
+        assert new.stat().st_size == pytest.approx(old.stat().st_size, rel=0.01)
+
+
+def test_training_refuses_guesses_and_folders_that_it_would_spoil(recipes, tmp_path):
+    guesses = [label.changed(by="model") for label in made_up.LABELS]
+    dataset = made_up.dataset(tmp_path, made_up.record(labels=guesses, status="open"))
+    for out, cause in ((None, "no label is confirmed"), (MODELS, "models to start from"), (tmp_path, "other files")):
+        with pytest.raises(InputError, match=cause):
+            train(dataset.folder, out)
