@@ -12,6 +12,7 @@ from slamvision.judge.following.follower import Follower, Remark, Ruling, Status
 from slamvision.judge.scoresheet import Scoresheet
 from slamvision.judge.verdict import Question, Verdict
 from slamvision.referee.events import Event, Phase, PhaseChanged, RoundScored
+from slamvision.referee.heap import trim_heap
 from slamvision.referee.lookout import Lookout
 from slamvision.referee.photos import judge_photo
 from slamvision.referee.umpire import Umpire
@@ -102,6 +103,7 @@ class Sitting:
                     if not self._sheet.drop_if_void(step.time):
                         scored = self._sheet.record(step.verdict, step.time)
                         yield RoundScored(self._time, scored, picture_of(step.still), step.still.field)
+                    trim_heap()
 
     def _photo(self, frame: Frame) -> Iterator[Event]:
         """A source of one frame shows one result."""

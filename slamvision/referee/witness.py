@@ -77,6 +77,8 @@ class PictureWitness:
     def forget(self) -> None:
         """After a verdict, so that memory does not grow with the match."""
         self._examined.clear()
+        self._faces.clear()
+        self._compared.cache_clear()
 
     def _face(self, glimpse: Glimpse) -> Face:
         if glimpse.sighting not in self._faces:

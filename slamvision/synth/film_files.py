@@ -13,7 +13,7 @@ import numpy as np
 from slamvision.arrays import Picture
 from slamvision.synth.dice import Dice
 from slamvision.synth.film_script import RATE, Hand, Shot
-from slamvision.synth.films import PLAYERS, Film
+from slamvision.synth.films import PLAYERS, Film, FilmedRound
 from slamvision.synth.render import Stage
 from slamvision.synth.tables import Table
 from slamvision.synth.things import Body, hand
@@ -108,3 +108,7 @@ def write_truth(film: Film, path: Path) -> None:
         for round_ in film.rounds
     ]
     path.write_text(json.dumps({"rounds": rounds}, indent=2) + "\n", "utf-8")
+
+
+def read_truth(path: Path) -> list[FilmedRound]:
+    return [FilmedRound(**round_) for round_ in json.loads(path.read_text("utf-8"))["rounds"]]

@@ -22,10 +22,10 @@ def open_model(path: Path) -> Any:
     options.enable_cpu_mem_arena = False  # picture sizes vary, and an arena keeps the largest for ever
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # the decoder needs those cycles
     try:
-        model = path.read_bytes()
+        path.open("rb").close()
     except OSError as error:
         raise InputError(path, f"cannot read the model ({error.strerror}); install slamvision again") from error
-    try:
-        return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
+    try:  # by path, as a session keeps the bytes that it is given beside its own copy
+        return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # its error types share no base
         raise InputError(path, "not a usable ONNX model; install slamvision again") from error
