@@ -117,37 +117,24 @@ def photo_rows(photos: Inputs, repeats: int) -> Rows:
 
 
 def live_rows(films: Inputs) -> Rows:
-    """The moment of rest is the referee's own. Where it asks to uncover, that request is its answer."""
-    from slamvision.capture.live import LiveSource
-    from slamvision.capture.source import Frames
-    from slamvision.capture.video_file import VideoFile
+    """The moments of rest are the referee's own. After uncovering, the rest begins when the hand has left."""
+    from slamvision.evaluation.paced import PacedVideo
     from slamvision.judge.scoresheet import Scoresheet
     from slamvision.referee.events import Phase, RoundScored
     from slamvision.referee.referee import Referee
     from slamvision.referee.umpire import Umpire
     from slamvision.store import read_match_file
 
-    class Replay(LiveSource):
-        """Delivers each frame at its own time, as a camera would, whether or not the referee keeps up."""
-
-        began = 0.0
-
-        def _connect(self) -> Frames:
-            for index, frame in enumerate(VideoFile(self.name, every_frame=True).frames()):
-                if index == 0:
-                    self.began = time.perf_counter() - frame.time
-                time.sleep(max(0.0, self.began + frame.time - time.perf_counter()))
-                yield frame
-            self._closed.set()
-
-    yield "Film, live", "Rest at", "Asked to uncover after", "Verdict after"
+    yield "Film, live", "Rest at", "Verdict or request to uncover after", "Last uncovering at", "Verdict after"
     for film, match in films:
-        umpire, camera, asked = Umpire(read_match_file(match)), Replay(str(film)), None
+        umpire, camera, asked = Umpire(read_match_file(match)), PacedVideo(film), None
         for event in Referee(umpire, Scoresheet(umpire.plan)).follow(camera):
-            now = time.perf_counter() - camera.began
+            now = camera.clock
             if isinstance(event, RoundScored):
-                rest = event.round.time or 0.0
-                yield label(film), f"{rest:.1f} s", f"{asked - rest:.2f} s" if asked else "", f"{now - rest:.2f} s"
+                rest, last = event.round.time or 0.0, event.picture_time or 0.0
+                uncovering = (f"{last:.1f} s", f"{now - last:.2f} s") if last > rest else ("", "")
+                name = label(match) + ", under review" * event.round.needs_review
+                yield name, f"{rest:.1f} s", f"{(asked or now) - rest:.2f} s", *uncovering
                 asked = None
             elif event.phase is Phase.UNCOVER:
                 asked = asked or now

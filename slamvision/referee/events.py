@@ -23,6 +23,7 @@ class RoundScored:
     round: ScoredRound[Verdict]
     picture: Picture  # the still in which the calls' outlines lie
     field: Array | None  # the border, in that picture
+    picture_time: float | None = None  # when its rest began: the slam's own, or the one after the last uncovering
 
 
 Event = PhaseChanged | RoundScored

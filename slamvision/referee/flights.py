@@ -8,7 +8,7 @@ import numpy as np
 from slamvision.arrays import Array
 from slamvision.capture.difference import RIM, difference
 from slamvision.capture.view import View
-from slamvision.judge.following.still import NO_MOTION, Motion
+from slamvision.judge.following.still import MOST_OUTBOUND, NO_MOTION, Motion, Point
 from slamvision.referee.foreground import GAP, Plane
 
 ARM_AREA = 2.5  # disc faces, for something that reaches in from the picture's edge
@@ -17,6 +17,7 @@ ARM_REACH = 2.5  # radii; scraps of an arm's shadow lie this near it
 VACATED = 0.2  # disc faces of a loose thing's place that are floor again in the next frame
 CONTRAST = 10  # grey levels by which they change; less is a mask that flickers
 NEAR_FIELD = 3.0  # radii
+NEAR_EDGE = 3.0  # radii from the picture's edge; a fast disc covers this between two frames
 LONGEST_STEP = 0.25  # seconds between frames; in a longer gap a hand may have come and gone
 
 
@@ -29,13 +30,15 @@ class FlightWatch:
     def watch(self, floor: View, view: View, plane: Plane) -> None:
         changed = difference(floor, view)
         arm, loose = _sort(changed, plane)
-        step, flew = 0.0, False
+        step, flew, outbound = 0.0, False, self.motion.outbound
         if self._last:
             last, was_loose = self._last
             step = (view.frame.time - last.frame.time) / self._slowdown
             vacated = (was_loose > 0) & (cv2.dilate(changed, np.ones((3, 3), np.uint8)) == 0)
             vacated &= cv2.absdiff(last.smooth, view.smooth) > CONTRAST
             flew = step < LONGEST_STEP and int(vacated.sum()) > VACATED * plane.face
+            if flew and self.motion.flights:  # the first may be the Slammer on its way in
+                outbound = (*outbound, *_outbound(vacated, view, plane))[-MOST_OUTBOUND:]
         self._last, motion = (view, loose), self.motion
         self.motion = replace(
             motion,
@@ -45,12 +48,24 @@ class FlightWatch:
             free_flights=motion.free_flights + (flew and not arm),
             flight_seconds=motion.flight_seconds + step * flew,
             handled_seconds=motion.handled_seconds + step * (arm and motion.thrown and not flew),
+            outbound=outbound,
         )
 
     def take(self) -> Motion:
         """All that was seen since the last call."""
         motion, self.motion, self._last = self.motion, NO_MOTION, None
         return motion
+
+
+def _outbound(vacated: Array, view: View, plane: Plane) -> list[Point]:
+    """Of the places that things have just left, those beyond the field or near the edge, in the frame's pixels."""
+    _, _, stats, centres = cv2.connectedComponentsWithStats(vacated.astype(np.uint8))
+    scale, (width, height) = view.frame.size[0] / plane.size[0], plane.size
+    return [
+        (x * scale, y * scale)
+        for x, y in centres[1:][stats[1:, cv2.CC_STAT_AREA] > VACATED * plane.face].tolist()
+        if not plane.field[round(y), round(x)] or min(x, y, width - x, height - y) < NEAR_EDGE * plane.radius
+    ]
 
 
 def _sort(changed: Array, plane: Plane) -> tuple[bool, Array]:

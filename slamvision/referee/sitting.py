@@ -8,7 +8,8 @@ from slamvision.arrays import Array
 from slamvision.capture import events as gate
 from slamvision.capture.frame import Frame
 from slamvision.capture.stillness import Stillness
-from slamvision.judge.following.follower import Follower, Remark, Ruling, Status, Step
+from slamvision.judge.following.follower import Follower
+from slamvision.judge.following.steps import Remark, Ruling, Status, Step
 from slamvision.judge.scoresheet import Scoresheet
 from slamvision.judge.verdict import Question, Verdict
 from slamvision.referee.events import Event, Phase, PhaseChanged, RoundScored
@@ -51,6 +52,8 @@ class Sitting:
         yield from self._told(self._steps(events))
         if self._gate.moving and self._gate.latest.frame is frame and self._lookout.watch(self._gate.latest).arm:
             yield from self._told(self._follower.confirm())
+        if not events:
+            self._follower.use_spare_time()
 
     def finish(self) -> Iterator[Event]:
         if self._first:
@@ -102,7 +105,7 @@ class Sitting:
                     self._witness.forget()
                     if not self._sheet.drop_if_void(step.time):
                         scored = self._sheet.record(step.verdict, step.time)
-                        yield RoundScored(self._time, scored, picture_of(step.still), step.still.field)
+                        yield RoundScored(self._time, scored, picture_of(step.still), step.still.field, step.still.time)
                     trim_heap()
 
     def _photo(self, frame: Frame) -> Iterator[Event]:

@@ -13,6 +13,7 @@ from slamvision.judge.setting import Setting
 from slamvision.judge.verdict import Verdict
 from slamvision.referee.glance import correlation
 from slamvision.referee.mirror import MirrorCheck
+from slamvision.referee.recall import Recall
 from slamvision.referee.umpire import Umpire
 from slamvision.rules import Pool
 from slamvision.sighting import Look, Sighting
@@ -38,6 +39,8 @@ class PictureWitness:
     def __init__(self, umpire: Umpire, sheet: Scoresheet[Verdict], caveats: tuple[str, ...] = ()) -> None:
         self._umpire, self._sheet, self._caveats = umpire, sheet, caveats
         self._mirror = MirrorCheck(umpire)
+        self._recall = Recall()
+        self._recalled: dict[Sighting, Sighting] = {}
         self._examined: dict[tuple[Sighting, Pool | None], Sighting] = {}
         self._faces: dict[Sighting, Face] = {}
         self._compared = lru_cache(maxsize=REMEMBERED_FACES)(_compared)
@@ -52,7 +55,18 @@ class PictureWitness:
         if key not in self._examined:
             (self._examined[key],) = self._umpire.examine(picture, [glimpse.sighting], pool)
             self._mirror.check(picture, self._examined[key], pool)
+            self._recall.note(picture, self._examined[key])
+            self._recalled.clear()
         return self._examined[key]
+
+    def recall(self, glimpse: Glimpse) -> Sighting:
+        examined = self.examine(glimpse)
+        if examined not in self._recalled:
+            self._recalled[examined] = self._recall.recall(picture_of(glimpse.still), examined)
+        return self._recalled[examined]
+
+    def note_stack(self, top: Glimpse) -> None:
+        self._recall.note_stack(picture_of(top.still), top.sighting)
 
     def resemblance(self, first: Glimpse, second: Glimpse) -> float:
         faces = [self._face(glimpse) for glimpse in _lesser_first(first, second)]
@@ -77,6 +91,7 @@ class PictureWitness:
     def forget(self) -> None:
         """After a verdict, so that memory does not grow with the match."""
         self._examined.clear()
+        self._recalled.clear()
         self._faces.clear()
         self._compared.cache_clear()
 

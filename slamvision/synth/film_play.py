@@ -64,6 +64,13 @@ def scatter(script: Script, at: Point, piles: bool) -> dict[Piece, Puck]:
     return ends
 
 
+def send_away(script: Script, ends: dict[Piece, Puck]) -> Piece:
+    """The last disc is to end up out of the picture."""
+    piece, heading = script.discs[-1], script.dice.turn()
+    ends[piece] = replace(ends[piece], x=script.away * math.cos(heading), y=script.away * math.sin(heading))
+    return piece
+
+
 def throw(script: Script, ends: dict[Piece, Puck], slammer_stays: bool) -> None:
     """The hand lets go and leaves, while the Slammer and the discs that it hit fly to their places."""
     dice, slammer = script.dice, script.slammer
@@ -101,8 +108,8 @@ def _in_flight(start: Puck, end: Puck, share: float) -> Puck:
     )
 
 
-def uncover(script: Script, in_steps: bool) -> None:
-    """Slides away each disc that lies on another."""
+def uncover(script: Script, in_steps: bool, lost: Piece | None = None) -> None:
+    """Slides away each disc that lies on another, and brings back one that was lost."""
     for piece in sorted(script.discs, key=lambda piece: -piece.puck.z if piece.puck else 0):
         puck = piece.puck
         if puck and any(puck.gap(low) < COVERED_GAP and low.z < puck.z for low in script.lying(but=piece)):
@@ -110,6 +117,8 @@ def uncover(script: Script, in_steps: bool) -> None:
             if in_steps:
                 script.withdraw()
                 script.wait(1.0)
+    if lost:
+        script.carry(lost, script.free_place(), flipped=True)
     if script.hand:
         script.withdraw()
         script.wait(1.3)

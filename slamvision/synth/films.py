@@ -22,6 +22,7 @@ ROUND_KINDS = (
     "focus",
     "bump",
 )
+DROPPED = "dropped"  # a flipped disc flies out of the picture, and is put back while a pile is uncovered
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,10 @@ def film_slam(script: Script, kind: str, at: Point, player: str) -> FilmedRound:
     dice, start = script.dice, script.time
     play.aim(script, at, 0 if kind == "quick" else dice.uniform(0.3, 0.9))
     ends = {} if kind == "miss" else play.scatter(script, at, piles=kind not in ("spread", "rest"))
+    lost = play.send_away(script, ends) if kind == DROPPED else None
     play.throw(script, ends, slammer_stays=dice.chance(0.6))
+    if lost:
+        lost.puck = None
     time, power = script.time, play.flipped_power(script)
     if kind == "rest":
         x, y = place_of(dice.choice(script.discs))
@@ -90,7 +94,7 @@ def film_slam(script: Script, kind: str, at: Point, player: str) -> FilmedRound:
         script.withdraw()
     script.wait(0.35 if kind == "quick" else 1.3)
     if kind != "miss":
-        play.uncover(script, in_steps=kind == "steps")
+        play.uncover(script, in_steps=kind == "steps", lost=lost)
     if kind == "nudge":
         play.nudge(script)
         script.wait(0.9)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from slamvision.geometry import Ellipse
-from slamvision.judge.following.follower import Follower, Remark, Ruling, Status, Step
+from slamvision.judge.following.follower import Follower
+from slamvision.judge.following.steps import Remark, Ruling, Status, Step
 from slamvision.judge.following.still import Glimpse, Motion, Still
 from slamvision.judge.setting import Setting
 from slamvision.judge.verdict import Verdict
@@ -59,6 +60,7 @@ class Table:
         self.time = 0.0
         self.bump = 0.0  # pixels by which the picture has shifted to the right
         self.examined = 0
+        self.stack_tops: list[str] = []
 
     def show(self, *things: Thing, after: Motion = BY_HAND, hand: tuple | None = None, lasts: bool = True) -> None:
         """`hand` is the left, top, right and bottom of what a hand hides."""
@@ -116,6 +118,12 @@ class Table:
         thing = self._thing(glimpse)
         legible = thing.look is Look.REVERSE and thing.visible > 0.6
         return replace(glimpse.sighting, reading=Reading({POWERS[thing.name]: 0.999}, True) if legible else Reading())
+
+    def recall(self, glimpse: Glimpse) -> Sighting:
+        return self.examine(glimpse)
+
+    def note_stack(self, top: Glimpse) -> None:
+        self.stack_tops.append(self._thing(top).name)
 
     def resemblance(self, first: Glimpse, second: Glimpse) -> float:
         one, other = self._thing(first), self._thing(second)

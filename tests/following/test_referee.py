@@ -11,6 +11,7 @@ from slamvision.capture.frame import PictureFrame
 from slamvision.capture.opening import open_source
 from slamvision.capture.source import SlowMotion, Source
 from slamvision.judge.scoresheet import Scoresheet
+from slamvision.judge.verdict import Question
 from slamvision.referee import lookout
 from slamvision.referee.events import Phase, PhaseChanged, RoundScored
 from slamvision.referee.referee import Referee
@@ -20,7 +21,7 @@ from slamvision.store.match_file import read_match_file
 from slamvision.synth.assets import Assets
 from slamvision.synth.film_files import pictures, write_match_file, write_video
 from slamvision.synth.film_script import RATE
-from slamvision.synth.films import Film, stage_match
+from slamvision.synth.films import DROPPED, Film, stage_match
 from slamvision.synth.render import Stage
 from slamvision.synth.tables import Table
 
@@ -101,6 +102,18 @@ def test_each_slam_is_scored_once_at_its_time(follow, kinds):
         (truth.player, truth.flipped_power, False) for truth in film.rounds
     ]
     assert [r.time for r in scored] == pytest.approx([truth.time for truth in film.rounds], abs=0.7)
+
+
+def test_a_disc_that_flies_out_and_is_put_back_is_left_to_people(follow):
+    (scored,) = rounds(follow(Reel(filmed(DROPPED))))
+    assert [doubt.question for doubt in scored.verdict.doubts] == [Question.BORDER]
+
+
+def test_the_event_says_when_the_uncovering_ended(follow):
+    film = filmed("pile")
+    (scored,) = (event for event in follow(Reel(film)) if isinstance(event, RoundScored))
+    assert scored.picture_time == pytest.approx(film.rounds[0].end - 1.3, abs=0.3)
+    assert 0 < scored.time - scored.picture_time < 1
 
 
 def test_a_clear_slam_is_announced_within_a_second(follow):

@@ -78,6 +78,32 @@ def test_a_hand_that_aims_and_withdraws_is_only_remarked_on(table):
     assert "unseen round" in table.remarks[0]
 
 
+def test_an_unseen_miss_shows_when_the_other_player_aims(table):
+    table.show(slammer(600, 280), hand=OVER_STACK)
+    table.show(STACK, after=SUDDEN)
+    table.show(slammer(600, 400), hand=(560, 0, 760, 380))
+    table.show(*SPREAD, after=THROW)
+    assert (table.results, [ruling.time for ruling in table.rulings]) == ([None, 250], [8, 12])
+    assert "missed" in table.rulings[0].verdict.doubts[0].advice
+
+
+@pytest.mark.parametrize(
+    ("stack", "second_hand"), [(STACK, OVER_STACK), (replace(STACK, angle=1.0), (560, 0, 760, 380))]
+)
+def test_aiming_twice_or_at_another_stack_is_no_miss(table, stack, second_hand):
+    table.show(slammer(600, 280), hand=OVER_STACK)
+    table.show(stack)
+    table.show(slammer(600, 340), hand=second_hand)
+    table.show(*SPREAD, after=THROW)
+    assert table.results == [250]
+
+
+def test_only_the_top_of_a_stack_that_was_slammed_is_taken_for_a_front(table):
+    table.show(front("fox", 500, 300, covers=0.9))
+    table.show(*SPREAD, after=THROW)
+    assert table.stack_tops == ["fox"]
+
+
 def test_a_slammer_beside_the_stack_with_no_throw_seen_needs_review(table):
     table.show(STACK, slammer(740, 360))
     table.show(STACK)

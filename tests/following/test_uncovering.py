@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pytest
 from following.table import STACK, THROW, Table, front, reverse, slammer
 
 from slamvision.judge.verdict import Question
@@ -54,6 +55,44 @@ def test_a_disc_that_is_dropped_back_is_off_the_field(table):
     assert "hidden or off the field" in table.steps[-1].advice
     table.show(OWL, FOX_ASIDE, reverse("elk", 600, 500))
     assert (table.results, reasons(table)) == ([200], {50: Reason.OFF_FIELD})
+
+
+OUT_LEFT = ((190.0, 380.0), (90.0, 385.0))
+OUT_RIGHT = ((1150.0, 300.0),)
+SLAMMER = slammer(640, 600)
+
+
+@pytest.mark.parametrize(
+    ("outbound", "others", "elk", "result"),
+    [
+        pytest.param(OUT_LEFT, [SLAMMER], reverse("elk", 500, 550), None, id="a disc flew out"),
+        pytest.param(OUT_LEFT + OUT_RIGHT, [], reverse("elk", 500, 550), None, id="so did the Slammer"),
+        pytest.param(OUT_LEFT, [], reverse("elk", 500, 550), 250, id="only the Slammer did"),
+        pytest.param(OUT_LEFT, [slammer(80, 390)], reverse("elk", 500, 550), 250, id="it came down there"),
+        pytest.param(OUT_LEFT[::-1], [SLAMMER], reverse("elk", 500, 550), 250, id="it bounced back"),
+        pytest.param(OUT_LEFT, [SLAMMER], ELK_UNDER, 250, id="this one lies where the pile did"),
+        pytest.param(OUT_LEFT, [SLAMMER], front("elk", 500, 550), 200, id="it scores nothing either way"),
+    ],
+)
+def test_a_disc_that_may_have_been_put_back_while_uncovering_is_left_to_people(table, outbound, others, elk, result):
+    table.show(OWL, PILE, *others, after=replace(THROW, outbound=outbound))
+    table.show(OWL, FOX_ASIDE, elk, *others)
+    assert table.results == [result]
+
+
+def test_a_pattern_in_the_floor_is_not_taken_for_an_uncovered_disc():
+    table, pattern = Table(), reverse("owl", 100, 100, visible=0.3)
+    table.show(STACK, pattern)
+    table.show(OWL, PILE, pattern, after=THROW)
+    table.show(OWL, FOX_ASIDE, ELK_UNDER, replace(pattern, sighted=False))
+    assert table.results == [250]
+
+
+def test_faces_in_plain_view_are_read_while_people_uncover(table):
+    table.show(OWL, PILE, reverse("elk", 720, 400, visible=0.3, sighted=False), after=THROW)
+    for _ in range(5):
+        table.follower.use_spare_time()
+    assert table.examined == 2
 
 
 def test_a_disc_that_was_overlooked_is_not_off_the_field(table):

@@ -1,12 +1,14 @@
 """The state machine: from stills to phases, and to exactly one verdict for each slam."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
+from slamvision.judge.following.aims import Aims
 from slamvision.judge.following.phase import Phase
 from slamvision.judge.following.slams import MAYBE_MISS, TOUCHED, Change, Slam, motion_up_to
 from slamvision.judge.following.stack import lone_stack_in, stack_in
 from slamvision.judge.following.staying import also_in, stayed
+from slamvision.judge.following.steps import Remark, Ruling, Status, Step
 from slamvision.judge.following.still import Glimpse, Still, Witness, is_surely_slammer
 from slamvision.judge.following.tally import Tally
 from slamvision.judge.verdict import Question, Verdict
@@ -21,29 +23,6 @@ FREE_FIELD = "take your hands off the field"
 NEVER_FREE = "a hand hid the field until the end: say what flipped"
 
 
-@dataclass(frozen=True)
-class Status:
-    phase: Phase
-    advice: str | None = None
-
-
-@dataclass(frozen=True)
-class Ruling:
-    time: float  # when the slam came to rest
-    verdict: Verdict
-    still: Still  # in which its outlines lie
-
-
-@dataclass(frozen=True)
-class Remark:
-    """Something that was taken for no slam, or came too late, and that people may see otherwise."""
-
-    text: str
-
-
-Step = Status | Ruling | Remark
-
-
 class Follower:
     """For one source. Record each ruling before asking for the next step, as the coming round depends on it."""
 
@@ -54,6 +33,7 @@ class Follower:
         self._covered: list[Still] = []  # those since
         self._slammer: Sighting | None = None  # as last seen for certain
         self._spares: list[Glimpse] = []
+        self._aims = Aims(witness)
         self._confirmed = False  # the first still of the slam was no pause
         self._tally: Tally | None = None
         self._verdict: Verdict | None = None  # on the tally as it stands
@@ -78,7 +58,7 @@ class Follower:
             self._before = still
             yield self._idle(still)
         elif still.hand is not None:
-            yield from self._see_covered(still)
+            yield from self._see_covered(self._before, still)
         else:
             change = Change(self._before, self._covered, still, self._witness)
             before, self._before, self._covered = self._before, still, []
@@ -89,6 +69,7 @@ class Follower:
             elif slam := change.slam():
                 yield from self._open(slam, still)
             else:
+                self._aims.see_free(still)
                 yield from self._remarks(change)
                 yield self._idle(still)
 
@@ -111,6 +92,11 @@ class Follower:
             if self._before and lone_stack_in(self._before):  # after a miss, the next player may slam at once
                 yield self._enter(Phase.READY)
 
+    def use_spare_time(self) -> None:
+        """Does a little of the work that the coming verdict will need."""
+        if self._tally and self.phase is Phase.UNCOVER:
+            self._tally.read_one()
+
     def finish(self) -> Iterator[Step]:
         """The source has ended."""
         if self._tally:
@@ -118,7 +104,10 @@ class Follower:
         elif self._before and (stack := stack_in(self._before)) and motion_up_to(self._covered).thrown:
             yield from self._close(Tally(Slam(self._before, self._covered[-1], stack, (NEVER_FREE,)), self._witness))
 
-    def _see_covered(self, still: Still) -> Iterator[Step]:
+    def _see_covered(self, before: Still, still: Still) -> Iterator[Step]:
+        if not self._tally and (miss := self._aims.see_covered(before, still)):
+            yield from self._close(Tally(miss, self._witness))
+            yield self._enter(Phase.MOVING)
         self._covered.append(still)
         if len(self._covered) > MOST_COVERED:
             dropped, kept = self._covered[:2]
@@ -168,6 +157,7 @@ class Follower:
 
     def _open(self, slam: Slam, still: Still) -> Iterator[Step]:
         yield self._enter(Phase.READING)
+        self._aims.forget()
         self._tally = tally = Tally(slam, self._witness, self._slammer)
         self._spares, self._confirmed = tally.spares, False
         if still is not slam.first:

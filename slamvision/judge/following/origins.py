@@ -14,6 +14,7 @@ from slamvision.rules import OnBorder, Reason
 from slamvision.sighting import Sighting
 
 UNDER = 1.0  # radii between centres; a disc that is found so near its cover was not moved
+OVERLAPPED = 2.0  # radii between centres; nearer, it may have lain there partly covered
 PEEP = 0.35  # radii; a disc that sticks out further from under its cover is sighted
 MAY_HIDE = 0.03  # chance; a neat pile seen from above gets little more than a single disc
 OFF_FIELD = Lie(Reason.OFF_FIELD, outside=True)
@@ -26,8 +27,9 @@ def lie_of_newcomer(
     tracks: Sequence[Track],
     disturbed: Sequence[Track],
     witness: Witness,
+    escaped: bool,
 ) -> Lie:
-    """`disturbed` are the tracks that have moved or gone since the previous still."""
+    """`disturbed` are the tracks that have moved or gone since the previous still. `escaped`: a disc may be away."""
     still, setting = glimpse.still, witness.setting(glimpse.still)
     as_found = lie_of(glimpse.sighting, still.sightings, setting)
     if (previous is first and first.under_hand(glimpse.outline_in(first))) or also_in(glimpse, first, witness):
@@ -46,6 +48,8 @@ def lie_of_newcomer(
         return as_found if Lie(as_found.reason) in lies or any(lie.doubt for lie in lies) else _unsure(as_found)
     if not near and not covers:
         return _unsure(as_found)
+    if escaped and all(shift(track.last, glimpse) > OVERLAPPED for track in disturbed):  # drawn out, or put back?
+        return Lie(doubt=Question.BORDER)
     return lies.pop() if len(lies) == 1 else Lie(doubt=Question.BORDER)
 
 

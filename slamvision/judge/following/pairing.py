@@ -42,7 +42,10 @@ def pair(tracks: Sequence[Track], still: Still, witness: Witness) -> Pairing:
             glimpses.remove(glimpse)
         else:
             loose.append(track)
-    pairs += _pair_moved(loose, glimpses, witness)
+    # One that still shows where it lay, though it was not sighted, must not be taken for a newcomer elsewhere.
+    unsighted = [t for t in loose if t.bystander and not any(same_place(t.last, g) for g in glimpses)]
+    idle = [track for track in unsighted if track.present and _is_overlooked(track, pairs, still, witness)]
+    pairs += _pair_moved([track for track in loose if track not in idle], glimpses, witness)
     unpaired = [track for track in loose if all(pair.track is not track for pair in pairs)]
     newcomers = [glimpse for glimpse in glimpses if all(pair.glimpse is not glimpse for pair in pairs)]
     overlooked = [t for t in unpaired if t.present and _is_overlooked(t, pairs, still, witness)]
@@ -78,7 +81,8 @@ def _pair_moved(tracks: Sequence[Track], glimpses: Sequence[Glimpse], witness: W
 def _weight(track: Track, glimpse: Glimpse, witness: Witness) -> float:
     """For their being the same thing with the same face up."""
     evidence = witness.resemblance(track.best, glimpse)
-    weight = evidence + VANISHED * track.present + IN_PLACE * same_place(track.last, glimpse)
+    expected = track.present and not track.bystander  # spares are cleared away
+    weight = evidence + VANISHED * expected + IN_PLACE * same_place(track.last, glimpse)
     if track.is_disc != is_disc(glimpse.sighting):
         return weight - OTHER_KIND
     sides = {track.side, sure_side(glimpse.sighting)}

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from slamvision.judge.following.stack import Stack, discs_in_play, lone_stack_in, stack_in, stack_of
 from slamvision.judge.following.staying import also_in, unmoved
-from slamvision.judge.following.still import NO_MOTION, Glimpse, Motion, Still, Witness, is_slammer, side_of
+from slamvision.judge.following.still import NO_MOTION, Glimpse, Motion, Point, Still, Witness, is_slammer, side_of
 from slamvision.sighting import Look, Sighting
 
 BESIDE_STACK = 4.0  # radii between centres; nobody lays the Slammer down where it is in the way
@@ -30,6 +30,7 @@ class Slam:
     first: Still  # the first picture of its result
     stack: Stack | None
     caveats: tuple[str, ...]
+    outbound: tuple[Point, ...] = ()
 
     def spares(self, witness: Witness) -> list[Sighting]:
         """The things of the first picture that lay there before, and so were not in the stack."""
@@ -190,7 +191,7 @@ class Change:
             caveats += (TOUCHED,)
         if motion.flight_seconds > LONGEST_FLIGHT_SECONDS:
             caveats += (SLOW_MOTION,)
-        return Slam(self._before, first, self.stack, caveats)
+        return Slam(self._before, first, self.stack, caveats, motion.outbound)
 
     def _shows_result(self, still: Still) -> bool:
         """A hand may hold a Slammer that looks like a disc, but that one does not stay where it is."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Protocol, TypeAlias
 
 import numpy as np
 
@@ -17,7 +17,10 @@ SURE_FLIGHTS = 2  # frames; a single one may show a finger's shadow
 BY_HAND = 1.8  # radii
 TELLING_VIEW = 0.4  # share of a face; the side of a smaller part is a guess
 SURE_SIDE = 0.9  # the model's chance
+MOST_OUTBOUND = 64  # places; a throw leaves fewer
 FIXED_CAMERA: Array = np.eye(2, 3)
+
+Point: TypeAlias = tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Motion:
     free_flights: int = 0  # those with no arm over the field at all; discs also slip from a hand that gathers them
     flight_seconds: float = 0.0
     handled_seconds: float = 0.0  # for which an arm moved over the field after the first flight
+    outbound: tuple[Point, ...] = ()  # where things flew beyond the field, or near the picture's edge
 
     @property
     def thrown(self) -> bool:
@@ -44,6 +48,7 @@ class Motion:
             self.free_flights + later.free_flights,
             self.flight_seconds + later.flight_seconds,
             self.handled_seconds + handled,
+            (self.outbound + later.outbound)[-MOST_OUTBOUND:],
         )
 
 
@@ -115,6 +120,12 @@ class Witness(Protocol):
 
     def examine(self, glimpse: Glimpse) -> Sighting:
         """With its likenesses and its print."""
+
+    def recall(self, glimpse: Glimpse) -> Sighting:
+        """As examined, with what other views of the same face have shown in this match."""
+
+    def note_stack(self, top: Glimpse) -> None:
+        """This topped a stack that was slammed, so it is a staked disc's front."""
 
     def resemblance(self, first: Glimpse, second: Glimpse) -> float:
         """The evidence, in nats, that they show the same face."""

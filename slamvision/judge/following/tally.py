@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from slamvision.judge.calls import judge
 from slamvision.judge.following import rulings
+from slamvision.judge.following.departures import may_have_lost_a_disc
 from slamvision.judge.following.origins import UNDER, lie_of_newcomer
 from slamvision.judge.following.pairing import Pair, pair
 from slamvision.judge.following.slams import Slam
@@ -26,11 +27,16 @@ class Tally:
         self._tracks = [Track.of(g := Glimpse(first, s), self._lie(g)) for s in first.sightings]
         spares = slam.spares(witness)
         self.spares = [Glimpse(first, spare) for spare in spares]
-        self._bystanders = [track for track in self._tracks if track.first.sighting in spares]
+        for track in self._tracks:
+            track.bystander = track.first.sighting in spares
+        self._escaped = may_have_lost_a_disc(slam)
+        self._unread: list[Track] = []  # in plain view, while others are still to be uncovered
+        if slam.stack and not slam.stack.strays and not slam.caveats:
+            witness.note_stack(slam.stack.top)
 
     @property
     def discs_seen(self) -> int:
-        return sum(track.is_disc and track not in self._bystanders for track in self._tracks)
+        return sum(track.is_disc and not track.bystander for track in self._tracks)
 
     def add(self, still: Still) -> None:
         pairing = pair(self._tracks, still, self._witness)
@@ -64,7 +70,8 @@ class Tally:
     def _origin(self, glimpse: Glimpse, disturbed: list[Track]) -> Lie:
         if not is_disc(glimpse.sighting):
             return self._lie(glimpse)
-        return lie_of_newcomer(glimpse, self.slam.first, self.still, self._tracks, disturbed, self._witness)
+        first = self.slam.first
+        return lie_of_newcomer(glimpse, first, self.still, self._tracks, disturbed, self._witness, self._escaped)
 
     def _follow(self, paired: Pair) -> None:
         track, glimpse = paired.track, paired.glimpse
@@ -74,11 +81,16 @@ class Tally:
         if any((rival.lie.reason is None) != (track.lie.reason is None) for rival in paired.rivals):
             track.lie = replace(track.lie, doubt=Question.BORDER)
 
+    def read_one(self) -> None:
+        """While people uncover, so that little is left to do when they have finished."""
+        if self._unread:
+            self._witness.examine(self._unread.pop().best)
+
     def verdict(self, *, final: bool = False) -> Verdict:
         """Until it is final, faces go unread as long as too few of them show."""
-        tracks = [track for track in self._tracks if track not in self._bystanders]
+        tracks = [track for track in self._tracks if not track.bystander]
         verdict = self._unmoved_stack(tracks) or self._judged(tracks, final)
-        others = [track.sighting_in(self.still, track.best.sighting) for track in self._bystanders if track.present]
+        others = [t.sighting_in(self.still, t.best.sighting) for t in self._tracks if t.bystander and t.present]
         caveats = (*self.slam.caveats, *self.slam.first.caveats, *self.still.caveats, *self._witness.caveats())
         verdict = rulings.with_bystanders(verdict, others)
         return rulings.with_caveats(verdict, caveats, self._witness.setting(self.still))
@@ -110,14 +122,22 @@ class Tally:
         showing = sum(not is_slammer(track.best.sighting) for track in tracks)
         if setting.pool and showing < len(setting.pool) and not final:
             verdict = rulings.awaiting_discs(self._judge(tracks, [track.best.sighting for track in tracks]))
+            self._unread = [track for track in tracks if track.is_settled]
         else:
-            verdict = self._judge(tracks, [witness.examine(track.best) for track in tracks])
-            doubted = {doubt.outline for doubt in verdict.doubts if doubt.question is not Question.BORDER}
-            if again := [track for track in tracks if track.last.outline_in(self.still) in doubted]:
-                for track in again:
-                    track.reconsider(witness)
-                verdict = self._judge(tracks, [witness.examine(track.best) for track in tracks])
+            verdict = self._read(tracks)
         return rulings.with_turned(verdict, [track.last.outline_in(self.still) for track in turned], setting)
+
+    def _read(self, tracks: list[Track]) -> Verdict:
+        """Other views of the faces are called on only where there is a doubt."""
+        witness = self._witness
+        verdict = self._judge(tracks, [witness.examine(track.best) for track in tracks])
+        doubted = {doubt.outline for doubt in verdict.doubts if doubt.question is not Question.BORDER}
+        if not doubted:
+            return verdict
+        for track in tracks:
+            if track.last.outline_in(self.still) in doubted:
+                track.reconsider(witness)
+        return self._judge(tracks, [witness.recall(track.best) for track in tracks])
 
     def _judge(self, tracks: list[Track], evidence: list[Sighting]) -> Verdict:
         sightings = [track.sighting_in(self.still, seen) for track, seen in zip(tracks, evidence, strict=True)]

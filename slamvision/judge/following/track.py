@@ -21,6 +21,7 @@ class Track:
     last: Glimpse
     present: bool = True  # false while it is lifted away or hidden again
     moved: bool = False
+    bystander: bool = False  # it lay there before the slam
     twins: tuple[Track, ...] = ()  # discs with the other side up that were gone when this one came
 
     @classmethod
@@ -36,6 +37,11 @@ class Track:
         """None until a view has shown enough of it."""
         return sure_side(self.first.sighting) or sure_side(self.best.sighting)
 
+    @property
+    def is_settled(self) -> bool:
+        """No later view will replace its best one."""
+        return self.best.sighting.visible > 1 - BETTER_VIEW and self.best.still.hand is None
+
     def follow(self, glimpse: Glimpse, moved: bool) -> None:
         self.last, self.present, self.moved = glimpse, True, self.moved or moved
         if glimpse.sighting.visible > self.best.sighting.visible + BETTER_VIEW or self.best.still.hand is not None:
@@ -48,8 +54,9 @@ class Track:
 
     def sighting_in(self, still: Still, evidence: Sighting) -> Sighting:
         """Its evidence, at the place where it now lies."""
-        first = self.first.sighting
-        looks = first.looks if first.visible > PLAIN_VIEW and sure_side(first) else evidence.looks
+        first, looks = self.first.sighting, evidence.looks
+        if first.visible > PLAIN_VIEW and (side := sure_side(first)) and first.looks[side] > looks[side]:
+            looks = first.looks
         covers = self.last.sighting.covers if self.present else 0.0
         return replace(evidence, outline=self.last.outline_in(still), looks=looks, covers=covers)
 

@@ -1,0 +1,75 @@
+"""Referees a looped recording live, at its own pace, and checks that memory stays flat and each slam counts once.
+
+It needs Linux. The film's first and last pictures must both have a free field.
+"""
+
+import argparse
+import math
+import resource
+import sys
+from collections import Counter
+from pathlib import Path
+
+from slamvision.capture.video_file import VideoFile
+from slamvision.evaluation.paced import PacedVideo
+from slamvision.judge.scoresheet import Scoresheet
+from slamvision.referee.events import RoundScored
+from slamvision.referee.referee import Referee
+from slamvision.referee.umpire import Umpire
+from slamvision.store import read_match_file
+from slamvision.synth.film_files import read_truth
+
+SAMPLES = Path(__file__).parent.parent / "samples"
+REPORTS = 6
+MOST_GROWTH = 1.1  # of the peak at the first report; the peak wavers with the frames that happen to be held
+
+
+def megabytes() -> tuple[float, float]:
+    """Resident now, and at the peak."""
+    pages = int(Path("/proc/self/statm").read_text().split()[1])
+    return pages * resource.getpagesize() / 2**20, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**10
+
+
+def main() -> bool:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--film", type=Path, default=SAMPLES / "demo.mp4")
+    parser.add_argument("--match", type=Path, default=SAMPLES / "demo.toml")
+    parser.add_argument("--truth", type=Path, default=SAMPLES / "demo-truth.json")
+    parser.add_argument("--minutes", type=float, default=60.0)
+    options = parser.parse_args()
+    truths, length = read_truth(options.truth), VideoFile(options.film).duration
+    if not length:
+        parser.error(f"{options.film} does not state its length")
+    loops = math.ceil(options.minutes * 60 / length)
+    umpire, peaks = Umpire(read_match_file(options.match)), list[float]()
+    seen, marks = Counter[tuple[float, int]](), Counter[str]()
+    print("| Minute | Rounds | Memory | Peak |\n|---|---|---|---|")
+
+    def report(second: float) -> None:
+        if second >= (len(peaks) + 1) * (loops * length - 1) / REPORTS:
+            now, peak = megabytes()
+            peaks.append(peak)
+            print(f"| {second / 60:.0f} | {marks.total()} | {now:.0f} MB | {peak:.0f} MB |", flush=True)
+
+    referee = Referee(umpire, Scoresheet(umpire.plan))
+    for event in referee.follow(PacedVideo(options.film, loops), on_progress=report):
+        if isinstance(event, RoundScored):
+            loop, second = divmod(event.round.time or 0.0, length)
+            index = next((i for i, truth in enumerate(truths) if truth.start <= second <= truth.end), None)
+            if index is None:
+                mark = "invented"
+            else:
+                seen[loop, index] += 1
+                right = event.round.flipped_power == truths[index].flipped_power
+                mark = "asked" if event.round.needs_review else "right" if right else "wrong unwarned"
+            marks[mark] += 1
+            if mark != "right":
+                print(f"loop {loop:.0f}, at {second:.1f} s: {mark}", *event.round.reasons, file=sys.stderr)
+    slams, once = loops * len(truths), sum(count == 1 for count in seen.values())
+    figures = (f"{mark} {marks[mark]}" for mark in ("invented", "right", "asked", "wrong unwarned"))
+    print(f"\nslams {slams}, counted once {once}", *figures, sep=", ")
+    return once < slams or bool(marks["invented"] + marks["wrong unwarned"]) or peaks[-1] > MOST_GROWTH * peaks[0]
+
+
+if __name__ == "__main__":
+    sys.exit(main())

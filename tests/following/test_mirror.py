@@ -1,0 +1,64 @@
+"""The mirror check, with a reader that can read a mark only where it is left of the disc's centre."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from slamvision.geometry import Ellipse
+from slamvision.referee.mirror import MIRRORED, MOST_TRIES, MirrorCheck
+from slamvision.sighting import Likeness, Look, Reading, Sighting
+
+LEGIBLE = Reading({200: 0.99}, True, "Owl", 0.9)
+PICTURE = cv2.circle(np.zeros((200, 400, 3), np.uint8), (80, 100), 5, (255, 255, 255), -1)
+
+
+class MarkReader:
+    def __init__(self):
+        self.readings = 0
+
+    def examine(self, picture, sightings, pool):
+        self.readings += 1
+        (sighting,) = sightings
+        legible = picture[round(sighting.outline.y), round(sighting.outline.x) - 20].any()
+        return [replace(sighting, reading=LEGIBLE if legible else Reading())]
+
+
+def disc(x, side=Look.REVERSE, **more):
+    return Sighting(Ellipse(x, 100, 40, 40), {look: float(look is side) for look in Look}, **more)
+
+
+def checked(*views):
+    """The caveats, and the readings that the check cost."""
+    reader = MarkReader()
+    check = MirrorCheck(reader)
+    for picture, sighting in views:
+        check.check(picture, *MarkReader().examine(picture, [sighting], None), None)
+    return check.caveats, reader.readings
+
+
+def test_print_that_reads_only_in_a_mirror_is_pointed_out():
+    assert checked((cv2.flip(PICTURE, 1), disc(299))) == ((MIRRORED,), 1)
+
+
+def test_one_legible_reverse_ends_the_check():
+    assert checked((PICTURE, disc(100)), (cv2.flip(PICTURE, 1), disc(299))) == ((), 1)
+
+
+def test_print_that_reads_neither_way_is_given_up():
+    assert checked(*[(np.zeros_like(PICTURE), disc(100))] * 10) == ((), MOST_TRIES)
+
+
+@pytest.mark.parametrize("sighting", [disc(299, Look.FRONT), disc(299, visible=0.5)])
+def test_fronts_and_covered_reverses_say_nothing(sighting):
+    assert checked((cv2.flip(PICTURE, 1), sighting)) == ((), 0)
+
+
+@pytest.mark.parametrize(("side", "caveats"), [(Look.REVERSE, ()), (Look.FRONT, (MIRRORED,))])
+def test_an_enrolled_reverse_proves_the_way_round_but_a_front_may_be_symmetric(side, caveats):
+    matched = disc(100, side, likenesses=(Likeness(0, side, 10, 15),))
+    assert (
+        checked((np.zeros_like(PICTURE), replace(matched, visible=0.7)), (cv2.flip(PICTURE, 1), disc(299)))[0]
+        == caveats
+    )
