@@ -1,18 +1,29 @@
-"""Hands freed memory back to the system."""
+"""Keeps glibc's heap from growing over a match. Other systems are left alone."""
 
 import ctypes
+import os
 import sys
-from collections.abc import Callable
 from functools import cache
+
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # see mallopt(3)
+PICTURE_BYTES = 2_000_000  # under a 720p picture; a lower limit would slow the models' many tensors
+SPARE_BYTES = 16_000_000  # at the heap's top; with the default, it would shrink and grow for every frame
+
+
+def keep_pictures_off_heap() -> None:
+    """Between lasting objects they leave gaps that add up. This holds for the process, unless its user has chosen."""
+    if (glibc := _glibc()) and "MALLOC_MMAP_THRESHOLD_" not in os.environ:
+        glibc.mallopt(M_MMAP_THRESHOLD, PICTURE_BYTES)
+        glibc.mallopt(M_TRIM_THRESHOLD, SPARE_BYTES)
 
 
 def trim_heap() -> None:
-    """glibc keeps the gaps that pictures leave between lasting objects, and they add up over a match."""
-    if trim := _malloc_trim():
-        trim(ctypes.c_size_t(0))
+    """Hands the gaps that remain back to the system."""
+    if glibc := _glibc():
+        glibc.malloc_trim(ctypes.c_size_t(0))
 
 
 @cache
-def _malloc_trim() -> Callable[[ctypes.c_size_t], int] | None:
-    """Only glibc has it; musl, macOS and Windows do not."""
-    return getattr(ctypes.CDLL(None), "malloc_trim", None) if sys.platform == "linux" else None
+def _glibc() -> ctypes.CDLL | None:
+    library = ctypes.CDLL(None) if sys.platform == "linux" else None
+    return library if hasattr(library, "gnu_get_libc_version") else None

@@ -13,7 +13,7 @@ from slamvision.judge.following.steps import Remark, Ruling, Status, Step
 from slamvision.judge.scoresheet import Scoresheet
 from slamvision.judge.verdict import Question, Verdict
 from slamvision.referee.events import Event, Phase, PhaseChanged, RoundScored
-from slamvision.referee.heap import trim_heap
+from slamvision.referee.heap import keep_pictures_off_heap, trim_heap
 from slamvision.referee.lookout import Lookout
 from slamvision.referee.photos import judge_photo
 from slamvision.referee.umpire import Umpire
@@ -24,6 +24,7 @@ class Sitting:
     def __init__(
         self, umpire: Umpire, sheet: Scoresheet[Verdict], source: str, slowdown: float, caveats: tuple[str, ...]
     ) -> None:
+        keep_pictures_off_heap()
         self._umpire, self._sheet, self._source = umpire, sheet, source
         self._gate = Stillness(slowdown=slowdown)
         self._lookout = Lookout(umpire, source, slowdown)

@@ -41,6 +41,7 @@ class PictureWitness:
         self._mirror = MirrorCheck(umpire)
         self._recall = Recall()
         self._recalled: dict[Sighting, Sighting] = {}
+        self._recognised: dict[tuple[Sighting, Pool | None], Sighting] = {}
         self._examined: dict[tuple[Sighting, Pool | None], Sighting] = {}
         self._faces: dict[Sighting, Face] = {}
         self._compared = lru_cache(maxsize=REMEMBERED_FACES)(_compared)
@@ -49,11 +50,18 @@ class PictureWitness:
         round_ = self._sheet.coming_round()
         return self._umpire.setting(still.size, still.field, round_.pool, round_.mode)
 
+    def recognise(self, glimpse: Glimpse) -> Sighting:
+        pool = self._sheet.coming_round().pool
+        key = glimpse.sighting, pool
+        if key not in self._recognised:
+            self._recognised[key] = self._umpire.recognise(picture_of(glimpse.still), glimpse.sighting, pool)
+        return self._recognised[key]
+
     def examine(self, glimpse: Glimpse) -> Sighting:
         pool, picture = self._sheet.coming_round().pool, picture_of(glimpse.still)
         key = glimpse.sighting, pool
         if key not in self._examined:
-            (self._examined[key],) = self._umpire.examine(picture, [glimpse.sighting], pool)
+            self._examined[key] = self._umpire.read(picture, self.recognise(glimpse), pool)
             self._mirror.check(picture, self._examined[key], pool)
             self._recall.note(picture, self._examined[key])
             self._recalled.clear()
@@ -90,6 +98,7 @@ class PictureWitness:
 
     def forget(self) -> None:
         """After a verdict, so that memory does not grow with the match."""
+        self._recognised.clear()
         self._examined.clear()
         self._recalled.clear()
         self._faces.clear()

@@ -113,6 +113,9 @@ class Table:
     def setting(self, still: Still) -> Setting:
         return Setting(still.size, self.pool, self.mode, still.field)
 
+    def recognise(self, glimpse: Glimpse) -> Sighting:
+        return glimpse.sighting
+
     def examine(self, glimpse: Glimpse) -> Sighting:
         self.examined += 1
         thing = self._thing(glimpse)

@@ -50,4 +50,4 @@ def test_the_witness_keeps_no_face_after_a_verdict():
 
 def test_the_heap_is_left_alone_on_other_systems(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
-    assert heap._malloc_trim.__wrapped__() is None
+    assert heap._glibc.__wrapped__() is None

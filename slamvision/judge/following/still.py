@@ -118,6 +118,9 @@ class Witness(Protocol):
     def setting(self, still: Still) -> Setting:
         """For the coming round. Ask only once there is a slam."""
 
+    def recognise(self, glimpse: Glimpse) -> Sighting:
+        """With its likenesses alone, which cost far less than its print."""
+
     def examine(self, glimpse: Glimpse) -> Sighting:
         """With its likenesses and its print."""
 

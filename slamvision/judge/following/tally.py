@@ -84,7 +84,8 @@ class Tally:
     def read_one(self) -> None:
         """While people uncover, so that little is left to do when they have finished."""
         if self._unread:
-            self._witness.examine(self._unread.pop().best)
+            glimpse, enrolled = self._unread.pop().best, bool(self._witness.setting(self.still).designs)
+            (self._witness.recognise if enrolled else self._witness.examine)(glimpse)
 
     def verdict(self, *, final: bool = False) -> Verdict:
         """Until it is final, faces go unread as long as too few of them show."""
@@ -130,6 +131,8 @@ class Tally:
     def _read(self, tracks: list[Track]) -> Verdict:
         """Other views of the faces are called on only where there is a doubt."""
         witness = self._witness
+        for track in tracks:
+            track.prefer_recognised(witness)
         verdict = self._judge(tracks, [witness.examine(track.best) for track in tracks])
         doubted = {doubt.outline for doubt in verdict.doubts if doubt.question is not Question.BORDER}
         if not doubted:

@@ -47,6 +47,13 @@ class Track:
         if glimpse.sighting.visible > self.best.sighting.visible + BETTER_VIEW or self.best.still.hand is not None:
             self.best = glimpse
 
+    def prefer_recognised(self, witness: Witness) -> None:
+        """A wrong outline in a pile spoils the match. The latest view may mend that, and save a reading."""
+        if self.last is self.best or self.last.sighting.visible < PLAIN_VIEW:
+            return
+        if not _is_recognised(witness.recognise(self.best)) and _is_recognised(witness.recognise(self.last)):
+            self.best = self.last
+
     def reconsider(self, witness: Witness) -> None:
         """Where its evidence left a doubt, the latest view may be easier to read: glare moves with the disc."""
         if self.last.sighting.visible > self.best.sighting.visible - BETTER_VIEW:
@@ -65,6 +72,10 @@ class Track:
         gone = [twin for twin in self.twins if not twin.present]
         own = _design(witness.examine(self.best)) if gone else None
         return any(own is None or _design(witness.examine(twin.best)) in (own, None) for twin in gone)
+
+
+def _is_recognised(sighting: Sighting) -> bool:
+    return any(likeness.identity > KNOWN_DESIGN for likeness in sighting.likenesses)
 
 
 def _design(sighting: Sighting) -> int | None:
