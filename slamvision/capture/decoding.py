@@ -32,7 +32,7 @@ class Decoding:
         self._read_until = 0.0  # seconds, over all tracks
         self._damaged_from: float | None = None
         self._awaited: list[int] = []  # a heap of the timestamps sent to the decoder while skimming
-        stream.thread_type = "AUTO"
+        stream.codec_context.thread_type = "AUTO"
         self._set_skimming(skim and self._interval < 1 / SKIM_MIN_RATE)
 
     def run(self, strict: bool) -> Generator[Frame | Notice, None, None]:

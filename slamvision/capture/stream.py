@@ -5,6 +5,7 @@ from contextlib import suppress
 import av
 
 from slamvision.capture.addresses import without_secrets
+from slamvision.capture.containers import open_container
 from slamvision.capture.decoded_frame import DecodedFrame, Display
 from slamvision.capture.live import TIMEOUT_SECONDS, LiveSource
 from slamvision.capture.source import Frames, OnNotice, ignore
@@ -12,11 +13,11 @@ from slamvision.errors import InputError
 
 SCHEMES = ("rtsp", "rtsps", "http", "https")
 OPTIONS = {
-    "rtsp_transport": "tcp",  # UDP loses packets on Wi-Fi, and the smears look like motion
     "analyzeduration": "100000",  # microseconds; by default FFmpeg studies the stream for five seconds
     "fpsprobesize": "0",
     "protocol_whitelist": "http,https,tcp,tls,rtp",
 }
+RTSP_OPTIONS = OPTIONS | {"rtsp_transport": "tcp"}  # UDP loses packets on Wi-Fi, and the smears look like motion
 
 
 class Stream(LiveSource):
@@ -43,13 +44,12 @@ class Stream(LiveSource):
         raise InputError(self.name, cause)  # out here, so that FFmpeg's error, which quotes the address, is dropped
 
     def _receive(self) -> Frames:
-        with av.open(
-            self._address, container_options=dict(OPTIONS), timeout=self._timeout, metadata_errors="replace"
-        ) as container:
+        options = RTSP_OPTIONS if self._address.startswith("rtsp") else OPTIONS  # PyAV warns of unused ones
+        with open_container(self._address, options, self._timeout) as container:
             if not container.streams.video or container.streams.video[0].codec_context is None:
                 raise InputError(self.name, "the stream holds no video that can be decoded")
             stream = container.streams.video[0]
-            stream.thread_type = "SLICE"  # frame threads would each hold a frame back
+            stream.codec_context.thread_type = "SLICE"  # frame threads would each hold a frame back
             display = Display(flip_x=self._mirror)
             for packet in container.demux(stream):
                 with suppress(av.InvalidDataError):  # one bad frame is no reason to hang up

@@ -7,6 +7,7 @@ from pathlib import Path
 import av
 from av.container import InputContainer
 
+from slamvision.capture.containers import open_container
 from slamvision.capture.decoding import Decoding, stated_duration
 from slamvision.capture.frame import Frame
 from slamvision.capture.pictures import MAX_MEGAPIXELS, open_file
@@ -68,9 +69,7 @@ class VideoFile(Source):
 
     def _open(self) -> InputContainer:
         try:  # without the prefix, a colon in the name would be taken for a protocol
-            return av.open(
-                f"file:{self._path}", container_options={"format_whitelist": CONTAINERS}, metadata_errors="replace"
-            )
+            return open_container(f"file:{self._path}", {"format_whitelist": CONTAINERS})
         except av.FFmpegError as error:
             raise InputError(self.name, "not a video or a picture, or too damaged to open") from error
 
@@ -78,7 +77,7 @@ class VideoFile(Source):
         for stream in container.streams.video:
             if stream.codec_context is None or stream.disposition & av.stream.Disposition.attached_pic:
                 continue
-            if stream.width * stream.height > MAX_MEGAPIXELS * 1e6:
+            if stream.codec_context.width * stream.codec_context.height > MAX_MEGAPIXELS * 1e6:
                 raise InputError(self.name, f"the frames are larger than the limit of {MAX_MEGAPIXELS} megapixels")
             return stream
         raise InputError(self.name, "the file holds no video that can be decoded")

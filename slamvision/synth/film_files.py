@@ -77,7 +77,7 @@ def write_video(film: Film, path: Path, crf: int = 23, preset: str = "veryfast")
     with av.open(str(path), "w") as container:
         stream = container.add_stream("libx264", RATE, options={"crf": str(crf), "preset": preset})
         assert isinstance(stream, av.VideoStream)
-        stream.width, stream.height = film.table.camera.width, film.table.camera.height
+        stream.codec_context.width, stream.codec_context.height = film.table.camera.width, film.table.camera.height
         last = None
         for index, picture in enumerate(pictures(film)):
             if picture is not last:

@@ -31,7 +31,7 @@ def write_clip(path, pictures, *, times=None, codec="libx264", options=None, mux
     with av.open(f"file:{path}", "w", container_options=muxing or {}) as container:
         container.metadata.update(tags or {})
         stream = container.add_stream(codec, rate=30, options=options or {})
-        stream.height, stream.width = pictures[0].shape[:2]
+        stream.codec_context.height, stream.codec_context.width = pictures[0].shape[:2]
         stream.codec_context.thread_count = 1
         time_base = stream.codec_context.time_base = Fraction(1, 3000 if times else 30)
         if prepare:

@@ -27,6 +27,7 @@ def wanted(request, tmp_path, device):
             yield stack.enter_context(CameraServer(request.param)).address()
 
 
+@pytest.mark.filterwarnings("error::UserWarning", "error::DeprecationWarning")
 def test_frames_are_upright_and_in_order(wanted, capfd):
     with open_source(wanted) as source:
         frames = list(islice(source.frames(), 3))

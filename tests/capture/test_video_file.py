@@ -184,6 +184,12 @@ def test_slow_motion_tags_are_exposed(tmp_path, tags, expected):
     assert VideoFile(path).slow_motion == expected
 
 
+def test_tags_that_are_no_utf8_do_no_harm(tmp_path):
+    path = write_clip(tmp_path / "a.mp4", busy_pictures(3), tags={"title": "Zolw"})
+    path.write_bytes(path.read_bytes().replace(b"Zolw", "Żółw".encode("cp1250")))
+    assert len(read(path)[0]) == 3
+
+
 def test_reading_ahead_is_bounded_and_passes_errors_on():
     made = []
 
