@@ -27,7 +27,7 @@ MAY_IMPORT = {
     "api": {*SHARED, *CORE, "referee"},
     "__init__": {"errors", "geometry", "api", "judge", "referee", "dataset", "evaluation", "training", "web"},
     "reports": {*SHARED, *CORE, "api", "__init__"},
-    "web": {*SHARED, *CORE, "referee", "api", "dataset", "__init__"},
+    "web": {*SHARED, *CORE, "referee", "api", "dataset", "reports", "__init__"},
     "cli": {*SHARED, *CORE, "referee", "api", "__init__", "reports", "web", "evaluation"},
     "__main__": {"cli"},
 }

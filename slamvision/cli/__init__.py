@@ -20,6 +20,7 @@ from slamvision.cli import (
     enrol,
     evaluate,
     field,
+    history,
     play,
     score,
     train,
@@ -30,7 +31,10 @@ from slamvision.cli.options import UsageError, examples
 from slamvision.errors import SlamvisionError
 from slamvision.model_folders import models_folder
 
-COMMANDS = (play, demo, detect, score, batch, watch, cameras, field, enrol, catalog, dataset, evaluate, train, doctor)
+COMMANDS = (
+    *(play, history, demo, detect, score, batch, watch, cameras, field, enrol, catalog),
+    *(dataset, evaluate, train, doctor),
+)
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as shells report these signals
 
 

@@ -28,6 +28,10 @@ def add_to(commands: shared.Commands) -> None:
     )
 
 
+def usual_data_folder() -> Path:
+    return user_data_path("slamvision", appauthor=False)
+
+
 def run(options: argparse.Namespace, console: Console) -> None:
     import webbrowser
 
@@ -43,7 +47,7 @@ def run(options: argparse.Namespace, console: Console) -> None:
         to_open = False
 
     with ExitStack() as cleanup, suppress(KeyboardInterrupt):
-        folder = options.data or user_data_path("slamvision", appauthor=False)
+        folder = options.data or usual_data_folder()
         if options.demo and not options.data:  # its invented discs stay out of the user's catalog
             folder = Path(cleanup.enter_context(TemporaryDirectory(prefix="slamvision-demo-")))
         serve(

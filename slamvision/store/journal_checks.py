@@ -9,9 +9,7 @@ MAX_EVENTS = 10_000  # in a match; a day of takeover has a tenth of that
 
 
 def check_terms(terms: events.Terms) -> None:
-    pairs = zip(terms.players, terms.stakes, strict=True)
-    stakes = {player: [disc.owned_by(player) for disc in stake] for player, stake in pairs}
-    Position(terms.players, terms.players[0], terms.mode).with_stakes(stakes)
+    Position(terms.players, terms.players[0], terms.mode).with_stakes(terms.owned(terms.stakes))
 
 
 def check_move(match: RecordedMatch, move: events.Move) -> None:
@@ -29,7 +27,7 @@ def check_move(match: RecordedMatch, move: events.Move) -> None:
         case events.Miss() | events.Knock(round=None):
             _expect(match, Awaiting.SLAM)
         case events.Knock(round=int(number)):
-            if _open_round(match, number) is not match.rounds[-1]:
+            if _open_round(match, number) is not match.rounds[-1] and not match.terms.recording:
                 raise IllegalError("only the last round can be struck out")
         case events.Correction():
             discs = range(len(_open_round(match, move.round).calls))

@@ -5,12 +5,14 @@ from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import Field
 
-from slamvision.rules import Mode, OnBorder, State
+from slamvision.rules import Mode, OnBorder, Stakes, State
 from slamvision.store.journal_values import (
     MAX_DISCS_EACH,
     DiscLie,
     Evidence,
     FaceId,
+    Id,
+    OnTie,
     Outline,
     PlayerName,
     RoundQuestion,
@@ -28,11 +30,18 @@ class Terms(Value):
     mode: Mode = Mode.TRAINING
     on_border: OnBorder = OnBorder.NEUTRAL
     slammer: tuple[FaceId, ...] = Field(default=(), max_length=2)
+    tournament: Id | None = Field(default=None, description="`players` are then one of its pairs, in the same order")
+
+    def owned(self, stakes: tuple[Stake, Stake]) -> Stakes:
+        pairs = zip(self.players, stakes, strict=True)
+        return {player: [disc.owned_by(player) for disc in stake] for player, stake in pairs}
 
 
 class Started(Terms):
     kind: Literal["start"] = "start"
     first: Seat
+    on_tie: OnTie = "ask"
+    recording: tuple[str, ...] = Field(default=(), description="The files that it was scored from, if any")
 
 
 class NewStakes(Value):
@@ -64,7 +73,7 @@ class Miss(Value):
 
 
 class Knock(Value):
-    """The slam is repeated. With `round`, that round, which must be the last, was no slam and is struck out."""
+    """The slam is repeated. With `round`, that round was no slam and is struck out: the last, or any of a recording."""
 
     kind: Literal["knock"] = "knock"
     round: int | None = None

@@ -37,7 +37,7 @@ class RecordedMatch:
     def __init__(self, entries: Sequence[events.Entry]) -> None:
         first, *moves = standing_entries(entries)
         assert isinstance(first.event, events.Started)
-        self.terms = first.event
+        self.terms, self.started_at = first.event, first.at
         self.last_event = entries[-1].number
         self.can_undo = bool(moves)
         self.stakes = self.terms.stakes
@@ -60,6 +60,17 @@ class RecordedMatch:
         return position
 
     @property
+    def totals(self) -> tuple[int, int]:
+        totals, (first, second) = self.position.standing.totals, self.terms.players
+        return totals[first], totals[second]
+
+    @property
+    def winner(self) -> int | None:
+        """A seat, once the match is over."""
+        name = self.position.standing.winner if self.awaiting is Awaiting.NOTHING else None
+        return None if name is None else self.terms.players.index(name)
+
+    @property
     def coming_round(self) -> Round:
         return self.position.next_round(self.owned(self.stakes), self._consent)
 
@@ -68,7 +79,8 @@ class RecordedMatch:
         if self.terms.mode is Mode.TAKEOVER:
             return self._awaiting_in_takeover()
         # Play goes on past an open question, as a slam that went unrecorded would swap every later turn.
-        status, play_on = self.position.standing.status, self._tie_choices.get(len(self.rounds))
+        agreed = {"stand": False, "play_on": True}.get(self.terms.on_tie)
+        status, play_on = self.position.standing.status, self._tie_choices.get(len(self.rounds), agreed)
         if status is Status.IN_PLAY:
             return Awaiting.SLAM
         if any(played.needs_review for played in self.rounds):
@@ -78,8 +90,7 @@ class RecordedMatch:
         return Awaiting.NOTHING
 
     def owned(self, stakes: tuple[Stake, Stake]) -> Stakes:
-        pairs = zip(self.terms.players, stakes, strict=True)
-        return {player: [disc.owned_by(player) for disc in stake] for player, stake in pairs}
+        return self.terms.owned(stakes)
 
     @property
     def _consent(self) -> tuple[str, ...]:
@@ -103,17 +114,18 @@ class RecordedMatch:
             case events.Consent():
                 self.answers[event.player] = event.agrees
             case events.Slam():
-                self._play(entry.number, event)
+                self._play(entry, event)
             case events.Miss():
                 calls = tuple(DiscLie(state=State.ARTWORK_UP) for stake in self.stakes for _ in stake)
-                self._play(entry.number, events.Slam(calls=calls))
+                self._play(entry, events.Slam(calls=calls))
             case events.Knock() if event.round is not None:
-                struck = self.rounds.pop()
-                self.stakes, self._restaked = struck.stakes, True
+                struck = self.rounds.pop(event.round - 1)
+                if event.round > len(self.rounds):
+                    self.stakes, self._restaked = struck.stakes, True
                 if self.terms.mode is Mode.TAKEOVER:
                     self.answers = {seat: name in struck.consent for seat, name in enumerate(self.terms.players)}
             case events.Correction():
-                self.rounds[event.round - 1].correct(event)
+                self.rounds[event.round - 1].correct(event, entry.at)
             case events.Acceptance():
                 self.rounds[event.round - 1].question = None
             case events.Confirmation():
@@ -123,7 +135,9 @@ class RecordedMatch:
             case events.Stop():
                 self._stopped = True
 
-    def _play(self, number: int, slam: events.Slam) -> None:
-        played = PlayedRound(number, slam, self.stakes, self._consent, list(slam.calls), slam.question)
+    def _play(self, entry: events.Entry, slam: events.Slam) -> None:
+        played = PlayedRound(
+            entry.number, slam, self.stakes, self._consent, list(slam.calls), slam.question, at=entry.at
+        )
         self.rounds.append(played)
         self.answers, self._restaked = {}, not played.is_takeover

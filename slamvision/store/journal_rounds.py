@@ -2,9 +2,20 @@
 
 from dataclasses import dataclass, field
 
+from pydantic import Field
+
 from slamvision.rules import Call, Mode, Outcome, Round, State, leave_for_review, settle
 from slamvision.store.journal_events import Correction, Slam
-from slamvision.store.journal_values import DiscLie, RoundQuestion, Stake
+from slamvision.store.journal_values import DiscLie, RoundQuestion, Stake, Value
+
+
+class Corrected(Value):
+    """A correction that still stands."""
+
+    at: str
+    disc: int
+    was: State | None = Field(description="Null if it was the answer to a question")
+    state: State
 
 
 @dataclass
@@ -16,6 +27,8 @@ class PlayedRound:
     calls: list[DiscLie]
     question: RoundQuestion | None
     confirmed: set[int] = field(default_factory=set)
+    at: str = ""  # when its slam was recorded
+    corrections: list[Corrected] = field(default_factory=list)
 
     @property
     def is_takeover(self) -> bool:
@@ -29,8 +42,10 @@ class PlayedRound:
     def awaits_confirmation(self) -> bool:
         return self.is_takeover and len(self.confirmed) < 2
 
-    def correct(self, correction: Correction) -> None:
+    def correct(self, correction: Correction, at: str = "") -> None:
         disc, mistaken = correction.disc, correction.instead_of
+        called = None if self.calls[disc].question else self.calls[disc].state
+        self.corrections.append(Corrected(at=at, disc=disc, was=called, state=correction.state))
         if mistaken is not None and mistaken != disc:
             displaced = self.calls[disc]
             self.calls[disc], self.calls[mistaken] = self.calls[mistaken], displaced

@@ -9,6 +9,7 @@ from slamvision.store.typed_text import MAX_NAME_CHARACTERS, tidy
 
 MAX_PLAYER_CHARACTERS = 30  # fits a scoreboard
 MAX_DISCS_EACH = 40  # no more can be laid out on half of a mat
+MAX_ID = 2**63 - 1  # SQLite's
 FACE_PATTERN = r"^[0-9a-f]{24}$"
 
 
@@ -21,11 +22,13 @@ def _visible(text: str) -> str:
 Seat: TypeAlias = Annotated[int, Field(ge=0, le=1, description="A player, as an index into `players`")]
 PlayerName: TypeAlias = Annotated[str, Field(max_length=MAX_PLAYER_CHARACTERS), AfterValidator(_visible)]
 DiscName: TypeAlias = Annotated[str, Field(max_length=MAX_NAME_CHARACTERS), AfterValidator(_visible)]
+Id: TypeAlias = Annotated[int, Field(ge=1, le=MAX_ID)]
 Power: TypeAlias = Annotated[int, Field(ge=1, le=MAX_POWER)]
 FaceId: TypeAlias = Annotated[str, Field(pattern=FACE_PATTERN, description="A picture under /api/faces")]
 QrHash: TypeAlias = Annotated[str, Field(pattern=r"^sha256:[0-9a-f]{32}$")]
 Point: TypeAlias = tuple[float, float]
 DiscQuestion: TypeAlias = Literal["side", "border", "lean", "identity", "missing"]
+OnTie: TypeAlias = Literal["ask", "stand", "play_on"]
 RoundQuestion: TypeAlias = Literal["slam", "calls"]
 
 

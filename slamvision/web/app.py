@@ -12,12 +12,13 @@ from slamvision.web.errors import Problem, RefusedError, problem_of
 from slamvision.web.guard import Access, Guard
 from slamvision.web.page_files import STATIC
 from slamvision.web.phones import Phones
-from slamvision.web.routes import camera, discs, matches, pages, pairing
+from slamvision.web.routes import camera, discs, history, matches, pages, pairing, recordings, tournaments
 from slamvision.web.routes import table as table_routes
 from slamvision.web.table import Table
 
-DESCRIPTION = """The API behind the page of `slamvision play`. It has two WebSockets besides these routes:
-`/api/table/live` sends a `TableView` at once and after every change, and `/api/camera/frames` takes JPEG frames."""
+DESCRIPTION = """The API behind the page of `slamvision play`. It has WebSockets besides these routes.
+`/api/table/live`, `/api/matches/{match_id}/live` and `/api/tournaments/{tournament_id}/live` send what a GET of the
+address without `/live` gives, at once and after every change. `/api/camera/frames` takes JPEG frames."""
 
 
 def build_app(table: Table, access: Access, phones: Phones) -> FastAPI:
@@ -32,7 +33,7 @@ def build_app(table: Table, access: Access, phones: Phones) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.table, app.state.access, app.state.phones = table, access, phones
-    for group in (table_routes, camera, matches, discs, pairing, pages):
+    for group in (table_routes, camera, matches, tournaments, history, recordings, discs, pairing, pages):
         app.include_router(group.router)
     app.mount("/static", StaticFiles(directory=STATIC))
     for kind in (SlamvisionError, RequestValidationError, HTTPException):

@@ -1,23 +1,32 @@
 """The discs in the data folder: the catalog, and the pictures of their faces."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
 
+from pydantic import Field
+
+from slamvision.errors import InputError
 from slamvision.referee.enrolment import CROP_MARGIN, CROP_SIZE
 from slamvision.referee.enrolment_shots import Shot
 from slamvision.store.catalog import Catalog, Design, read_catalog
 from slamvision.store.catalog_editor import CatalogEditor
 from slamvision.store.journal import noticing_full_disk
-from slamvision.store.journal_values import StakedDisc
+from slamvision.store.journal_values import Stake, StakedDisc
 from slamvision.store.text_files import write_atomically
 from slamvision.vision.crops import rectify
 from slamvision.web.camera.pictures import FINE, as_jpeg
+from slamvision.web.errors import RefusedError
 from slamvision.web.setup import OfferedDisc
 
 NUMBERED = "#"  # begins the stand-in name that tells apart discs whose own could not be read
 _ID_DIGITS = 24
+
+
+class CatalogDisc(OfferedDisc):
+    id: str = Field(description="It changes with the row, so no edit lands on a row that its sender has not seen")
 
 
 class Collection:
@@ -32,6 +41,9 @@ class Collection:
     def offered(self, design: Design) -> OfferedDisc:
         front, reverse = (self._id_of(photo) if photo else None for photo in (design.front, design.reverse))
         return OfferedDisc(name=design.name, power=design.power, front=front, reverse=reverse)
+
+    def listed(self, design: Design) -> CatalogDisc:
+        return CatalogDisc(**dict(self.offered(design)), id=_row_id(design))
 
     def keep(self, shot: Shot) -> str:
         """Gives the face's id."""
@@ -54,20 +66,68 @@ class Collection:
         codes = (disc.qr,) if disc.qr else ()
         return Design(disc.name or "", disc.power, codes, self.photo(disc.front), self.photo(disc.reverse))
 
+    def enrolled(self, stakes: Iterable[Stake], slammer: Iterable[str]) -> tuple[Catalog, tuple[Path, ...]]:
+        """For the referee: the staked designs, and the Slammer's faces."""
+        try:
+            designs = tuple(dict.fromkeys(self.design(disc) for stake in stakes for disc in stake if disc.name))
+            return Catalog(Path(), designs), tuple(photo for face in slammer if (photo := self.photo(face)))
+        except InputError:  # a damaged catalog must not stop the match; the referee asks more without faces
+            return Catalog(Path()), ()
+
     def enter(self, discs: Iterable[StakedDisc]) -> None:
         """Adds the named designs that are new, and fills the gaps of the others."""
+        if named := [self.design(disc) for disc in discs if disc.name and not disc.name.startswith(NUMBERED)]:
+            with self._edited() as editor:
+                for design in named:
+                    _enter(editor, design)
+
+    def correct(self, disc_id: str, name: str | None, power: int | None) -> CatalogDisc:
+        with self._edited() as editor:
+            return self.listed(editor.correct(_row(editor, disc_id), name=name, power=power))
+
+    def merge(self, disc_id: str, duplicate_id: str) -> CatalogDisc:
+        with self._edited() as editor:
+            kept, duplicate = _row(editor, disc_id), _row(editor, duplicate_id)
+            if kept == duplicate and editor.catalog.designs.count(kept) == 1:
+                raise RefusedError(422, "invalid", "a disc cannot be merged with itself")
+            return self.listed(editor.merge(kept, duplicate))
+
+    def remove(self, disc_id: str) -> None:
+        with self._edited() as editor:
+            editor.remove(_row(editor, disc_id))
+
+    @contextmanager
+    def _edited(self) -> Iterator[CatalogEditor]:
         with self._editing, noticing_full_disk():
             editor = CatalogEditor(self._catalog)
-            for new in (self.design(disc) for disc in discs if disc.name and not disc.name.startswith(NUMBERED)):
-                old = next((row for row in editor.catalog.named(new.name) if row.power in (new.power, None)), None)
-                old = old or editor.add(new.name, new.power)
-                front, reverse = old.front or new.front, old.reverse or new.reverse
-                editor.correct(old, power=new.power, qr_hashes=new.qr_hashes, front=front, reverse=reverse)
-            if editor.catalog.designs:
+            before = editor.catalog
+            yield editor
+            if editor.catalog != before:
                 editor.save()
 
     def _id_of(self, photo: Path) -> str:
         return photo.stem if photo.parent == self._faces else _digest(bytes(photo))
+
+
+def _enter(editor: CatalogEditor, new: Design) -> None:
+    old = next((row for row in editor.catalog.named(new.name) if row.power in (new.power, None)), None)
+    if old is None:
+        faces = {new.front, new.reverse} - {None}
+        if any(faces & {row.front, row.reverse} for row in editor.catalog.designs):
+            return  # staked as it was before its row was corrected, as in a rematch
+        old = editor.add(new.name, new.power)
+    front, reverse = old.front or new.front, old.reverse or new.reverse
+    editor.correct(old, power=new.power, qr_hashes=new.qr_hashes, front=front, reverse=reverse)
+
+
+def _row(editor: CatalogEditor, disc_id: str) -> Design:
+    if design := next((design for design in editor.catalog.designs if _row_id(design) == disc_id), None):
+        return design
+    raise RefusedError(404, "no_disc", "the catalog has no such disc; it may have just been changed")
+
+
+def _row_id(design: Design) -> str:
+    return _digest(ascii(design).encode())
 
 
 def _digest(data: bytes) -> str:

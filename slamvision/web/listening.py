@@ -1,8 +1,9 @@
 """Sockets, and the uvicorn servers on them."""
 
 import logging
-import os
 import socket
+import sys
+from contextlib import suppress
 from pathlib import Path
 
 import uvicorn
@@ -12,7 +13,7 @@ from slamvision.errors import InputError
 from slamvision.web.camera.phone import MAX_FRAME_BYTES
 
 LOOPBACK = "127.0.0.1"
-MAX_CONNECTIONS = 400  # a club's phones, with a few each
+MAX_CONNECTIONS = 900  # a hundred phones that open the page at the same moment, with seven each
 SHUTDOWN_SECONDS = 2
 
 
@@ -20,7 +21,8 @@ def listen(address: str, port: int) -> socket.socket:
     try:
         return socket.create_server((address, port))
     except OSError as error:
-        raise InputError(f"{address}:{port}", f"cannot listen here ({os.strerror(error.errno or 0)})") from error
+        cause = (error.strerror or str(error)).partition(" (while attempting")[0]  # Python repeats the address there
+        raise InputError(f"{address}:{port}", f"cannot listen here ({cause})") from error
 
 
 def listen_near(address: str, port: int) -> socket.socket:
@@ -32,6 +34,7 @@ def listen_near(address: str, port: int) -> socket.socket:
 
 
 def server_for(app: ASGIApp, certificate: Path | None = None) -> uvicorn.Server:
+    _allow_open_files(3 * MAX_CONNECTIONS)  # two ports, and the files that are being sent
     config = uvicorn.Config(
         app,
         ssl_certfile=certificate,
@@ -47,6 +50,17 @@ def server_for(app: ASGIApp, certificate: Path | None = None) -> uvicorn.Server:
     )
     logging.getLogger("uvicorn.error").addFilter(_is_worth_saying)
     return uvicorn.Server(config)
+
+
+def _allow_open_files(count: int) -> None:
+    """macOS allows a process 256 unless it asks for more, and each connection takes one."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            if 0 <= allowed < count:
+                resource.setrlimit(resource.RLIMIT_NOFILE, (min(count, most) if most > 0 else count, most))
 
 
 def _is_worth_saying(record: logging.LogRecord) -> bool:

@@ -5,8 +5,8 @@ from pydantic import Field
 from slamvision.rules import Call, Mode, Outcome
 from slamvision.rules.rounds import taker
 from slamvision.store.journal_match import Awaiting, RecordedMatch
-from slamvision.store.journal_rounds import PlayedRound
-from slamvision.store.journal_values import DiscLie, Evidence, RoundQuestion, Seat, Stake, StakedDisc, Value
+from slamvision.store.journal_rounds import Corrected, PlayedRound
+from slamvision.store.journal_values import DiscLie, Evidence, OnTie, RoundQuestion, Seat, Stake, StakedDisc, Value
 
 
 class Turn(Value):
@@ -26,10 +26,16 @@ class RoundView(Turn):
     takers: tuple[Seat, ...] | None = Field(description="In takeover, once reviewed: who leaves with each disc")
     confirmed: tuple[Seat, ...]
     evidence: Evidence | None
+    at: str = Field(description="ISO 8601, in UTC")
+    corrections: tuple[Corrected, ...]
 
 
 class MatchView(Value):
     id: int
+    started_at: str
+    tournament: int | None
+    recording: tuple[str, ...] = Field(description="The files that it was scored from, if any")
+    on_tie: OnTie
     last_event: int
     players: tuple[str, str]
     mode: Mode
@@ -48,9 +54,12 @@ class MatchView(Value):
 def view_of(match_id: int, match: RecordedMatch) -> MatchView:
     players, standing, coming = match.terms.players, match.position.standing, match.coming_round
     played = zip(match.rounds, match.position.outcomes, strict=True)
-    won = standing.winner if match.awaiting is Awaiting.NOTHING else None
     return MatchView(
         id=match_id,
+        started_at=match.started_at,
+        tournament=match.terms.tournament,
+        recording=match.terms.recording,
+        on_tie=match.terms.on_tie,
         last_event=match.last_event,
         players=players,
         mode=match.terms.mode,
@@ -58,9 +67,9 @@ def view_of(match_id: int, match: RecordedMatch) -> MatchView:
         coming=Turn(number=coming.number, player=players.index(coming.player), mode=coming.mode, stakes=match.stakes),
         consent=(match.answers.get(0), match.answers.get(1)),
         rounds=tuple(_round(each, outcome, players, standing.counted_rounds) for each, outcome in played),
-        totals=(standing.totals[players[0]], standing.totals[players[1]]),
+        totals=match.totals,
         holdings=_holdings(match),
-        winner=None if won is None else players.index(won),
+        winner=match.winner,
         can_undo=match.can_undo,
     )
 
@@ -84,6 +93,8 @@ def _round(played: PlayedRound, outcome: Outcome, players: tuple[str, str], coun
         takers=takers,
         confirmed=tuple(sorted(played.confirmed)),
         evidence=played.slam.evidence,
+        at=played.at,
+        corrections=tuple(played.corrections),
     )
 
 

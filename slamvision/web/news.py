@@ -6,24 +6,27 @@ from contextlib import contextmanager, suppress
 
 
 class News:
-    def __init__(self) -> None:
-        self._listeners: set[Callable[[], object]] = set()
+    """A topic is the id of what changed, where there are several such things."""
 
-    def tell(self) -> None:
-        for listener in self._listeners.copy():
-            with suppress(RuntimeError):  # its loop has just closed
-                listener()
+    def __init__(self) -> None:
+        self._listeners: dict[Callable[[], object], int | None] = {}
+
+    def tell(self, topic: int | None = None) -> None:
+        for listener, wanted in self._listeners.copy().items():
+            if wanted == topic:
+                with suppress(RuntimeError):  # its loop has just closed
+                    listener()
 
     @contextmanager
-    def listening(self) -> Iterator[asyncio.Event]:
+    def listening(self, topic: int | None = None) -> Iterator[asyncio.Event]:
         """Many changes set the event once, so a slow listener skips states and holds nobody up."""
         loop, changed = asyncio.get_running_loop(), asyncio.Event()
 
         def wake() -> None:
             loop.call_soon_threadsafe(changed.set)
 
-        self._listeners.add(wake)
+        self._listeners[wake] = topic
         try:
             yield changed
         finally:
-            self._listeners.discard(wake)
+            del self._listeners[wake]

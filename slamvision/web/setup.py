@@ -6,9 +6,7 @@ from typing import Annotated, TypeAlias
 from pydantic import Field
 
 from slamvision.rules import Mode, OnBorder
-from slamvision.store.journal_values import MAX_DISCS_EACH, DiscFaces, FaceId, Outline, PlayerName, Power, Value
-
-MAX_ID = 2**63 - 1  # SQLite's
+from slamvision.store.journal_values import MAX_DISCS_EACH, DiscFaces, FaceId, Id, Outline, PlayerName, Power, Value
 
 
 class Step(StrEnum):
@@ -39,4 +37,5 @@ class Setup(Value):
     mode: Mode = Mode.TRAINING
     on_border: OnBorder = OnBorder.NEUTRAL
     safety_shown: bool = False
-    match_id: int | None = Field(default=None, ge=1, le=MAX_ID, description="The match under the camera")
+    match_id: Id | None = Field(default=None, description="The match under the camera")
+    tournament: Id | None = Field(default=None, description="That of the pair which is being set up")

@@ -9,8 +9,8 @@ from pydantic import Field
 from slamvision.bundled_files import SAMPLES
 from slamvision.capture.frame import Frame
 from slamvision.errors import InputError, SlamvisionError
-from slamvision.store.catalog import Catalog
-from slamvision.store.journal import Journal
+from slamvision.store.history import History
+from slamvision.store.journal import JOURNAL_NAME, Journal
 from slamvision.store.journal_events import Knock, Miss, Move, Slam
 from slamvision.store.journal_match import Awaiting, RecordedMatch
 from slamvision.store.journal_values import Value
@@ -20,6 +20,8 @@ from slamvision.web.camera.field import Border
 from slamvision.web.camera.lens import Lens
 from slamvision.web.camera.referee import CameraReferee
 from slamvision.web.camera.watch import Brief, SeenSlam
+from slamvision.web.club.recordings import Recordings
+from slamvision.web.club.tournaments import Tournaments
 from slamvision.web.collection import Collection
 from slamvision.web.errors import Problem, RefusedError, problem_of
 from slamvision.web.match_view import MatchView, view_of
@@ -40,8 +42,10 @@ class TableView(Value):
 
 class Table:
     def __init__(self, folder: Path, *, demo: bool = False) -> None:
-        self.journal, self.collection, self.news = Journal(folder / "journal.sqlite"), Collection(folder), News()
-        self.matches = Matches(self.journal, self._moved)
+        self.journal, self.collection, self.news = Journal(folder / JOURNAL_NAME), Collection(folder), News()
+        self.history, self.tournaments = History(self.journal), Tournaments(self.journal, lambda: self.setup.match_id)
+        self.matches = Matches(self.journal, self.tournaments, self._moved)
+        self.recordings = Recordings(folder / ".incoming", self.collection, self.matches)
         self.lens = Lens(self.journal, self.news, self._see, self._demo_film)
         self.referee = CameraReferee(self.lens, self._record)
         self.setup = Setup.model_validate_json(self.journal.setting("setup") or "{}")
@@ -65,6 +69,7 @@ class Table:
 
     def close(self) -> None:
         self.lens.close()
+        self.recordings.close()
         self.journal.close()
 
     def change(self, changes: Mapping[str, object]) -> None:
@@ -74,9 +79,27 @@ class Table:
                 self.matches.entries(setup.match_id)
             elif setup.step is Step.MATCH:
                 raise RefusedError(409, "wrong_step", "the step `match` needs a match")
+            if setup.tournament is not None:
+                self.tournaments.entry(setup.tournament)
             self.journal.remember("setup", setup.model_dump_json())
-            self.setup = setup
+            self.setup, left = setup, self._match
             self._refresh(afresh=(setup.step, setup.match_id) != (before.step, before.match_id))
+            if setup.match_id != before.match_id:
+                for match in filter(None, (left, self._match)):
+                    self.tournaments.changed(match.tournament)
+
+    def delete_match(self, match_id: int) -> None:
+        with self.matches.lock:
+            if match_id == self.setup.match_id:
+                self._clear()
+            self.matches.delete(match_id)
+
+    def delete_tournament(self, tournament_id: int) -> None:
+        with self.matches.lock:
+            if tournament_id in (self.setup.tournament, self._match and self._match.tournament):
+                self._clear()
+            for match_id in self.tournaments.delete(tournament_id):
+                self.matches.news.tell(match_id)
 
     def choose_camera(self, choice: CameraChoice) -> None:
         self.lens.choose(choice)
@@ -99,6 +122,13 @@ class Table:
             if (field := self.lens.field(frame.size)) is None:
                 raise RefusedError(409, "no_field", "the field must be marked first")
             self.change(self._reader.read(self.setup, frame.picture, field))
+
+    def _clear(self) -> None:
+        """Takes the match from under the camera."""
+        step = self.setup.step if self.setup.step in (Step.CAMERA, Step.FIELD) else Step.REVERSES
+        self.change({"step": step, "match_id": None, "tournament": None, "stakes": ((), ())})
+        self.referee.replay.erase()
+        self.lens.show(replay=False)
 
     def _see(self, frame: Frame) -> None:
         self.referee.see(frame)
@@ -139,12 +169,7 @@ class Table:
         coming, terms = match.coming_round, match.terms
         if last and (last.round.pool, last.round.mode) == (coming.pool, coming.mode):
             return last
-        try:
-            designs = tuple(dict.fromkeys(self.collection.design(d) for stake in match.stakes for d in stake if d.name))
-            slammer = tuple(photo for face in terms.slammer if (photo := self.collection.photo(face)))
-        except InputError:  # a damaged catalog must not stop the match; the referee asks more without faces
-            designs, slammer = (), ()
-        return Brief(match_id, coming, Catalog(Path(), designs), slammer, terms.on_border)
+        return Brief(match_id, coming, *self.collection.enrolled(match.stakes, terms.slammer), terms.on_border)
 
     def _demo_film(self) -> DemoFilm:
         if not self._is_demo:

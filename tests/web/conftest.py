@@ -13,7 +13,7 @@ from slamvision.web.phones import Phones
 from slamvision.web.table import Table
 
 ORIGIN = "http://127.0.0.1:8765"  # only a name: the test client opens no socket
-PATIENCE_MS = 180_000  # bounds a test that has already failed
+PATIENCE_MS = 60_000  # bounds a test that has already failed
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 BROWSER_FLAGS = [
     "--disable-gpu",

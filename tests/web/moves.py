@@ -31,5 +31,10 @@ class Game:
             self.match = self.post(event).raise_for_status().json()
         return self.match
 
+    def finish(self, first=0, second=0):
+        """Six rounds from the start, in which each player flips that many 50s."""
+        order = (first, second) if self.match["coming"]["player"] == 0 else (second, first)
+        return self.play(*(slam("a" + "R" * count + "a" * (4 - count)) for count in order), *[MISS] * 4)
+
     def held(self):
         return [sum(disc["power"] for disc in discs) for discs in self.match["holdings"]]

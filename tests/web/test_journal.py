@@ -1,16 +1,14 @@
-import json
 import sqlite3
 from contextlib import closing, suppress
 from threading import Event, Thread
 
 import httpx2
 import pytest
-from web.moves import MISS, TERMS, Game, correction, slam
+from web.moves import MISS, Game, correction, slam
 
 from slamvision.errors import InputError
 from slamvision.store.journal import Journal
 from slamvision.store.journal_events import Slam
-from slamvision.store.journal_match import RecordedMatch
 from slamvision.web.camera.watch import SeenSlam
 
 
@@ -67,16 +65,6 @@ def test_a_verdict_waits_for_room_and_is_void_once_people_have_called_the_slam(c
     game.play(MISS)
     table._record(seen)
     assert len(table.view.match.rounds) == 2
-
-
-def test_a_journal_of_version_1_is_read(tmp_path):
-    events = [{"kind": "start", **TERMS}, slam("RRaaa"), correction(1, "neutral"), MISS, {"kind": "undo"}]
-    with closing(sqlite3.connect(tmp_path / "old")) as database, database:
-        database.executescript("CREATE TABLE events (match_id, number, at, event, picture); PRAGMA user_version = 1")
-        rows = [(number, json.dumps(event)) for number, event in enumerate(events, 1)]
-        database.executemany("INSERT INTO events VALUES (1, ?, '2026-01-01T10:00:00.000+00:00', ?, NULL)", rows)
-    with closing(Journal(tmp_path / "old")) as journal:
-        assert RecordedMatch(journal.entries(1)).position.standing.totals == {"Ola": 200, "Jan": 0}
 
 
 def test_a_newer_or_damaged_journal_is_named_and_left_alone(tmp_path):

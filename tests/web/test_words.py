@@ -7,7 +7,9 @@ from slamvision.web.page_files import STATIC
 
 
 def words(language):
-    lines = re.findall(r'^  "?([\w.]+)"?:\s+"(.*)",$', (STATIC / f"words/{language}.js").read_text("utf-8"), re.M)
+    text = "".join(path.read_text("utf-8") for path in STATIC.glob(f"words/{language}*.js"))
+    lines = re.findall(r'^  "?([\w.]+)"?:\s+"(.*)",$', text, re.M)
+    assert len(lines) == len(dict(lines)), "a key is given twice"
     return {key: set(re.findall(r"\{\w+\}", text)) for key, text in lines}
 
 

@@ -38,6 +38,10 @@ class Replay:
     def forget(self) -> None:
         self._recent.clear()
 
+    def erase(self) -> None:
+        """The slam that was kept."""
+        self._slam = []
+
     def as_webp(self) -> bytes:
         slam, file = self._slam, BytesIO()
         first, *rest = (Image.fromarray(picture[..., ::-1]) for _, picture in slam)

@@ -9,11 +9,11 @@ from slamvision.capture.pictures import read_picture
 from slamvision.errors import InputError
 from slamvision.referee.enrolment import CROP_SIZE
 from slamvision.rules import Disc, largest_fair_stakes
-from slamvision.store.journal_values import FACE_PATTERN, Stake, Value
+from slamvision.store.journal_values import FACE_PATTERN, DiscName, Power, Stake, Value
 from slamvision.web.camera.pictures import FINE, as_jpeg
+from slamvision.web.collection import CatalogDisc
 from slamvision.web.errors import not_found
-from slamvision.web.routes.context import TheTable, picture_of_type
-from slamvision.web.setup import OfferedDisc
+from slamvision.web.routes.context import AT_THE_COMPUTER, TheTable, picture_of_type
 
 router = APIRouter(prefix="/api", tags=["discs"])
 
@@ -26,9 +26,36 @@ class FairPart(Value):
     keep: tuple[tuple[int, ...], ...] | None = Field(description="For each player, indexes; null if none match")
 
 
+class DiscChanges(Value):
+    name: DiscName | None = None
+    power: Power | None = None
+
+
+class Duplicate(Value):
+    duplicate: str = Field(description="The id of the row that is dropped")
+
+
 @router.get("/catalog")
-def list_catalog(table: TheTable) -> list[OfferedDisc]:
-    return [table.collection.offered(design) for design in table.collection.catalog.designs]
+def list_catalog(table: TheTable) -> list[CatalogDisc]:
+    return [table.collection.listed(design) for design in table.collection.catalog.designs]
+
+
+@router.patch("/catalog/{disc_id}")
+def correct_disc(disc_id: str, changes: DiscChanges, table: TheTable) -> CatalogDisc:
+    """Changes what is given. Past matches keep the disc as it was staked."""
+    return table.collection.correct(disc_id, changes.name, changes.power)
+
+
+@router.post("/catalog/{disc_id}/merge")
+def merge_discs(disc_id: str, other: Duplicate, table: TheTable) -> CatalogDisc:
+    """The duplicate's codes join this row's, and its cells fill the empty ones."""
+    return table.collection.merge(disc_id, other.duplicate)
+
+
+@router.delete("/catalog/{disc_id}", status_code=204, dependencies=AT_THE_COMPUTER)
+def remove_disc(disc_id: str, table: TheTable) -> None:
+    """Its pictures stay, as past matches show them."""
+    table.collection.remove(disc_id)
 
 
 @router.get("/faces/{face}", **picture_of_type("image/jpeg"))

@@ -1,20 +1,21 @@
 """Matches and their journals."""
 
+import asyncio
+from contextlib import suppress
 from random import SystemRandom
-from typing import Annotated, TypeAlias
+from typing import Annotated
 
-from fastapi import APIRouter, Body, Path, Query, Response
+from fastapi import APIRouter, Body, Query, Response, WebSocket
 
+from slamvision.errors import SlamvisionError
 from slamvision.rules import draw_first_player
 from slamvision.store.journal_checks import check_terms
-from slamvision.store.journal_events import Entry, Move, Started, Terms
+from slamvision.store.journal_events import Entry, Move, NewStakes, Started, Terms
 from slamvision.store.journal_values import Seat
 from slamvision.web.errors import not_found
 from slamvision.web.match_view import MatchView, view_of
-from slamvision.web.routes.context import TheTable, picture_of_type
-from slamvision.web.setup import MAX_ID
-
-Id: TypeAlias = Annotated[int, Path(ge=1, le=MAX_ID)]
+from slamvision.web.routes.context import AT_THE_COMPUTER, Id, TheTable, picture_of_type
+from slamvision.web.routes.feeds import feed
 
 router = APIRouter(prefix="/api/matches", tags=["matches"])
 
@@ -38,6 +39,20 @@ def get_match(match_id: Id, table: TheTable) -> MatchView:
     return view_of(match_id, table.matches.get(match_id))
 
 
+@router.delete("/{match_id}", status_code=204, dependencies=AT_THE_COMPUTER)
+def delete_match(match_id: Id, table: TheTable) -> None:
+    """For good, with its pictures. In a tournament, its pair is to play again."""
+    table.delete_match(match_id)
+
+
+@router.websocket("/{match_id}/live")
+async def follow_match(socket: WebSocket, match_id: Id, table: TheTable) -> None:
+    async def message() -> str:
+        return (await asyncio.to_thread(get_match, match_id, table)).model_dump_json()
+
+    await feed(socket, table.matches.news, match_id, message)
+
+
 @router.get("/{match_id}/events")
 def list_events(match_id: Id, table: TheTable) -> list[Entry]:
     """Everything that happened, with what was corrected or undone later."""
@@ -52,7 +67,11 @@ def add_event(
     after: Annotated[int | None, Query(description="Refuse unless this is still the match's `last_event`")] = None,
 ) -> MatchView:
     """The event is on the disk when the answer comes."""
-    return view_of(match_id, table.matches.move(match_id, event, after))
+    match = table.matches.move(match_id, event, after)
+    if isinstance(event, NewStakes):
+        with suppress(SlamvisionError):  # the swap stands, even if a spreadsheet has the catalog open
+            table.collection.enter(disc for stake in event.stakes for disc in stake)
+    return view_of(match_id, match)
 
 
 @router.get("/{match_id}/events/{number}/picture", **picture_of_type("image/jpeg"))

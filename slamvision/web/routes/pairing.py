@@ -2,15 +2,15 @@
 
 import numpy as np
 import zxingcpp
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from slamvision.store.journal_values import Value
 from slamvision.web.guard import give_token
 from slamvision.web.phones import Phones
-from slamvision.web.routes.context import only_at_the_computer
+from slamvision.web.routes.context import AT_THE_COMPUTER
 
-router = APIRouter(prefix="/api/pairing", tags=["phones"], dependencies=[Depends(only_at_the_computer)])
+router = APIRouter(prefix="/api/pairing", tags=["phones"], dependencies=AT_THE_COMPUTER)
 
 
 class PairingLink(Value):
@@ -27,7 +27,7 @@ class Pairing(Value):
 def get_pairing(request: Request) -> Pairing:
     phones: Phones = request.app.state.phones
     token = request.app.state.access.token
-    return Pairing(token=token, links=tuple(_link(f"{origin}/phone?token={token}") for origin in phones.origins))
+    return Pairing(token=token, links=tuple(link_to(f"{origin}/phone?token={token}") for origin in phones.origins))
 
 
 @router.put("")
@@ -44,7 +44,7 @@ def shut_phones_out(request: Request) -> Pairing:
     return get_pairing(request)
 
 
-def _link(url: str) -> PairingLink:
+def link_to(url: str) -> PairingLink:
     code = zxingcpp.create_barcode(url, zxingcpp.BarcodeFormat.QRCode)
     modules = np.asarray(zxingcpp.write_barcode_to_image(code))
     return PairingLink(url=url, qr=tuple("".join("0" if light else "1" for light in row) for row in modules))

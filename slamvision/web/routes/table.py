@@ -1,14 +1,11 @@
 """The table as a whole, and its live feed."""
 
-import asyncio
-from contextlib import suppress
+from fastapi import APIRouter, WebSocket
 
-from fastapi import APIRouter, WebSocket, WebSocketDisconnect
-
-from slamvision.web.guard import POLICY_VIOLATION, is_admitted
 from slamvision.web.routes.context import TheTable
+from slamvision.web.routes.feeds import feed
 from slamvision.web.setup import Setup
-from slamvision.web.table import Table, TableView
+from slamvision.web.table import TableView
 
 router = APIRouter(prefix="/api/table", tags=["table"])
 
@@ -35,19 +32,7 @@ def read_now(table: TheTable) -> TableView:
 
 @router.websocket("/live")
 async def follow_table(socket: WebSocket, table: TheTable) -> None:
-    await socket.accept()
-    sending = asyncio.create_task(_send_changes(socket, table))
-    try:
-        while (await socket.receive())["type"] != "websocket.disconnect":
-            pass
-    finally:
-        sending.cancel()
+    async def message() -> str:
+        return table.view.model_dump_json()
 
-
-async def _send_changes(socket: WebSocket, table: Table) -> None:
-    with table.news.listening() as changed, suppress(WebSocketDisconnect, RuntimeError):
-        while is_admitted(socket, socket.app.state.access):
-            changed.clear()
-            await socket.send_text(table.view.model_dump_json())
-            await changed.wait()
-        await socket.close(POLICY_VIOLATION)
+    await feed(socket, table.news, None, message)

@@ -1,0 +1,106 @@
+"""slamvision history"""
+
+from __future__ import annotations
+
+import argparse
+import json
+from collections.abc import Iterator
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from slamvision.cli import options as shared
+from slamvision.cli.console import Console
+from slamvision.cli.play import usual_data_folder
+from slamvision.errors import InputError
+from slamvision.reports.plain_text import aligned
+
+if TYPE_CHECKING:
+    from slamvision.store.history import History
+    from slamvision.store.history_export import Subject
+    from slamvision.store.journal_summaries import MatchSummary
+
+SUBJECTS = ("matches", "rounds", "players", "handovers")
+LATEST = 20  # matches that are printed for people; the exports hold all
+
+
+def add_to(commands: shared.Commands) -> None:
+    shown = "history", "history --player Ola", "history --csv rounds.csv --table rounds", "history --json"
+    parser = shared.add_command(commands, "history", run, "list or export the matches played in the page", *shown)
+    parser.add_argument("--data", type=Path, metavar="DIR", help="the data folder of `play`; default: per user")
+    parser.add_argument("--player", metavar="NAME", help="only this player's matches")
+    shared.add_json_option(parser, "the whole history as one JSON object")
+    parser.add_argument("--csv", type=Path, metavar="FILE", help="write one table for a spreadsheet")
+    parser.add_argument("--table", choices=SUBJECTS, help="which table --csv writes; default: matches")
+
+
+def run(options: argparse.Namespace, console: Console) -> None:
+    from slamvision.reports.as_csv import csv_bytes
+    from slamvision.store.history import History
+    from slamvision.store.history_export import COLUMNS, history_json, rows_of
+    from slamvision.store.journal import JOURNAL_NAME, Journal
+    from slamvision.store.text_files import write_atomically
+
+    path = (options.data or usual_data_folder()) / JOURNAL_NAME
+    _check_usage(options, path.parent)
+    if not path.is_file():
+        raise InputError(path, "no such journal; `slamvision play` makes it, and --data names another folder")
+    with closing(Journal(path)) as journal:
+        history = History(journal)
+        _check_player(history, options.player)
+        if options.csv:
+            subject: Subject = options.table or "matches"
+            write_atomically(options.csv, csv_bytes([COLUMNS[subject], *rows_of(history, subject, options.player)]))
+            console.note(f"wrote {options.csv}")
+        if options.json:
+            console.out(json.dumps(history_json(history, options.player)))
+        elif not options.csv:
+            console.out(_lines(history, options.player))
+
+
+def _check_usage(options: argparse.Namespace, folder: Path) -> None:
+    if options.table and not options.csv:
+        raise shared.UsageError("--table chooses what --csv writes; give both")
+    if options.csv and (options.csv.is_dir() or options.csv.suffix.lower() != ".csv"):
+        raise shared.UsageError(f"--csv takes the name of a file to write, ending in .csv, not {options.csv}")
+    catalog = folder / "catalog.csv"
+    if options.csv and options.csv.exists() and catalog.exists() and options.csv.samefile(catalog):
+        raise shared.UsageError(f"--csv {options.csv} would overwrite your catalog; choose another name")
+
+
+def _check_player(history: History, player: str | None) -> None:
+    from slamvision.store.typed_text import did_you_mean, quoted
+
+    if player is not None and not history.records(player):
+        hint = did_you_mean(player, (record.name for record in history.records()))
+        raise InputError(history.journal.path, f"nobody named {quoted(player)} has played{hint}")
+
+
+def _lines(history: History, player: str | None) -> Iterator[str]:
+    if not (matches := history.matches(player, limit=LATEST)):
+        yield "No match has been played yet."
+        return
+    latest = [(each.id, _when(each.started_at), " – ".join(each.players), *_score(each)) for each in matches]
+    yield from aligned([("Match", "Started", "Players", "POWER", "Result"), *latest])
+    records = [
+        (own.name, own.matches, own.won, own.tied, own.lost, own.flip_rate if not own.discs else f"{own.flip_rate:.0%}")
+        for own in history.records(player)
+    ]
+    yield from ("", *aligned([("Player", "Matches", "Won", "Tied", "Lost", "Flip rate"), *records]))
+    if handovers := history.handovers(player, limit=LATEST)[:LATEST]:
+        moved = [(_when(one.at), one.disc.name, one.disc.power, one.giver, one.taker) for one in handovers]
+        yield from ("", *aligned([("Changed hands", "Disc", "POWER", "From", "To"), *moved]))
+
+
+def _score(match: MatchSummary) -> tuple[str, str]:
+    if match.mode == "takeover":
+        return "", "takeover"
+    ending = "tie" if match.winner is None else f"{match.players[match.winner]} won"
+    return "{}:{}".format(*match.totals), {"nothing": ending, "review": "needs review"}.get(
+        match.awaiting, "unfinished"
+    )
+
+
+def _when(at: str) -> str:
+    return f"{datetime.fromisoformat(at).astimezone():%Y-%m-%d %H:%M}"

@@ -1,0 +1,130 @@
+"""An index of the journal, so that history and tournaments replay no match. It can be made anew from the events."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+
+from pydantic import Field
+
+from slamvision.rules import Call, Mode, State
+from slamvision.rules.rounds import taker
+from slamvision.store.journal_events import Entry
+from slamvision.store.journal_match import Awaiting, RecordedMatch
+from slamvision.store.journal_values import Seat, StakedDisc, Value
+from slamvision.store.typed_text import name_key
+
+INDEX_VERSION = "2"  # raise it when the tables, or what goes into them, change; the index is then made anew
+
+_TALLIES = ("matches", "won", "tied", "lost", "slams", "discs", "flipped")
+INDEX_SCHEMA = f"""
+DROP TABLE IF EXISTS appearances;
+DROP TABLE IF EXISTS handovers;
+DROP TABLE IF EXISTS summaries;
+DROP TABLE IF EXISTS records;
+CREATE TABLE summaries (
+    match_id INTEGER PRIMARY KEY REFERENCES matches ON DELETE CASCADE, tournament_id INTEGER, summary TEXT NOT NULL
+);
+CREATE INDEX summaries_by_tournament ON summaries (tournament_id);
+CREATE TABLE handovers (
+    match_id INTEGER NOT NULL REFERENCES summaries ON DELETE CASCADE, number INTEGER NOT NULL, handover TEXT NOT NULL,
+    PRIMARY KEY (match_id, number)
+);
+CREATE TABLE appearances (
+    match_id INTEGER NOT NULL REFERENCES summaries ON DELETE CASCADE, player TEXT NOT NULL, name TEXT NOT NULL,
+    traded, {", ".join(_TALLIES)}
+);
+CREATE INDEX appearances_by_match ON appearances (match_id);
+CREATE INDEX appearances_by_player ON appearances (player, match_id);
+CREATE INDEX trades_by_player ON appearances (player, traded, match_id);
+CREATE TABLE records (player TEXT PRIMARY KEY, name TEXT NOT NULL, {", ".join(_TALLIES)});
+CREATE TRIGGER appeared AFTER INSERT ON appearances BEGIN
+    INSERT INTO records VALUES (new.player, new.name, {", ".join(f"new.{tally}" for tally in _TALLIES)})
+    ON CONFLICT (player) DO UPDATE SET {", ".join(f"{tally} = {tally} + new.{tally}" for tally in _TALLIES)};
+END;
+CREATE TRIGGER disappeared AFTER DELETE ON appearances BEGIN
+    UPDATE records SET {", ".join(f"{tally} = {tally} - old.{tally}" for tally in _TALLIES)} WHERE player = old.player;
+    DELETE FROM records WHERE player = old.player AND matches = 0;
+END;
+"""
+
+
+class Slamming(Value):
+    """One player's counted slams, without those under review."""
+
+    slams: int
+    discs: int = Field(description="That were in the stack, added up over the slams")
+    flipped: int = Field(description="How many of them flipped")
+
+
+class MatchSummary(Value):
+    id: int
+    started_at: str = Field(description="ISO 8601, in UTC")
+    players: tuple[str, str]
+    mode: Mode
+    awaiting: Awaiting
+    totals: tuple[int, int] = Field(description="POWER of the counted training rounds")
+    winner: Seat | None
+    slamming: tuple[Slamming, Slamming]
+    tournament: int | None
+    recording: tuple[str, ...]
+
+
+class Handover(Value):
+    """A disc that changed owner, as both players confirmed."""
+
+    match_id: int
+    round: int
+    at: str = Field(description="When the round was played")
+    disc: StakedDisc
+    giver: str
+    taker: str
+
+
+def index_match(database: sqlite3.Connection, match_id: int, entries: Sequence[Entry]) -> None:
+    match = RecordedMatch(entries)
+    summary = _summary(match_id, match)
+    database.execute("DELETE FROM summaries WHERE match_id = ?", (match_id,))
+    database.execute(
+        "INSERT INTO summaries VALUES (?, ?, ?)", (match_id, summary.tournament, summary.model_dump_json())
+    )
+    handovers = [(match_id, n, one.model_dump_json()) for n, one in enumerate(_handovers(match_id, match))]
+    database.executemany("INSERT INTO handovers VALUES (?, ?, ?)", handovers)
+    decided = summary.mode is Mode.TRAINING and summary.awaiting is Awaiting.NOTHING
+    for seat, (name, own) in enumerate(zip(summary.players, summary.slamming, strict=True)):
+        won, tied, lost = (decided and summary.winner == who for who in (seat, None, 1 - seat))
+        row = match_id, name_key(name), name, bool(handovers), 1, won, tied, lost, own.slams, own.discs, own.flipped
+        database.execute(f"INSERT INTO appearances VALUES ({', '.join('?' * len(row))})", row)
+
+
+def _summary(match_id: int, match: RecordedMatch) -> MatchSummary:
+    terms = match.terms
+    return MatchSummary(
+        id=match_id,
+        started_at=match.started_at,
+        players=terms.players,
+        mode=terms.mode,
+        awaiting=match.awaiting,
+        totals=match.totals,
+        winner=match.winner,
+        slamming=(_slamming(match, terms.players[0]), _slamming(match, terms.players[1])),
+        tournament=terms.tournament,
+        recording=terms.recording,
+    )
+
+
+def _slamming(match: RecordedMatch, player: str) -> Slamming:
+    counted = zip(match.rounds[: match.position.standing.counted_rounds], match.position.outcomes, strict=False)
+    own = [played for played, outcome in counted if outcome.round.player == player and not played.needs_review]
+    calls = [call for played in own for call in played.calls]
+    return Slamming(slams=len(own), discs=len(calls), flipped=sum(call.state is State.REVERSE_UP for call in calls))
+
+
+def _handovers(match_id: int, match: RecordedMatch) -> Iterator[Handover]:
+    for played, outcome in zip(match.rounds, match.position.outcomes, strict=True):
+        if outcome.takes is None:
+            continue
+        round_, staked = outcome.round, (disc for stake in played.stakes for disc in stake)
+        for disc, owned, call in zip(staked, round_.pool or (), played.calls, strict=True):
+            if (name := taker(Call(owned, call.state), round_)) != owned.owner:
+                yield Handover(
+                    match_id=match_id, round=round_.number, at=played.at, disc=disc, giver=owned.owner, taker=name
+                )

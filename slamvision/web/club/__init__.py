@@ -1,0 +1,1 @@
+"""A club evening: tournaments, and recordings that are dropped on the page."""

@@ -1,0 +1,68 @@
+"""From a video or photos to the journal's slams, with the questions that the live camera would ask."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from slamvision.arrays import Array, Picture
+from slamvision.capture.opening import open_source
+from slamvision.capture.photo import Photo
+from slamvision.judge.scoresheet import Scoresheet
+from slamvision.judge.verdict import Verdict
+from slamvision.referee.events import RoundScored
+from slamvision.referee.photos import judge_photo
+from slamvision.referee.referee import Referee
+from slamvision.referee.umpire import Umpire
+from slamvision.rules import MatchPlan, Mode
+from slamvision.store.journal_events import Slam, Started
+from slamvision.store.journal_values import DiscLie
+from slamvision.store.match_file import MatchFile
+from slamvision.web.camera.pictures import FINE, FieldCrop, as_jpeg, shrunk
+from slamvision.web.camera.slams import ellipse_of, outline_of, slam_of
+from slamvision.web.collection import Collection
+
+KEPT_SIDE = 2560  # pixels; a phone's photo would take ten times the room in the journal
+
+
+class SlamFinder:
+    def __init__(self, terms: Started, collection: Collection, warn: Callable[[str], None]) -> None:
+        plan = MatchPlan(terms.players, Mode.TRAINING, terms.players[terms.first], terms.owned(terms.stakes))
+        faces, slammer = collection.enrolled(terms.stakes, terms.slammer)
+        self._umpire = Umpire(MatchFile(Path(), plan, None, None, terms.on_border, slammer, faces), warn=warn)
+        self._referee = Referee(self._umpire, Scoresheet(plan))
+        self._pool = plan.opening().pool or ()
+
+    def slams(self, path: Path, on_progress: Callable[[float], None]) -> Iterator[tuple[Slam, bytes]]:
+        """`on_progress` gets the share of the file that is done. What it raises ends the work."""
+        with open_source(path, on_notice=lambda notice: self._umpire.warn(str(notice))) as source:
+            if isinstance(source, Photo):
+                picture = next(source.frames()).picture
+                judged = judge_photo(self._umpire, picture, path, self._pool, Mode.TRAINING)
+                yield self._kept(judged.verdict, picture, judged.field)
+                return
+
+            def reached(second: float) -> None:
+                on_progress(min(1.0, second / source.duration) if source.duration else 0.0)
+
+            for event in self._referee.follow(source, on_progress=reached):
+                if isinstance(event, RoundScored) and event.round.verdict:
+                    yield self._kept(event.round.verdict, event.picture, event.field)
+
+    def _kept(self, verdict: Verdict, picture: Picture, field: Array | None) -> tuple[Slam, bytes]:
+        small = shrunk(picture, KEPT_SIDE)
+        (height, width), scale = small.shape[:2], small.shape[1] / picture.shape[1]
+        whole = np.array([(0, 0), (width, 0), (width, height), (0, height)], float)
+        crop = FieldCrop(whole if field is None else field * scale, (width, height))
+        slam = slam_of(verdict, self._pool, Mode.TRAINING, crop.evidence)
+        calls = tuple(_scaled(lie, scale) for lie in slam.calls)
+        return slam.model_copy(update={"calls": calls}), as_jpeg(crop.of(small), quality=FINE)
+
+
+def _scaled(lie: DiscLie, scale: float) -> DiscLie:
+    if lie.outline is None:
+        return lie
+    was = ellipse_of(lie.outline)
+    now = replace(was, x=was.x * scale, y=was.y * scale, major=was.major * scale, minor=was.minor * scale)
+    return lie.model_copy(update={"outline": outline_of(now)})

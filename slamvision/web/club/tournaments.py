@@ -1,0 +1,96 @@
+"""The journal's tournaments, for any number of pages at once."""
+
+from collections import Counter
+from collections.abc import Callable
+from datetime import UTC, datetime
+from random import SystemRandom
+from threading import Lock
+
+from slamvision.rules import Format, IllegalError, Mode
+from slamvision.store.journal import Journal, StaleError
+from slamvision.store.journal_events import Started
+from slamvision.store.journal_match import Awaiting, RecordedMatch
+from slamvision.store.journal_tournaments import TournamentBook, TournamentEntry, TournamentTerms
+from slamvision.web.club.tournament_view import ListedTournament, TournamentView, tournament_view
+from slamvision.web.errors import RefusedError, not_found
+from slamvision.web.news import News
+
+
+class Tournaments:
+    """Whoever changes one, or one of its matches, holds the matches' lock. `filmed` gives the camera's match."""
+
+    def __init__(self, journal: Journal, filmed: Callable[[], int | None]) -> None:
+        self._book, self._filmed = TournamentBook(journal), filmed
+        self.news = News()
+        self._changes = Counter[int]()
+        self._views: dict[int, tuple[int, TournamentView]] = {}  # each with the count of changes that it shows
+        self._viewing = Lock()
+
+    def start(self, terms: TournamentTerms) -> int:
+        drawn = tuple(SystemRandom().sample(terms.players, len(terms.players)))
+        now = datetime.now(UTC).isoformat(timespec="milliseconds")
+        return self._book.add(TournamentEntry.model_validate({**dict(terms), "players": drawn, "started_at": now}))
+
+    def listed(self) -> list[ListedTournament]:
+        return [ListedTournament(**dict(entry), id=key) for key, entry in self._book.entries().items()]
+
+    def entry(self, tournament_id: int) -> TournamentEntry:
+        if (entry := self._book.entry(tournament_id)) is None:
+            raise not_found(f"tournament {tournament_id}")
+        return entry
+
+    def view(self, tournament_id: int) -> TournamentView:
+        """It is worked out once for all who watch. A pair that has not changed stays the same object."""
+        with self._viewing:
+            changes = self._changes[tournament_id]
+            shown, old = self._views.get(tournament_id, (None, None))
+            if old and shown == changes:
+                return old
+            entry, matches = self.entry(tournament_id), self._book.matches(tournament_id)
+            view = tournament_view(tournament_id, entry, matches, self._filmed())
+            if old:
+                pairs = tuple(was if was == now else now for was, now in zip(old.pairs, view.pairs, strict=True))
+                view = view.model_copy(update={"pairs": pairs})
+            self._views[tournament_id] = changes, view
+            return view
+
+    def changed(self, tournament_id: int | None) -> None:
+        if tournament_id is not None:
+            self._changes[tournament_id] += 1
+            self.news.tell(tournament_id)
+
+    def set_withdrawn(self, tournament_id: int, player: str, withdrawn: bool) -> None:
+        entry = self.entry(tournament_id)
+        if player not in entry.players:
+            raise not_found("such player in this tournament")
+        if withdrawn != (player in entry.withdrawn):
+            left = (*entry.withdrawn, player) if withdrawn else tuple(n for n in entry.withdrawn if n != player)
+            self._book.replace(tournament_id, entry.model_copy(update={"withdrawn": left}))
+            self.changed(tournament_id)
+
+    def delete(self, tournament_id: int) -> list[int]:
+        """Gives the ids of the matches that went with it."""
+        self.entry(tournament_id)
+        matches = [match.id for match in self._book.matches(tournament_id)]
+        self._book.delete(tournament_id)
+        self.changed(tournament_id)
+        return matches
+
+    def admitted(self, started: Started) -> Started:
+        """The start of a match, on its tournament's terms."""
+        if started.tournament is None:
+            return started
+        entry, matches = self.entry(started.tournament), self._book.matches(started.tournament)
+        if any(match.players == started.players for match in matches):
+            raise StaleError
+        if started.mode is not Mode.TRAINING:
+            raise IllegalError("a tournament's matches are training")
+        entry.given(matches).check_start(started.players, started.owned(started.stakes))
+        on_tie = "play_on" if entry.format is Format.KNOCKOUT else "stand"
+        return started.model_copy(update={"on_border": entry.on_border, "on_tie": on_tie})
+
+    def check_open(self, match: RecordedMatch) -> None:
+        """A walkover is not played on. A finished match can still be corrected."""
+        if match.terms.tournament is not None and match.awaiting is not Awaiting.NOTHING:
+            for name in set(match.terms.players).intersection(self.entry(match.terms.tournament).withdrawn):
+                raise RefusedError(409, "withdrawn", f"{name} has withdrawn, so this match is a walkover")

@@ -1,0 +1,121 @@
+"""Recordings through the API. Where the pictures do not matter, a stand-in finds the slams."""
+
+import time
+from threading import Event
+
+import cv2
+import numpy as np
+import pytest
+from web.moves import STAKES, slam
+
+from slamvision.bundled_files import SAMPLES
+from slamvision.capture.video_file import VideoFile
+from slamvision.store.journal_events import Slam
+from slamvision.web.camera.pictures import as_jpeg
+from slamvision.web.club import recording_slams, recordings
+from slamvision.web.club.recording_slams import SlamFinder
+from slamvision.web.limits import MAX_RECORDING_BYTES, MAX_RECORDING_FILES, MAX_RECORDINGS
+
+TYPED = [[{"power": disc["power"]} for disc in stake] for stake in STAKES]
+
+
+def announce(client, sizes, **terms):
+    files = [{"name": name, "size": size} for name, size in sizes.items()]
+    return client.post("/api/recordings", json={"players": ["Ola", "Jan"], "stakes": TYPED, "files": files, **terms})
+
+
+def send(client, files, **terms):
+    announced = announce(client, {name: len(data) for name, data in files.items()}, **terms).raise_for_status()
+    path = f"/api/recordings/{announced.json()['id']}"
+    for number, data in enumerate(files.values(), 1):
+        client.put(f"{path}/files/{number}", content=data).raise_for_status()
+    return path
+
+
+def score(client, files, **terms):
+    path = send(client, files, **terms)
+    while (view := client.get(path).json())["status"] in ("waiting", "scoring"):
+        time.sleep(0.05)
+    return view
+
+
+@pytest.fixture
+def spelled(monkeypatch):
+    """A file is then the letters of its slams."""
+
+    def slams(self, path, on_progress):
+        return [(Slam(**slam(letters)), b"picture") for letters in path.read_text().split()]
+
+    monkeypatch.setattr(SlamFinder, "slams", slams)
+
+
+def test_a_photo_is_a_round_and_its_outlines_fit_the_picture_that_is_kept(client, monkeypatch, tmp_path):
+    monkeypatch.setattr(recording_slams, "KEPT_SIDE", 640)
+    with VideoFile(SAMPLES / "demo.mp4") as video:
+        photo = as_jpeg(next(frame for frame in video.frames() if frame.time > 3.3).picture, quality=95)
+    view = score(client, {"zdjęcie 1.jpg": photo}, first=1)
+    match = client.get(f"/api/matches/{view['match_id']}").json()
+    assert (view["progress"], match["recording"], match["totals"]) == (1, ["zdjęcie 1.jpg"], [0, 300])
+    evidence, calls = (match["rounds"][0][name] for name in ("evidence", "calls"))
+    kept = cv2.imdecode(np.frombuffer(client.get(f"/api/matches/{match['id']}/events/2/picture").content, np.uint8), 1)
+    assert kept.shape[1::-1] == (evidence["width"], evidence["height"])
+    assert all(0 < call["outline"]["x"] - evidence["left"] < evidence["width"] < 400 for call in calls)
+    assert list((tmp_path / ".incoming").iterdir()) == []
+
+
+@pytest.mark.parametrize(("data", "words"), [(b"", "the file is empty"), (b"a shopping list", "not a video")])
+def test_a_bad_file_is_named_and_makes_no_match(client, tmp_path, data, words):
+    problem = score(client, {"../<b>x</b>.mp4": data})["problem"]
+    assert problem["code"] == "bad_file"
+    assert problem["detail"].startswith(f"../<b>x</b>.mp4: {words}")
+    assert (client.get("/api/history/matches").json(), list((tmp_path / ".incoming").iterdir())) == ([], [])
+
+
+def test_any_round_can_be_struck_out_and_the_later_turns_move_up(client, spelled):
+    view = score(client, {"a": b"Raaaa aRaaa aRRaa", "b": b"aaaaa aaaaa aaaaa aRRRa"})
+    path = f"/api/matches/{view['match_id']}"
+    match = client.get(path).json()
+    assert (match["totals"], [each["counted"] for each in match["rounds"]]) == ([300, 50], [True] * 6 + [False])
+    match = client.post(f"{path}/events", json={"kind": "knock", "round": 2}).json()
+    assert (match["totals"], match["winner"]) == ([200, 250], 1)
+
+
+def test_a_recording_with_no_slam_or_too_many_says_so(client, spelled):
+    assert score(client, {"a": b" "})["problem"]["code"] == "no_slam"
+    assert score(client, {"a": b"aaaaa " * 201})["problem"]["code"] == "too_large"
+
+
+def test_cancelling_stops_the_work_and_keeps_nothing(client, table, monkeypatch, tmp_path):
+    begun, cancelled = Event(), Event()
+
+    def slams(self, path, on_progress):
+        yield Slam(**slam("Raaaa")), b"picture"
+        begun.set()
+        cancelled.wait()
+        on_progress(0.5)
+
+    monkeypatch.setattr(SlamFinder, "slams", slams)
+    path = send(client, {"a": b"a video"})
+    begun.wait()
+    status = client.delete(path).status_code
+    cancelled.set()
+    table.recordings._scorer.shutdown()
+    assert (status, client.get(path).status_code, table.history.matches()) == (204, 404, [])
+    assert list((tmp_path / ".incoming").iterdir()) == []
+
+
+def test_what_cannot_work_is_refused_before_a_byte_is_sent(client, monkeypatch):
+    assert announce(client, {"a": MAX_RECORDING_BYTES, "b": 1}).json()["code"] == "too_large"
+    assert announce(client, dict.fromkeys(map(str, range(MAX_RECORDING_FILES + 1)), 1)).status_code == 422
+    assert announce(client, {"a": 1}, stakes=[TYPED[0], TYPED[1][1:]]).json()["code"] == "unfair"
+    path = f"/api/recordings/{announce(client, {'a': 3}).json()['id']}"
+    assert {client.put(f"{path}/files/{n}", content=data).status_code for n, data in ((1, b"long"), (2, b"abc"))} == {
+        409
+    }
+    monkeypatch.setattr(recordings, "SPARE_BYTES", 2**60)
+    assert announce(client, {"a": 1}).json()["code"] == "disk_full"
+
+
+def test_abandoned_recordings_make_room_for_new_ones(client):
+    ids = [announce(client, {"a": 1}).json()["id"] for _ in range(MAX_RECORDINGS + 1)]
+    assert [client.get(f"/api/recordings/{each}").status_code for each in ids[:2]] == [404, 200]
