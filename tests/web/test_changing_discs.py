@@ -120,6 +120,16 @@ def test_a_reading_that_came_from_the_catalog_can_be_corrected_and_played(resume
     page = resume(catalog=[wrong], stakes=([BISON], [wrong | {"outline": circle(700, 300), "unsure": True}, WOLF]))
     tap(page, ".disc.unsure", "dialog [data-power='100']", at("reverses", "next"))
     assert named(start(page)["coming"]["stakes"]) == [[BISON], [LYNX, WOLF]]
+    catalog = page.request.get(f"{page.url}api/catalog").json()
+    assert (named([catalog]), catalog[0]["reverse"]) == ([[LYNX, BISON, WOLF]], FACE)
+
+
+def test_another_design_of_the_same_name_leaves_the_catalog_s_row_alone(resume):
+    sibling = {"name": "Ryś", "power": 700}
+    page = resume(catalog=[sibling | {"front": FACE}], stakes=([BISON], [sibling | {"front": FACE}, WOLF]))
+    tap(page, ".disc:has-text('Ryś')", "#same-disc", "dialog [data-power='100']", at("reverses", "next"))
+    assert start(page)["coming"]["stakes"][1][0]["front"] is None
+    assert named([page.request.get(f"{page.url}api/catalog").json()]) == [[sibling, BISON, LYNX, WOLF]]
 
 
 def test_discs_are_swapped_between_training_rounds_at_the_same_power(resume):

@@ -1,4 +1,4 @@
-"""The two pages."""
+"""The pages."""
 
 from fastapi import APIRouter
 from fastapi.responses import FileResponse
@@ -16,3 +16,8 @@ async def table_page() -> FileResponse:
 @router.get("/phone")
 async def phone_page() -> FileResponse:
     return FileResponse(STATIC / "phone.html")
+
+
+@router.get("/scoreboard")
+async def scoreboard_page() -> FileResponse:
+    return FileResponse(STATIC / "scoreboard.html")

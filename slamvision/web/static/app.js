@@ -1,12 +1,21 @@
-import { hideToken, keepConnected, whyDisconnected } from "./lib/api.js";
+import { showTournament } from "./club/board.js";
+import { collectionScreen } from "./club/collection.js";
+import { historyScreen } from "./club/history.js";
+import { clubLink, clubMenu } from "./club/menu.js";
+import { pairScreen } from "./club/pair.js";
+import { pastMatchScreen } from "./club/past_match.js";
+import { recordingScreen, takeDrops } from "./club/recording.js";
+import { scoringScreen } from "./club/scoring.js";
+import { tournamentScreen } from "./club/tournament.js";
+import { tournamentsScreen } from "./club/tournaments.js";
+import { hideToken } from "./lib/api.js";
 import { keepAwake } from "./lib/awake.js";
-import { h, patch } from "./lib/dom.js";
-import { explain } from "./lib/language.js";
 import { paintLivePicture } from "./lib/live_picture.js";
-import { onChange, set, showTable, state } from "./lib/store.js";
-import { announce } from "./match/announcer.js";
+import { moveOn, place } from "./lib/place.js";
+import { follow, onChange, set, showTable, state } from "./lib/store.js";
+import { announce, startAfresh } from "./match/announcer.js";
+import { drawPage } from "./parts/frame.js";
 import { header } from "./parts/header.js";
-import { closeButton } from "./parts/widgets.js";
 import { cameraScreen } from "./screens/camera.js";
 import { enrolScreen } from "./screens/enrol.js";
 import { fieldScreen } from "./screens/field.js";
@@ -24,51 +33,49 @@ const SCREENS = {
   mode: modeScreen,
   match: matchScreen,
 };
-const root = document.getElementById("app");
+const NO_CAMERA = { kind: "none", status: "off", uncover: [] };
 
-function alerts() {
-  const lasting = state.disconnected ? { code: state.disconnected } : state.table?.problem;
-  const dismiss = () => set({ refusal: null });
-  return h(
-    "div.alerts",
-    { role: "alert" },
-    lasting && h("p.alert", {}, "⚠ ", explain(lasting)),
-    !lasting && state.refusal && h("p.alert", {}, "⚠ ", explain(state.refusal), closeButton(dismiss)),
-  );
-}
+const tableScreen = () => state.table && SCREENS[state.table.setup.step](state.table);
+const showMatch = (match) => showTable({ match, camera: NO_CAMERA, setup: { step: "match", match_id: match.id } });
+const tournamentFeed = (id) => [`/tournaments/${Number(id)}`, showTournament];
+
+// Each gets what follows its name in the address.
+const SECTIONS = {
+  table: { screen: tableScreen, feed: () => ["/table", showTable] },
+  match: { screen: tableScreen, feed: (id) => [`/matches/${Number(id)}`, showMatch] },
+  tournaments: { screen: tournamentsScreen },
+  tournament: { screen: () => state.tournament && tournamentScreen(state.tournament), feed: tournamentFeed },
+  pair: { screen: (_, number) => state.tournament && pairScreen(state.tournament, number), feed: tournamentFeed },
+  history: { screen: historyScreen },
+  past: { screen: pastMatchScreen },
+  collection: { screen: collectionScreen },
+  recording: { screen: recordingScreen },
+  scoring: { screen: scoringScreen },
+};
+let here; // the address changes a moment before the page hears of it
 
 function draw() {
-  const { table, dialog } = state;
-  const step = table?.setup.step;
-  const close = () => set({ dialog: null });
-  const page = h(
-    "div",
-    {},
-    header(table),
-    alerts(),
-    table && h("main", { key: step, "data-step": step, "aria-busy": state.busy }, SCREENS[step](table)),
-    dialog && h("dialog", { key: dialog, tabindex: -1, onclose: close }, dialog(), closeButton(close)),
-  );
-  patch(root, page.children);
-  const opened = root.querySelector("dialog:not([open])");
-  opened?.showModal();
-  opened?.focus(); // not its first control, which could answer a question or raise a phone's keyboard
+  const [section, ...about] = here;
+  const { table } = state;
+  const top = header(table, section === "table" ? { extra: clubLink() } : { menu: clubMenu(section, table?.match) });
+  drawPage(top, table?.setup.step ?? section, SECTIONS[section].screen(...about));
   if (table) announce(table);
+}
+
+function arrive() {
+  if (!Object.hasOwn(SECTIONS, place()[0])) moveOn();
+  const [section, ...about] = (here = place());
+  follow(...(SECTIONS[section].feed?.(...about) ?? []));
+  startAfresh();
+  set({ table: null, tournament: null, disconnected: null, refusal: null, dialog: null, ui: {} });
+  scrollTo(0, 0);
 }
 
 hideToken();
 onChange(draw);
-draw();
-keepConnected("/table/live", {
-  onMessage(text) {
-    state.disconnected = null;
-    showTable(JSON.parse(text));
-  },
-  onClose() {
-    const known = state.table;
-    whyDisconnected().then((code) => state.table === known && set({ disconnected: code }));
-  },
-});
+arrive();
+addEventListener("hashchange", arrive);
+takeDrops();
 window.speechSynthesis?.getVoices(); // they load only once asked for
 keepAwake();
 paintLivePicture();

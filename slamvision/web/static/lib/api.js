@@ -12,24 +12,48 @@ export async function call(method, path, body) {
   const response = await fetch(`/api${path}`, options).catch(() => {
     throw new Refusal({ code: "offline" });
   });
+  if (response.status === 204) return null;
   const answer = await response.json().catch(() => ({ code: "failed", detail: response.statusText }));
   if (!response.ok) throw new Refusal(answer);
   return answer;
 }
 
-/** Opens the socket again whenever it closes, unless `onClose` returns false. */
+/** Not by `fetch`, which does not tell how many bytes have gone. `signal` breaks it off. */
+export function upload(path, file, onSent, signal) {
+  return new Promise((resolve, reject) => {
+    const request = Object.assign(new XMLHttpRequest(), { responseType: "json" });
+    request.upload.onprogress = ({ loaded }) => onSent(loaded);
+    request.onloadend = () =>
+      request.status === 200
+        ? resolve(request.response)
+        : reject(new Refusal(request.response ?? { code: "cut_short" }));
+    signal.addEventListener("abort", () => request.abort());
+    request.open("PUT", `/api${path}`);
+    request.send(file);
+  });
+}
+
+/** Opens the socket again whenever it closes, unless `onClose` returns false. Gives a function that ends it. */
 export function keepConnected(path, { onOpen, onMessage, onClose }) {
-  const socket = new WebSocket(`${location.origin.replace("http", "ws")}/api${path}`);
-  socket.onopen = () => onOpen?.(socket);
-  socket.onmessage = (message) => onMessage(message.data);
-  socket.onclose = (event) => {
-    if (onClose(event) !== false) setTimeout(keepConnected, RECONNECT_MS, path, { onOpen, onMessage, onClose });
+  let socket, retry;
+  const open = () => {
+    socket = new WebSocket(`${location.origin.replace("http", "ws")}/api${path}`);
+    socket.onopen = () => onOpen?.(socket);
+    socket.onmessage = (message) => onMessage(message.data);
+    socket.onclose = (event) => {
+      if (onClose(event) !== false) retry = setTimeout(open, RECONNECT_MS);
+    };
+  };
+  open();
+  return () => {
+    clearTimeout(retry);
+    Object.assign(socket, { onmessage: null, onclose: null }).close();
   };
 }
 
 /** A refusal's code, as a browser does not say why a socket closed. Null if the server still answers. */
-export function whyDisconnected() {
-  return call("GET", "/table").then(
+export function whyDisconnected(path = "/table") {
+  return call("GET", path).then(
     () => null,
     (refusal) => refusal.code,
   );
@@ -37,5 +61,5 @@ export function whyDisconnected() {
 
 /** By now it is a cookie, and must not stay in the address bar or the history. */
 export function hideToken() {
-  history.replaceState(null, "", location.pathname);
+  history.replaceState(null, "", location.pathname + location.hash);
 }

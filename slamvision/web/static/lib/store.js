@@ -1,9 +1,10 @@
 // The server's table, what only this page knows, and the ways to change either.
 
-import { call } from "./api.js";
+import { call, keepConnected, whyDisconnected } from "./api.js";
 
 export const state = {
-  table: null,
+  table: null, // for a match that is away from the camera, one with no camera
+  tournament: null,
   disconnected: null, // a refusal's code
   refusal: null,
   busy: false,
@@ -11,7 +12,10 @@ export const state = {
   ui: {}, // dropped when the step or the match changes
 };
 
+const GONE = 4004; // a close code
+
 let draw = () => {};
+let followed = null;
 
 export function onChange(listener) {
   draw = listener;
@@ -30,18 +34,42 @@ export function showTable(table) {
   const place = (view) => `${view?.setup.step} ${view?.setup.match_id}`;
   const moment = (view) => JSON.stringify([place(view), view?.match?.awaiting, view?.match?.coming]);
   if (moment(table) !== moment(state.table)) {
-    state.ui = { ...state.ui, taps: null, picks: null, extras: null, round: null };
-    scrollTo(0, 0);
+    // A round that is being corrected stays open, even if the correction makes a tie or ends the match.
+    const round = table.match?.rounds.length === state.table?.match?.rounds.length ? state.ui.round : null;
+    state.ui = { ...state.ui, taps: null, picks: null, extras: null, round };
+    if (!round) scrollTo(0, 0);
   }
   set(place(table) === place(state.table) ? { table } : { table, ui: {}, dialog: null });
+}
+
+/** Keeps the page up with the feed of one thing, in place of the last. With no `path`, of nothing. */
+export function follow(path, show) {
+  followed?.stop();
+  followed = null;
+  if (!path) return;
+  const own = (followed = { path, show, heard: 0 });
+  own.stop = keepConnected(`${path}/live`, {
+    onMessage(text) {
+      own.heard += 1;
+      state.disconnected = null;
+      show(JSON.parse(text));
+    },
+    onClose({ code }) {
+      const { heard } = own;
+      if (code === GONE) set({ table: null, tournament: null, dialog: null });
+      whyDisconnected(path).then((why) => followed === own && own.heard === heard && set({ disconnected: why }));
+      return code !== GONE;
+    },
+  });
 }
 
 /** Runs one thing that a player asked for. Buttons wait meanwhile, so that a double tap does it once. */
 export async function act(work) {
   set({ busy: true, refusal: null });
   try {
+    const { hash } = location;
     await work();
-    await catchUp();
+    if (location.hash === hash) await catchUp();
   } catch (refusal) {
     state.refusal = refusal;
   }
@@ -49,9 +77,10 @@ export async function act(work) {
 }
 
 async function catchUp() {
-  const before = state.table;
-  const table = await call("GET", "/table");
-  if (state.table === before) showTable(table); // else the socket has brought one that may be newer
+  if (!followed) return;
+  const [own, { heard }] = [followed, followed];
+  const view = await call("GET", own.path);
+  if (followed === own && own.heard === heard) own.show(view); // else the socket has brought one that may be newer
 }
 
 export const saveSetup = (changes) => call("PATCH", "/table/setup", changes);

@@ -1,6 +1,7 @@
 import { call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
+import { atTheTable } from "../lib/place.js";
 import { act, send, state } from "../lib/store.js";
 import { button, openDialog, primary, row } from "../parts/widgets.js";
 import { newMatch } from "./end.js";
@@ -54,9 +55,10 @@ export function commonActions({ match, camera }) {
     camera.replay && quiet(["🐌 ", t("action.replay")], replay, "replay"),
     match.awaiting !== "slam" &&
       last?.evidence &&
+      !match.recording.length &&
       !isSettled(last) &&
       quiet(t("action.knock"), () => knock(match), "knock"),
     match.awaiting === "slam" && match.mode === "training" && quiet(t("action.swap"), beginRestake, "swap"),
-    match.awaiting !== "nothing" && quiet(t("end.new"), leave, "leave"),
+    match.awaiting !== "nothing" && atTheTable() && quiet(t("end.new"), leave, "leave"),
   );
 }

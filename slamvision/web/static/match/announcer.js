@@ -10,6 +10,10 @@ import { verdictText } from "./verdict.js";
 let lastResult;
 let lastPhase;
 
+export function startAfresh() {
+  lastResult = undefined;
+}
+
 /** What was there when the page opened is not news. */
 export function announce({ match, camera }) {
   const round = match?.rounds.find((each) => each.needs_review) ?? match?.rounds.at(-1);

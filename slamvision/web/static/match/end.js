@@ -1,10 +1,11 @@
 import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
+import { addressOf, atTheTable } from "../lib/place.js";
 import { changeSetup, send } from "../lib/store.js";
 import { discChip } from "../parts/discs.js";
-import { SEATS, button, playerCard, primary, row } from "../parts/widgets.js";
+import { SEATS, button, link, playerCard, primary, row } from "../parts/widgets.js";
 
-const afresh = { match_id: null, mode: "training" }; // takeover is chosen anew for each match
+const afresh = { match_id: null, tournament: null, mode: "training" }; // takeover is chosen anew for each match
 
 export const newMatch = () => changeSetup({ ...afresh, step: "reverses", stakes: [[], []] });
 
@@ -13,7 +14,7 @@ export function endText({ mode, winner, players }) {
   return winner === null ? t("end.tie") : t("end.winner", { name: players[winner] });
 }
 
-const banner = (sign, text, ...children) =>
+export const banner = (sign, text, ...children) =>
   h(
     "section.card.finale",
     {},
@@ -34,9 +35,16 @@ export function tiePanel() {
   );
 }
 
+function onward({ id, mode, tournament, coming }) {
+  const props = { id: "onward", class: "primary" };
+  if (tournament) return link(t("tour.back"), addressOf("tournament", tournament), props);
+  if (!atTheTable()) return link(t("past.open"), addressOf("past", id), props);
+  const rematch = () => changeSetup({ ...afresh, step: "mode", stakes: coming.stakes });
+  return mode === "training" && primary(t("end.rematch"), rematch, { id: "rematch" });
+}
+
 export function endPanel({ match }) {
   const training = match.mode === "training";
-  const rematch = () => changeSetup({ ...afresh, step: "mode", stakes: match.coming.stakes });
   const held = (seat) =>
     playerCard(
       seat,
@@ -52,10 +60,7 @@ export function endPanel({ match }) {
       match.winner === null ? "🤝" : "🏆",
       endText(match),
       h("p", {}, t(training ? "end.training" : "end.holdings")),
-      row(
-        button(t("end.new"), newMatch, { id: "new-match" }),
-        training && primary(t("end.rematch"), rematch, { id: "rematch" }),
-      ),
+      row(atTheTable() && button(t("end.new"), newMatch, { id: "new-match" }), onward(match)),
     ),
     !training && SEATS.map(held),
   ];

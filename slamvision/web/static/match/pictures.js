@@ -14,14 +14,14 @@ function pointer({ x, y, major }) {
   return h("text.pointer", { x, y: y + 1.9 * major, "font-size": 1.1 * major }, "👆");
 }
 
-function callMarks(round) {
+export function callMarks(round, correctable = !isSettled(round)) {
   const pool = poolOf(round);
   const mark = (lie, index) => {
     const kind = shownState(lie);
     const label = { ...SIGNS, reverse_up: `${SIGNS.reverse_up} ${pool[index].power}`, artwork_up: "0" }[kind];
-    return lie.outline && ring(lie.outline, kind, label, !isSettled(round) && (() => openCorrection(round, index)));
+    return lie.outline && ring(lie.outline, kind, label, correctable && (() => openCorrection(round, index)));
   };
-  const asked = askedDisc(round)?.outline;
+  const asked = correctable && askedDisc(round)?.outline;
   return [round.calls.map(mark), asked && pointer(asked)];
 }
 
@@ -34,14 +34,16 @@ function tapToAdd(round) {
   return isSettled(round) ? {} : { onclick };
 }
 
+export const pictureOf = (match, round) => `/api/matches/${match.id}/events/${round.event}/picture`;
+
 function evidenceStage(match, round) {
   const { left, top, width, height, field } = round.evidence;
-  const picture = h("img", { src: `/api/matches/${match.id}/events/${round.event}/picture`, alt: t("round", round) });
+  const picture = h("img", { src: pictureOf(match, round), alt: t("round", round) });
   return stage(picture, [left, top, width, height], [border(field), callMarks(round)], tapToAdd(round));
 }
 
 export function roundStage({ match, camera }, round, pinned) {
-  const lookingBack = pinned || !["slam", "consent"].includes(match.awaiting);
+  const lookingBack = pinned || camera.kind === "none" || !["slam", "consent"].includes(match.awaiting);
   if (lookingBack && round?.evidence) return evidenceStage(match, round);
   if (camera.kind === "none") return null;
   if (camera.phase === "verdict" && round?.evidence) return liveStage(camera, callMarks(round), tapToAdd(round));

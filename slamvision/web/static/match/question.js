@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
-import { send, state } from "../lib/store.js";
+import { send } from "../lib/store.js";
 import { describe, discChip, poolOf } from "../parts/discs.js";
 import { button, primary, row } from "../parts/widgets.js";
 import { answer, discChoices, identify, openCorrection, stateButtons } from "./correction.js";
@@ -36,13 +36,14 @@ function answers(round, lie) {
 }
 
 export function questionPanel(match, round) {
-  const mayBeNoSlam = round.question === "slam" && round === state.table.match.rounds.at(-1);
+  const mayBeNoSlam = match.recording.length > 0 || (round.question === "slam" && round === match.rounds.at(-1));
   return h(
     "section.card.prompt.asking",
     { id: "question" },
     h("small", {}, t("round", round), " · ", match.players[round.player]),
     h("h2", { role: "status" }, "🤔 ", questionText(round)),
     answers(round, askedDisc(round)),
-    mayBeNoSlam && row(button(t("answer.no_slam"), () => send({ kind: "knock", round: round.number }))),
+    mayBeNoSlam &&
+      row(button(t("answer.no_slam"), () => send({ kind: "knock", round: round.number }), { id: "no-slam" })),
   );
 }

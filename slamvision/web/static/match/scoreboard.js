@@ -4,7 +4,7 @@ import { setUi, state } from "../lib/store.js";
 import { totalPower } from "../parts/discs.js";
 import { AVATARS, avatar, button } from "../parts/widgets.js";
 
-const MATCH_ROUNDS = 6;
+export const MATCH_ROUNDS = 6;
 
 function score(match, seat) {
   const slams = ["slam", "consent"].includes(match.awaiting) && match.coming.player === seat;

@@ -4,7 +4,8 @@ import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { send, setUi, state } from "../lib/store.js";
 import { addDisc } from "../parts/disc_form.js";
-import { discButton, discChip, fairness, isFair, poolOf, totalPower } from "../parts/discs.js";
+import { discButton, discChip, fairness, poolOf, totalPower } from "../parts/discs.js";
+import { isPlayable, wrongPower } from "../parts/stakes.js";
 import { SEATS, button, note, playerCard, primary, row } from "../parts/widgets.js";
 
 const heading = (match, seat, discs) => [h("span", {}, match.players[seat]), h("output", {}, totalPower(discs))];
@@ -98,11 +99,9 @@ export function restakePanel({ match }) {
   };
   const keep = (kept) => setUi({ picks: kept.map((indexes, seat) => indexes.map((index) => picks[seat][index])) });
   const power = totalPower(match.coming.stakes[0]);
-  const allowed = isFair(stakes) && (match.mode === "takeover" || totalPower(stakes[0]) === power);
-  const balance =
-    isFair(stakes) && !allowed
-      ? note("⚖️", t("restake.power", { power }), { id: "fairness", role: "status", "data-fair": "false" })
-      : fairness(stakes, match.players, keep);
+  const fixedPower = match.mode === "training" && power;
+  const allowed = isPlayable(stakes, fixedPower);
+  const balance = wrongPower(stakes, fixedPower) || fairness(stakes, match.players, keep);
   return [
     h("h1", {}, t(match.awaiting === "stakes" ? "restake.title" : "action.swap")),
     h("p.lead", {}, match.mode === "takeover" ? t("restake.hint") : t("restake.training", { power })),

@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
-import { setUi, state } from "../lib/store.js";
+import { send, setUi, state } from "../lib/store.js";
 import { SIGNS, discButton, poolOf, shownState, totalPower } from "../parts/discs.js";
 import { button } from "../parts/widgets.js";
 import { isSettled } from "./actions.js";
@@ -19,11 +19,15 @@ export function verdictText({ players }, round) {
   return players.map((name, seat) => t("verdict.takes", { name, power: taken(seat) })).join(" ");
 }
 
+export function lieText(lie) {
+  const kind = shownState(lie);
+  return `${SIGNS[kind]} ${t(kind === "neutral" && lie.reason ? lie.reason : kind)}`;
+}
+
 export function verdictCard(match, round) {
   const chip = (disc, index) => {
     const lie = round.calls[index];
     const kind = shownState(lie);
-    const words = t(kind === "neutral" && lie.reason ? lie.reason : kind);
     const props = {
       class: kind,
       side: kind === "reverse_up" ? "reverse" : "front",
@@ -32,7 +36,7 @@ export function verdictCard(match, round) {
     };
     return discButton(
       disc,
-      `${SIGNS[kind]} ${words}${lie.by === "players" && round.evidence ? " ✎" : ""}`,
+      `${lieText(lie)}${lie.by === "players" && round.evidence ? " ✎" : ""}`,
       () => openCorrection(round, index),
       props,
     );
@@ -43,6 +47,9 @@ export function verdictCard(match, round) {
     h("small", {}, t("round", round), !isSettled(round) && [" · ", t("verdict.hint")]),
     h("h2", { role: "status" }, verdictText(match, round)),
     h("div.discs", {}, poolOf(round).map(chip)),
+    match.recording.length > 0 &&
+      !round.needs_review &&
+      button(t("answer.no_slam"), () => send({ kind: "knock", round: round.number }), { id: "no-slam" }),
     state.ui.round && !round.needs_review && button(t("verdict.back"), () => setUi({ round: null })),
   );
 }

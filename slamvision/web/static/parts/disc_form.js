@@ -1,17 +1,17 @@
 // Dialogs for typing a disc, or picking it from the catalog.
 
-import { call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
-import { fetched, set, setUi, state } from "../lib/store.js";
+import { act, set, setUi, state } from "../lib/store.js";
+import { catalog, correctRow, isFound, rowOf } from "./catalog.js";
 import { discButton, face } from "./discs.js";
-import { form, openDialog, row } from "./widgets.js";
+import { checkbox, form, openDialog, row } from "./widgets.js";
 
-const USUAL_POWERS = [50, 100, 150, 200, 500];
-const MAX_POWER = 10000;
+export const USUAL_POWERS = [50, 100, 150, 200, 500];
+export const MAX_POWER = 10000;
 const MOST_SHOWN = 24;
 
-function fields(disc, onDisc, onName) {
+export function discFields(disc, onDisc, { onName, named = false } = {}) {
   const save = ({ name, power }) => onDisc({ ...disc, name: name.trim() || null, power: Number(power), unsure: false });
   const quick = (power) => {
     const onclick = ({ target }) => {
@@ -25,8 +25,8 @@ function fields(disc, onDisc, onName) {
     h(
       "label",
       {},
-      t("disc.name"),
-      h("input", { name: "name", value: disc.name ?? "", maxlength: 60, oninput: onName }),
+      t(named ? "discs.name" : "disc.name"),
+      h("input", { name: "name", value: disc.name ?? "", maxlength: 60, required: named, oninput: onName }),
     ),
     h("p", {}, t("disc.power")),
     row(USUAL_POWERS.map(quick)),
@@ -52,23 +52,30 @@ const closing = (onDisc) => (disc) => {
 
 export function editDisc(disc, onDisc, actions) {
   const faces = [disc.reverse, disc.front].filter(Boolean).map((id) => face(id));
+  state.ui.isOther = false;
+  const save = async (edited) => {
+    let settled = null;
+    await act(async () => (settled = await correctRow(disc, edited, state.ui.isOther)));
+    if (settled) onDisc(settled);
+  };
   openDialog(() => [
     h("h2", {}, t("disc.edit")),
     h("div.row.faces", {}, faces),
-    fields(disc, closing(onDisc)),
+    rowOf(disc, catalog()) &&
+      checkbox(t("disc.correct_row"), !state.ui.isOther, (same) => setUi({ isOther: !same }), { id: "same-disc" }),
+    discFields(disc, closing(save)),
     actions(),
   ]);
 }
 
 export function addDisc(onDisc) {
   state.ui.search = "";
+  delete state.ui.catalog; // a disc may have joined it since
   openDialog(() => {
-    const catalog = fetched("catalog", () => call("GET", "/catalog")) ?? [];
-    const wanted = (state.ui.search ?? "").trim().toLowerCase();
-    const found = catalog.filter((disc) => disc.power && disc.name.toLowerCase().includes(wanted)).slice(0, MOST_SHOWN);
+    const found = (catalog() ?? []).filter((disc) => disc.power && isFound(disc, state.ui.search)).slice(0, MOST_SHOWN);
     return [
       h("h2", {}, t("disc.add")),
-      fields({}, closing(onDisc), ({ target }) => setUi({ search: target.value })),
+      discFields({}, closing(onDisc), { onName: ({ target }) => setUi({ search: target.value }) }),
       found.length > 0 && h("h3", {}, t("disc.catalog")),
       h(
         "div.discs",

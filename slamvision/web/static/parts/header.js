@@ -30,7 +30,8 @@ function soundButton() {
   return button(muted ? "🔇" : "🔊", toggle, { id: "mute", "aria-label": t("mute"), "aria-pressed": muted });
 }
 
-export function header(table) {
+/** `menu` stands in place of the table's steps, and `extra` beside the tools. */
+export function header(table, { menu, extra } = {}) {
   const translate = () => {
     switchLanguage();
     set({});
@@ -39,10 +40,11 @@ export function header(table) {
     "header",
     {},
     h("span.brand", {}, h("img", { src: "/static/logo.svg", alt: "" }), "slamvision"),
-    table && steps(table),
+    menu ?? (table && steps(table)),
     h(
       "div.tools",
       {},
+      extra,
       table && soundButton(),
       button(language === "pl" ? "English" : "Polski", translate, { id: "language" }),
     ),

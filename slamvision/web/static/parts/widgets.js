@@ -22,6 +22,28 @@ export function button(label, onclick, props = {}) {
 
 export const primary = (label, onclick, props) => button(label, onclick, { class: "primary", ...props });
 
+export const link = (label, href, props) => h("a.button", { href, ...props }, label);
+
+export function confirmFirst(title, warning, label, onConfirmed) {
+  const go = () => {
+    set({ dialog: null });
+    onConfirmed();
+  };
+  openDialog(() => [
+    h("h2", {}, title),
+    h("p", {}, warning),
+    row(
+      button(t("cancel"), () => set({ dialog: null })),
+      button(label, go, { id: "confirm", class: "danger" }),
+    ),
+  ]);
+}
+
+export function checkbox(label, checked, onChecked, props) {
+  const onchange = ({ target }) => onChecked(target.checked);
+  return h("label.note", {}, h("input", { type: "checkbox", checked, onchange, ...props }), label);
+}
+
 export function closeButton(onclick) {
   return h("button.close", { type: "button", onclick, "aria-label": t("close") }, "✕");
 }

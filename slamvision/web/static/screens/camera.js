@@ -1,13 +1,13 @@
 import { call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
+import { AT_THE_COMPUTER } from "../lib/place.js";
 import { act, changeSetup, fetched, saveSetup, set, setUi, state } from "../lib/store.js";
 import { faults, liveStage } from "../parts/stage.js";
 import { button, form, note, openDialog, option, primary } from "../parts/widgets.js";
 import { pairingPanel } from "./pairing.js";
 
 const choose = (kind, source) => call("PUT", "/camera", { kind, source });
-const AT_THE_COMPUTER = location.protocol === "http:";
 
 export const afterCamera = ({ match }) => (match ? "match" : "reverses");
 

@@ -1,3 +1,4 @@
+import { matchContext, matchWarnings } from "../club/match_context.js";
 import { h } from "../lib/dom.js";
 import { state } from "../lib/store.js";
 import { commonActions, slamActions } from "../match/actions.js";
@@ -27,6 +28,7 @@ export function matchScreen(table) {
   const panel = h(
     "div.panel",
     { "data-awaiting": asked ? "review" : match.awaiting },
+    matchWarnings(match),
     h(
       "div.panel",
       { key: asked ? "review" : match.awaiting },
@@ -34,6 +36,7 @@ export function matchScreen(table) {
     ),
     shown && verdictCard(match, shown),
     commonActions(table),
+    matchContext(match),
   );
   return [scoreboard(match, asked ?? chosen), h(stage ? "div.split" : "div.narrow", {}, stage, panel)];
 }

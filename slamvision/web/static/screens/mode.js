@@ -1,26 +1,32 @@
+import { leavePair } from "../club/match_context.js";
 import { call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { act, changeSetup, saveSetup, set } from "../lib/store.js";
-import { note, openDialog, option, playerNames, primary } from "../parts/widgets.js";
+import { checkbox, note, openDialog, option, playerNames, primary } from "../parts/widgets.js";
 
 const SAFETY_SIGNS = ["🏺", "⬇️", "✋", "🚫", "🩹", "📦"];
 
 function start(setup) {
   set({ dialog: null });
   return act(async () => {
-    const { stakes, mode, on_border, slammer } = setup;
-    const match = await call("POST", "/matches", { players: playerNames(setup), stakes, mode, on_border, slammer });
+    const { stakes, mode, on_border, slammer, tournament } = setup;
+    const terms = { players: playerNames(setup), stakes, mode, on_border, slammer, tournament };
+    const match = await call("POST", "/matches", terms);
     await saveSetup({ step: "match", match_id: match.id, safety_shown: true });
   });
 }
 
-function showSafety(setup) {
+export function showSafety(onAccepted) {
   openDialog(() => [
     h("h2", {}, t("safety.title")),
     SAFETY_SIGNS.map((sign, index) => note(sign, t(`safety.${index + 1}`))),
-    primary(t("safety.accept"), () => start(setup), { id: "safe" }),
+    primary(t("safety.accept"), onAccepted, { id: "safe" }),
   ]);
+}
+
+export function borderChoice(onBorder, onChosen) {
+  return checkbox(t("mode.border"), onBorder === "counts", (counts) => onChosen(counts ? "counts" : "neutral"));
 }
 
 export function modeScreen({ setup }) {
@@ -29,7 +35,17 @@ export function modeScreen({ setup }) {
       id: mode,
       "aria-pressed": setup.mode === mode,
     });
-  const onchange = ({ target }) => changeSetup({ on_border: target.checked ? "counts" : "neutral" });
+  const begin = () => (setup.safety_shown || setup.tournament ? start(setup) : showSafety(() => start(setup)));
+  const lot = primary(["🎲 ", t("mode.start")], begin, { id: "next" });
+  if (setup.tournament)
+    return h(
+      "div.panel.narrow",
+      {},
+      h("h1", {}, setup.players.join(" – ")),
+      h("p.lead", {}, t("mode.training.hint")),
+      lot,
+      leavePair(setup),
+    );
   return h(
     "div.panel.narrow",
     {},
@@ -37,12 +53,7 @@ export function modeScreen({ setup }) {
     choice("training", "🎯"),
     choice("takeover", "🏆"),
     setup.mode === "takeover" && note("👪", t("consent.parents"), { class: "warning" }),
-    h(
-      "label.note",
-      {},
-      h("input", { type: "checkbox", checked: setup.on_border === "counts", onchange }),
-      t("mode.border"),
-    ),
-    primary(["🎲 ", t("mode.start")], () => (setup.safety_shown ? start(setup) : showSafety(setup)), { id: "next" }),
+    borderChoice(setup.on_border, (on_border) => changeSetup({ on_border })),
+    lot,
   );
 }

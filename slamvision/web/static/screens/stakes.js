@@ -1,55 +1,24 @@
+import { leavePair } from "../club/match_context.js";
 import { call } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
-import { act, changeSetup, saveSetup, set, state } from "../lib/store.js";
-import { addDisc, editDisc } from "../parts/disc_form.js";
-import { discButton, fairness, isFair, totalPower } from "../parts/discs.js";
+import { act, changeSetup, fetched, saveSetup, set, state } from "../lib/store.js";
 import { boundsOf, faults, liveStage, ring } from "../parts/stage.js";
-import { SEATS, button, note, playerCard, playerNames, primary, row } from "../parts/widgets.js";
+import { balance, editStaked, isPlayable, nameInput, stakeCards } from "../parts/stakes.js";
+import { SEATS, button, note, playerNames, primary, row } from "../parts/widgets.js";
 
 const NAME_SIZE = 0.07; // of the field's width
 
-/** Takes the disc at `index` from that seat, and gives `disc`, if any, to the seat `to`. */
-function replaceDisc(seat, index, disc, to = seat) {
-  const stakes = state.table.setup.stakes.map((stake) => [...stake]);
-  stakes[seat].splice(index, 1);
-  if (disc) stakes[to].splice(to === seat ? index : stakes[to].length, 0, disc);
-  set({ dialog: null });
-  changeSetup({ stakes });
-}
+const saveStakes = (stakes) => changeSetup({ stakes });
 
-function edit(seat, index, disc) {
-  const actions = () =>
-    row(
-      button(["⇄ ", t("disc.pass")], () => replaceDisc(seat, index, disc, 1 - seat), { id: "pass" }),
-      button(["✕ ", t("disc.remove")], () => replaceDisc(seat, index, null), { id: "remove" }),
-    );
-  editDisc(disc, (edited) => replaceDisc(seat, index, edited), actions);
-}
-
-function nameInput(setup, seat) {
+function playerHeading(setup, seat) {
+  if (setup.tournament) return h("span", {}, setup.players[seat]);
   // Not through `act`: the tap that leaves the input must still reach its button.
-  const onchange = ({ target }) => {
-    const players = state.table.setup.players.with(seat, target.value.trim() || null);
+  return nameInput(setup.players, seat, (name) => {
+    const players = state.table.setup.players.with(seat, name);
     state.table.setup.players = players;
     saveSetup({ players }).catch((refusal) => set({ refusal }));
-  };
-  const props = { value: setup.players[seat] ?? "", placeholder: t(`player.${seat}`), maxlength: 30, onchange };
-  return h("input", { ...props, id: `name${seat}`, "aria-label": t("stakes.name") });
-}
-
-function stakeCard(setup, seat) {
-  const stake = setup.stakes[seat];
-  const chip = (disc, index) =>
-    discButton(disc, disc.unsure && t("stakes.check"), () => edit(seat, index, disc), {
-      class: disc.unsure ? "unsure" : "",
-    });
-  const add = () => addDisc((disc) => replaceDisc(seat, stake.length, disc));
-  return playerCard(
-    seat,
-    [nameInput(setup, seat), h("output", {}, totalPower(stake))],
-    h("div.discs", {}, stake.map(chip), button(["+ ", t("disc.add")], add, { id: `add${seat}`, class: "add" })),
-  );
+  });
 }
 
 function halves(field, names) {
@@ -67,10 +36,11 @@ export function stakesScreen({ setup, camera }) {
   const ringOf = (seat) => (disc, index) =>
     disc.outline &&
     ring(disc.outline, disc.unsure ? "unsure" : "reverse_up", `${disc.power ?? ""}${disc.unsure ? "?" : ""}`, () =>
-      edit(seat, index, disc),
+      editStaked(setup.stakes, saveStakes, seat, index),
     );
-  const keep = (kept) =>
-    changeSetup({ stakes: kept.map((indexes, seat) => indexes.map((index) => setup.stakes[seat][index])) });
+  const { tournament } = setup;
+  const power =
+    tournament && fetched(`tournament ${tournament}`, () => call("GET", `/tournaments/${tournament}`))?.power;
   const read = () => act(() => call("POST", "/table/reading"));
   const twins = names[0] === names[1];
   const unsure = discs.some((disc) => disc.unsure);
@@ -82,10 +52,11 @@ export function stakesScreen({ setup, camera }) {
     "div.panel",
     {},
     h("h1", {}, t("stakes.title")),
+    power && note("🏆", t("tour.stake", { power })),
     !wasRead && h("p.lead", {}, t(filming ? "stakes.lay" : "stakes.type")),
     filming && faults(camera),
-    SEATS.map((seat) => stakeCard(setup, seat)),
-    h("div.group", {}, !(unsure && isFair(setup.stakes)) && fairness(setup.stakes, names, keep)),
+    stakeCards(setup.stakes, saveStakes, (seat) => playerHeading(setup, seat)),
+    h("div.group", {}, !(unsure && isPlayable(setup.stakes, power)) && balance(setup.stakes, saveStakes, names, power)),
     unsure && note("🔍", t("stakes.unsure"), { class: "warning" }),
     twins && note("✏️", t("stakes.twins"), { class: "warning" }),
     row(
@@ -94,8 +65,9 @@ export function stakesScreen({ setup, camera }) {
           id: "read",
           class: !wasRead && "primary",
         }),
-      isFair(setup.stakes) && !twins && primary(t(unsure ? "answer.yes" : "next"), accept, { id: "next" }),
+      isPlayable(setup.stakes, power) && !twins && primary(t(unsure ? "answer.yes" : "next"), accept, { id: "next" }),
     ),
+    tournament && leavePair(setup),
   );
   if (!filming) return h("div.narrow", {}, panel);
   return h(

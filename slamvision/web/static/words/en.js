@@ -1,4 +1,7 @@
+import club from "./en_club.js";
+
 export default {
+  ...club,
   close: "Close",
   cancel: "Cancel",
   save: "Save",

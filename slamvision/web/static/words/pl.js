@@ -1,4 +1,7 @@
+import club from "./pl_club.js";
+
 export default {
+  ...club,
   close: "Zamknij",
   cancel: "Anuluj",
   save: "Zapisz",
