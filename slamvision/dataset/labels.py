@@ -46,7 +46,13 @@ Author: TypeAlias = Literal["model", "person", "generator"]
 Status: TypeAlias = Literal["open", "edited", "confirmed", "discarded"]
 
 
-class Label(Value):
+class _Changeable(Value):
+    def changed(self, **fields: object) -> Self:
+        """A checked copy."""
+        return self.model_validate({**dict(self), **fields})
+
+
+class Label(_Changeable):
     """One round thing."""
 
     outline: Annotated[Ellipse, AfterValidator(_rounded)]  # of the whole face, also where it is hidden
@@ -66,9 +72,6 @@ class Label(Value):
     def state(self) -> State:
         return State(self.side) if self.side and not self.reason else State.NEUTRAL
 
-    def changed(self, **fields: object) -> Self:
-        return self.model_validate({**dict(self), **fields})
-
 
 Labels: TypeAlias = Annotated[tuple[Label, ...], Field(max_length=MAX_LABELS)]
 
@@ -78,7 +81,7 @@ class Staked(Value):
     name: Name = None
 
 
-class LabelledPicture(Value):
+class LabelledPicture(_Changeable):
     id: str = Field(pattern=ID_PATTERN)
     size: tuple[Length, Length]
     recording: Text  # pictures of one recording are never split between training and testing
@@ -109,13 +112,16 @@ class LabelledPicture(Value):
     def is_generated(self) -> bool:
         return bool(self.labels) and all(label.by == "generator" for label in self.labels)
 
-    def changed(self, **fields: object) -> Self:
-        return self.model_validate({**dict(self), **fields})
-
     def confirmed(self) -> Self:
         """As a person leaves it who has looked at it and found all right."""
-        labels = [label.changed(by="person") if label.by == "model" else label for label in self.labels]
+        labels = [_vouched_for(label) if label.by == "model" else label for label in self.labels]
         return self.changed(status="confirmed", labels=labels)
+
+
+def _vouched_for(guess: Label) -> Label:
+    """The model's doubt is no fact about the disc. Kept, it would count against a model that knows better."""
+    only_unsure = guess.reason is Reason.AMBIGUOUS and guess.side is not None
+    return guess.changed(by="person", reason=None if only_unsure else guess.reason)
 
 
 def make_id(name: str, *identity: object) -> str:

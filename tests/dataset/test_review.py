@@ -75,6 +75,16 @@ def test_keys_and_drags_are_saved_as_they_come_and_can_be_undone(page, dataset):
     assert (dataset.read("unsure"), dataset.read("sure").status) == (record, "open")
 
 
+def test_all_that_accepting_vouches_for_shows_on_the_picture(page, dataset):
+    unsure = [label.changed(reason="ambiguous") for label in GUESSES[:3]]
+    dataset.save(dataset.read("sure").changed(labels=[*unsure[:2], unsure[2].changed(by="person")]))
+    press(page, "ArrowRight")
+    shown = ["Reverse 200", "Żubr", "Model unsure", "Artwork", made_up.FORMULA, "Model unsure"]
+    expect(page.locator("#stage text")).to_have_text([*shown, "Reverse 100", made_up.MARKUP, "Unclear"])
+    press(page, "1", "Enter")
+    assert [label.reason for label in dataset.read("sure").labels] == [None, None, "ambiguous"]
+
+
 def test_names_stay_text_and_the_page_speaks_polish(page):
     expect(page.locator(".tile", has_text=made_up.MARKUP)).to_have_count(1)
     expect(page.locator("#source")).to_have_text(f"{made_up.MARKUP}.jpg")

@@ -3,6 +3,7 @@
 import { h } from "../static/lib/dom.js";
 import { chosenLabel, desk, inTurn, undo } from "./desk.js";
 import * as edits from "./edits.js";
+import { reasonKey } from "./stage.js";
 import { t } from "./words.js";
 
 const POWERS = [50, 100, 150, 200, 500];
@@ -11,7 +12,7 @@ const ALIASES = { Backspace: "Delete" };
 
 const side = (key, value) => ({ key, run: () => edits.setSide(value), isOn: (label) => edits.isDisc(label) && label.side === value });
 const thing = (key, kind) => ({ key, run: () => edits.setThing(kind), isOn: (label) => label.kind === kind });
-const power = (key, value) => ({ key, words: () => value ?? "?", run: () => edits.editDisc({ power: value }), isOn: (label) => label.power === value });
+const power = (key, value) => ({ key, words: () => value ?? "?", run: () => edits.editDisc({ power: value }), isOn: (label) => edits.isDisc(label) && label.power === value });
 const typeIn = (id) => document.getElementById(id)?.select();
 
 const ACTIONS = {
@@ -28,7 +29,7 @@ const ACTIONS = {
   slammer: thing("S", "slammer"),
   other: thing("O", "other"),
   spare: { key: "U", run: edits.toggleSpare, isOn: (label) => label.kind === "spare" },
-  reason: { key: "N", run: edits.nextReason, words: () => t(chosenLabel().reason ?? "counts") },
+  reason: { key: "N", run: edits.nextReason, words: () => t(reasonKey(chosenLabel()) ?? "counts") },
   ...Object.fromEntries([...POWERS, null].map((value, index) => [`power${value ?? 0}`, power(`${(index + 1) % 6}`, value)])),
   power: { key: "P", run: () => typeIn("typed-power") },
   name: { key: "I", run: () => typeIn("typed-name") },

@@ -8,13 +8,19 @@ const MAX_LABELS = 500;
 
 export const isDisc = ({ kind }) => kind === "disc" || kind === "spare";
 
+/** The model's doubt about a side ends when a person has looked. */
+function vouchedFor(label) {
+  const onlyUnsure = label.by === "model" && label.reason === "ambiguous" && label.side;
+  return { ...label, by: "person", reason: onlyUnsure ? null : label.reason };
+}
+
 function setLabels(labels, chosen) {
   change({ labels, status: desk.record.status === "confirmed" ? "confirmed" : "edited" }, chosen);
 }
 
 export function edit(fields) {
   const label = chosenLabel();
-  if (label) setLabels(desk.record.labels.with(desk.chosen, { ...label, ...fields, by: "person" }));
+  if (label) setLabels(desk.record.labels.with(desk.chosen, { ...vouchedFor(label), ...fields }));
 }
 
 export function editDisc(fields) {
@@ -57,7 +63,7 @@ async function finish(changes) {
 
 export function accept() {
   if (desk.fault?.code === "picture") return null; // nobody can vouch for what does not show
-  const labels = desk.record.labels.map((label) => (label.by === "model" ? { ...label, by: "person" } : label));
+  const labels = desk.record.labels.map((label) => (label.by === "model" ? vouchedFor(label) : label));
   return finish({ labels, status: "confirmed" });
 }
 

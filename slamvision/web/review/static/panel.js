@@ -4,7 +4,7 @@ import { h } from "../static/lib/dom.js";
 import { POWER_ACTIONS, control, keyOf } from "./controls.js";
 import { chosenLabel, desk, set } from "./desk.js";
 import { editDisc, isDisc } from "./edits.js";
-import { closeUp, faceWords } from "./stage.js";
+import { closeUp, faceWords, remarksOn } from "./stage.js";
 import { t } from "./words.js";
 
 const MAX_POWER = 10000;
@@ -48,13 +48,12 @@ function tile(label, index) {
     if (event.detail) event.currentTarget.blur();
     set({ chosen: index });
   };
-  const remarks = [label.name, label.reason && t(label.reason), label.kind === "spare" && t("spare")];
   return h(
     "button.tile",
     { type: "button", onclick, "aria-current": index === desk.chosen },
     closeUp(index),
     h("b", {}, faceWords(label), isDisc(label) && label.power && ` ${label.power}`),
-    remarks.filter(Boolean).map((remark) => h("small.words", {}, remark)),
+    remarksOn(label).map((remark) => h("small.words", {}, remark)),
   );
 }
 

@@ -10,6 +10,12 @@ const CLOSE_UP = 1.2; // radii each way
 const outlineAt = (index) => (desk.draft?.index === index ? desk.draft.outline : desk.record.labels[index].outline);
 
 export const faceWords = (label) => t(isDisc(label) ? (label.side ?? "no_side") : label.kind);
+export const reasonKey = ({ reason, side, by }) => (reason === "ambiguous" && side && by === "model" ? "unsure" : reason);
+
+/** All that accepting vouches for, besides the face and its POWER. */
+export function remarksOn(label) {
+  return [label.name, label.reason && t(reasonKey(label)), label.kind === "spare" && t("spare")].filter(Boolean);
+}
 
 function look(label) {
   if (!isDisc(label)) return "thing";
@@ -28,15 +34,20 @@ function ellipse({ x, y, major, minor, angle }, props) {
 
 function ring(label, index) {
   const outline = outlineAt(index);
-  const words = [faceWords(label), label.side === "reverse_up" && (label.power ?? "?")].filter(Boolean).join(" ");
-  const size = Math.max(outline.major * 0.42, Math.max(...desk.record.size) / 80);
   return h(
     `g.ring.${look(label)}`,
     { class: index === desk.chosen && "chosen", "data-grip": "move", "data-index": index },
     ellipse(outline, { class: "shade" }),
     ellipse(outline),
-    h("text", { x: outline.x, y: outline.y + outline.major + size, "font-size": size }, words),
   );
+}
+
+function caption(label, index) {
+  const { x, y, major } = outlineAt(index);
+  const words = [faceWords(label), label.side === "reverse_up" && (label.power ?? "?")].filter(Boolean).join(" ");
+  const size = Math.max(major * 0.36, Math.max(...desk.record.size) / 80);
+  const line = (text, row) => h("text", { x, y: y + major + size * (1 + 0.9 * row), "font-size": size * (row ? 0.8 : 1) }, text);
+  return h(`g.ring.${look(label)}`, { class: index === desk.chosen && "chosen" }, [words, ...remarksOn(label)].map(line));
 }
 
 function handles(index) {
@@ -61,6 +72,7 @@ export function stage() {
       image(record, { onerror }),
       record.field && h("polygon.border", { points: record.field.join(" ") }),
       h("g", {}, record.labels.map(ring)),
+      h("g", {}, record.labels.map(caption)),
       draft?.index === record.labels.length && h("g.ring.chosen", {}, ellipse(draft.outline)),
       record.labels[chosen] && handles(chosen),
     ),

@@ -26,6 +26,7 @@ const WORDS = {
   edge: ["On the edge", "Na krawędzi"],
   off_field: ["Off the field", "Poza polem"],
   ambiguous: ["Unclear", "Niejasne"],
+  unsure: ["Model unsure", "Model niepewny"],
   "by.model": ["The model's guess", "Propozycja modelu"],
   "by.person": ["Confirmed by a person", "Potwierdzone przez człowieka"],
   "by.generator": ["From the generator", "Z generatora"],
