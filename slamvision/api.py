@@ -118,7 +118,7 @@ def score(
     With `on_error`, a bad input goes there instead of being raised, and the other inputs are still scored.
     """
     game = _Game(_umpire(match, catalog, models, on_warning), mirror, slowdown)
-    paths = [Path(inputs)] if isinstance(inputs, str | PathLike) else [Path(each) for each in inputs]
+    paths = paths_of(inputs)
     try:
         for position, path in enumerate(paths, 1):
             try:
@@ -165,6 +165,10 @@ def enrol(reverses: File, fronts: File, *, catalog: File, models: File | None = 
     from slamvision.referee.enrolment import enrol_pair
 
     return enrol_pair(Path(reverses), Path(fronts), Path(catalog), models=models_folder(models))
+
+
+def paths_of(inputs: File | Iterable[File]) -> list[Path]:
+    return [Path(inputs)] if isinstance(inputs, str | PathLike) else [Path(each) for each in inputs]
 
 
 def read_terms(match: File | None, catalog: File | None) -> tuple[MatchFile | None, Catalog | None]:

@@ -10,7 +10,7 @@ import pytest
 import slamvision
 
 PACKAGE = Path(slamvision.__file__).parent
-SHARED = {"arrays", "bundled_files", "errors", "geometry", "model_folders", "sighting"}
+SHARED = {"arrays", "bundled_files", "errors", "geometry", "model_folders", "sighting", "suffixes"}
 CORE = {"rules", "capture", "vision", "judge", "store"}
 MAY_IMPORT = {
     **dict.fromkeys(SHARED, SHARED),

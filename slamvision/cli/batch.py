@@ -6,11 +6,12 @@ from pathlib import Path
 
 from slamvision.cli import options as shared
 from slamvision.cli.console import Console
-from slamvision.cli.inputs import VIDEO_SUFFIXES, files_in
+from slamvision.cli.inputs import files_in
 from slamvision.errors import InputError
 from slamvision.reports import summary
 from slamvision.reports.as_csv import csv_bytes
 from slamvision.reports.as_json import json_line
+from slamvision.suffixes import VIDEO_SUFFIXES
 
 RESULTS_FOLDER = "slamvision-results"
 

@@ -1,5 +1,6 @@
 """Results go to standard output; progress, warnings and errors to standard error."""
 
+import errno
 import io
 import shutil
 import sys
@@ -33,7 +34,12 @@ class Console:
     def out(self, lines: str | Iterable[str]) -> None:
         self.clear_progress()
         for line in [lines] if isinstance(lines, str) else lines:
-            print(printable(line), flush=True)
+            try:
+                print(printable(line), flush=True)
+            except OSError as error:
+                if sys.platform == "win32" and error.errno == errno.EINVAL:  # its word for a closed pipe
+                    raise BrokenPipeError from error
+                raise
 
     def note(self, text: object) -> None:
         self.clear_progress()

@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING
 
 import slamvision
 from slamvision.cli import options as shared
+from slamvision.cli.browser import on_interactive_desktop, open_in_background
 from slamvision.cli.console import Console
-from slamvision.cli.demo import on_interactive_desktop
-from slamvision.cli.inputs import PHOTO_SUFFIXES, VIDEO_SUFFIXES, expand
+from slamvision.cli.inputs import expand
 from slamvision.reports.as_json import json_line
+from slamvision.suffixes import FOOTAGE_SUFFIXES
 
 if TYPE_CHECKING:
     from slamvision import Intake
@@ -93,7 +94,7 @@ def _build(options: Namespace, console: Console) -> None:
     inputs = [
         path
         for name in options.inputs
-        for path in ([Path(name)] if Path(name).is_dir() else expand([name], PHOTO_SUFFIXES | VIDEO_SUFFIXES))
+        for path in ([Path(name)] if Path(name).is_dir() else expand([name], FOOTAGE_SUFFIXES))
     ]
     given = {name: getattr(options, name) for name in ("match", "catalog", "recording", "relabel")}
     intake = slamvision.build_dataset(inputs, options.out, **given, **console.hooks())
@@ -103,13 +104,10 @@ def _build(options: Namespace, console: Console) -> None:
 
 
 def _review(options: Namespace, console: Console) -> None:
-    import webbrowser
-    from threading import Thread
-
     def announce(address: str) -> None:
         console.out(f"The page is at {address} (Ctrl-C stops it)")
-        if not options.no_browser and on_interactive_desktop():  # some browsers return only when they are closed
-            Thread(target=webbrowser.open, args=(address,), daemon=True).start()
+        if not options.no_browser and on_interactive_desktop():
+            open_in_background(address)
 
     with suppress(KeyboardInterrupt):
         slamvision.review_dataset(options.dataset, port=options.port, on_address=announce, on_error=console.error)

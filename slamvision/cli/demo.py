@@ -1,13 +1,12 @@
 """slamvision demo"""
 
-import os
-import sys
 from argparse import Namespace
 from pathlib import Path
 
 from slamvision.bundled_files import SAMPLES
 from slamvision.cli import options as shared
 from slamvision.cli import score
+from slamvision.cli.browser import on_interactive_desktop
 from slamvision.cli.console import Console
 
 
@@ -30,10 +29,3 @@ def run(options: Namespace, console: Console) -> None:
         import webbrowser
 
         webbrowser.open(report.resolve().as_uri())
-
-
-def on_interactive_desktop() -> bool:
-    """Elsewhere a browser would open on nobody's screen, or take over the terminal."""
-    if not sys.stdout.isatty() or os.environ.get("CI") or os.environ.get("SSH_CONNECTION"):
-        return False
-    return sys.platform in ("win32", "darwin") or bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))

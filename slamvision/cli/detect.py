@@ -5,8 +5,9 @@ from argparse import Namespace
 import slamvision
 from slamvision.cli import options as shared
 from slamvision.cli.console import Console
-from slamvision.cli.inputs import PHOTO_SUFFIXES, expand
+from slamvision.cli.inputs import expand
 from slamvision.errors import InputError
+from slamvision.suffixes import PHOTO_SUFFIXES
 
 
 def add_to(commands: shared.Commands) -> None:

@@ -42,4 +42,5 @@ def run(options: Namespace, console: Console) -> None:
     else:
         console.out([f"On {sheets.extent(result)}, with 95% intervals:", *aligned(sheets.figure_rows(result), "  ")])
         console.out(["", *aligned(sheets.confusion_rows(result))])
-    console.note(f"wrote {gallery}")
+    if not any(error.startswith(f"{gallery}: ") for error in console.errors):
+        console.note(f"wrote {gallery}")

@@ -8,29 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from slamvision.errors import InputError
-from slamvision.reports.own_files import OVERLAY_ENDING as OVERLAY_ENDING
-from slamvision.reports.own_files import is_our_video
-
-PHOTO_SUFFIXES = frozenset([".avif", ".bmp", ".heic", ".heif", ".jpeg", ".jpg", ".png", ".tif", ".tiff", ".webp"])
-VIDEO_SUFFIXES = frozenset(
-    [
-        ".3gp",
-        ".avi",
-        ".flv",
-        ".m2ts",
-        ".m4v",
-        ".mkv",
-        ".mov",
-        ".mp4",
-        ".mpeg",
-        ".mpg",
-        ".mts",
-        ".ogv",
-        ".ts",
-        ".webm",
-        ".wmv",
-    ]
-)
+from slamvision.reports.own_files import OVERLAY_ENDING, is_our_video
 
 
 def expand(typed: Iterable[str], suffixes: Set[str]) -> list[Path]:

@@ -8,9 +8,9 @@ from pathlib import Path
 from slamvision.arrays import Picture
 from slamvision.capture.pictures import write_picture
 from slamvision.cli.console import Console
-from slamvision.cli.inputs import OVERLAY_ENDING
 from slamvision.cli.options import UsageError
 from slamvision.errors import InputError
+from slamvision.reports.own_files import OVERLAY_ENDING
 from slamvision.store import read_catalog, read_match_file
 
 STEM_CHARACTERS = 55  # leaves room for our ending in a name of 255 bytes

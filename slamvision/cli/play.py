@@ -10,8 +10,8 @@ from threading import Thread
 from platformdirs import user_data_path
 
 from slamvision.cli import options as shared
+from slamvision.cli.browser import on_interactive_desktop
 from slamvision.cli.console import Console
-from slamvision.cli.demo import on_interactive_desktop
 
 
 def add_to(commands: shared.Commands) -> None:

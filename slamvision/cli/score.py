@@ -6,8 +6,9 @@ from pathlib import Path
 import slamvision
 from slamvision.cli import options as shared
 from slamvision.cli.console import Console
-from slamvision.cli.inputs import PHOTO_SUFFIXES, VIDEO_SUFFIXES, expand
+from slamvision.cli.inputs import expand
 from slamvision.errors import InputError, SlamvisionError
+from slamvision.suffixes import FOOTAGE_SUFFIXES
 
 
 def add_to(commands: shared.Commands) -> None:
@@ -35,7 +36,7 @@ def run(options: Namespace, console: Console) -> None:
     from slamvision.reports.as_json import json_line, match_json
     from slamvision.reports.tables import match_lines
 
-    paths, exports = expand(options.inputs, PHOTO_SUFFIXES | VIDEO_SUFFIXES), None
+    paths, exports = expand(options.inputs, FOOTAGE_SUFFIXES), None
     if options.csv or options.report or options.video or options.overlay:
         from slamvision.cli.exports import Exports
 

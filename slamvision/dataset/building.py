@@ -2,10 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from os import PathLike
 from pathlib import Path
 
-from slamvision.api import File, OnWarning
+from slamvision.api import File, OnWarning, paths_of
 from slamvision.arrays import Picture
 from slamvision.capture.events import Rest
 from slamvision.capture.opening import open_source
@@ -42,7 +41,7 @@ def build_dataset(
     """
     labeller = Labeller(match, catalog, models, on_warning)
     files: list[Path] = []
-    for given in map(Path, [inputs] if isinstance(inputs, str | PathLike) else inputs):
+    for given in paths_of(inputs):
         try:
             if not (found := list(files_under(given))):
                 on_error(InputError(given, "no photo, video or journal in this folder"))
@@ -52,14 +51,14 @@ def build_dataset(
     if not files:
         return Intake()
     dataset = Dataset(out, create=True)
-    builder = _Builder(dataset, labeller, plain_line(recording or ""), relabel)
+    builder = _Builder(dataset, labeller, plain_line(recording or ""), relabel, on_error)
     for done, path in enumerate(files):
         on_progress(path.name, done, len(files))
         try:
             if is_photo(path):
                 builder.take_photo(path)
             elif is_journal(path):
-                builder.take_journal(path, on_error)
+                builder.take_journal(path)
             else:
                 builder.take_video(path, on_warning, on_progress)
         except InputError as error:
@@ -70,9 +69,9 @@ def build_dataset(
 
 
 class _Builder:
-    def __init__(self, dataset: Dataset, labeller: Labeller, recording: str, relabel: bool) -> None:
+    def __init__(self, dataset: Dataset, labeller: Labeller, recording: str, relabel: bool, on_error: OnError) -> None:
         self._dataset, self._labeller, self._recording, self._relabel = dataset, labeller, recording, relabel
-        self._duplicates = Duplicates(dataset)
+        self._duplicates, self._on_error = Duplicates(dataset), on_error
         self.counts = Counter[str]()
 
     def take_photo(self, path: Path) -> None:
@@ -99,13 +98,13 @@ class _Builder:
             warn(f"{path}: nothing comes to rest in this video")
         write_atomically(finished, "".join(f"{each}\n" for each in ids if each in self._dataset).encode())
 
-    def take_journal(self, path: Path, on_error: OnError) -> None:
-        for played in journal_rounds(path, on_error):
+    def take_journal(self, path: Path) -> None:
+        for played in journal_rounds(path, self._on_error):
             record = played.record
             try:
                 known = self._dataset.read(record.id) if record.id in self._dataset else None
             except InputError as error:
-                on_error(error)
+                self._on_error(error)
                 continue
             by_players = [label for label in record.labels if label.by == "person"]
             # Until it is reviewed, a picture follows the journal, where corrections may come and be undone.
@@ -120,7 +119,11 @@ class _Builder:
     def _is_wanted(self, picture_id: str) -> bool:
         if picture_id not in self._dataset:
             return True
-        known = self._dataset.read(picture_id)
+        try:
+            known = self._dataset.read(picture_id)
+        except InputError as error:  # it may hold a person's work, so it is not written afresh
+            self._on_error(error)
+            return False
         wanted = self._relabel and not known.is_touched
         self.counts["kept"] += not wanted
         return wanted

@@ -46,6 +46,8 @@ def import_dataset(
         files = _annotation_files(root, given)
         dataset = Dataset(out, create=True)
         pictures = [each for file in files for each in _read(file, given.resolve().stem, dataset, on_error)]
+        if not pictures:
+            on_warning(f"{given}: no picture was found in it")
         for done, incoming in enumerate(pictures):
             on_progress("pictures", done, len(pictures))
             try:
@@ -70,10 +72,10 @@ def _annotation_files(root: Path, given: Path) -> list[Path]:
         return [root]
     if (root / MARKER).exists():
         raise InputError(given, "this is a dataset already; export it first")
-    files = [path for path in (root / yolo.DESCRIPTION, root / crops.SHEET) if path.is_file()][:1] or coco.files_in(
-        root
-    )
-    if not files:
+    for path in (root / yolo.DESCRIPTION, root / crops.SHEET):
+        if path.is_file():
+            return [path]
+    if not (files := coco.files_in(root)):
         raise InputError(given, f"it holds no COCO annotations, no {yolo.DESCRIPTION} and no {crops.SHEET}")
     return files
 

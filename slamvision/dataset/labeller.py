@@ -6,6 +6,7 @@ from graphlib import CycleError, TopologicalSorter
 from itertools import combinations
 from math import prod
 
+import cv2
 import numpy as np
 
 from slamvision.api import File, OnWarning, read_terms
@@ -16,12 +17,14 @@ from slamvision.judge.scoresheet import Scoresheet
 from slamvision.judge.setting import Setting
 from slamvision.judge.verdict import DiscCall, Kind, OtherThing, Verdict
 from slamvision.model_folders import models_folder
-from slamvision.referee.photos import Judged, found_field, judge_photo, limb_on_field
+from slamvision.referee.photos import Judged, found_field, judge_photo
 from slamvision.referee.umpire import Umpire
 from slamvision.rules import Disc, Mode, Pool, State
 from slamvision.sighting import Look, Sighting
 
 DOUBTED = 0.5  # what a doubt leaves of a picture's certainty
+LIMB_CHANCE = 0.7
+HAND_SHARE = 0.005  # of the field; a few fingertips cover more
 _UNIT_POINTS = np.vstack([Ellipse(0, 0, reach, reach).rim(24) for reach in (0.3, 0.6, 0.85)])
 
 
@@ -62,8 +65,16 @@ class Labeller:
         return record.changed(field=field.tolist(), field_found=False)
 
     def shows_hand(self, record: LabelledPicture, picture: Picture) -> bool:
+        """Fingertips count too, and so does a hand that hides every disc."""
         view = self._umpire.eye.look(picture)
-        return limb_on_field(view, found_field(picture, view) if record.field is None else np.array(record.field))
+        if view.limbs is None:
+            return False
+        field = found_field(picture, view) if record.field is None else np.array(record.field)
+        limbs = view.limbs > LIMB_CHANCE
+        if field is not None:
+            points = (field * limbs.shape[1] / view.size[0]).astype(np.int32)
+            limbs = limbs[cv2.fillPoly(np.zeros(limbs.shape, np.uint8), [points], 1) > 0]
+        return bool(limbs.sum() > HAND_SHARE * limbs.size)
 
     def judge(self, record: LabelledPicture, picture: Picture) -> Judged:
         """Knowing the record's field and pool, but not its labels."""

@@ -1,7 +1,6 @@
 """The pictures that photos, videos and folders offer to a dataset."""
 
 import hashlib
-import mimetypes
 import os
 from collections.abc import Iterator
 from contextlib import closing
@@ -15,9 +14,9 @@ from slamvision.dataset.folder import MARKER
 from slamvision.dataset.journal_labels import JOURNAL_NAME
 from slamvision.errors import InputError
 from slamvision.reports.own_files import OVERLAY_ENDING, is_our_video
+from slamvision.suffixes import FOOTAGE_SUFFIXES
 
 SAMPLED_BYTES = 2**22  # from each end of a file; with its length, enough to tell recordings apart
-_UNLISTED = {".heic", ".heif", ".webp", ".avif", ".mkv", ".mts", ".m2ts", ".m4v"}  # in some systems' lists of types
 
 
 def files_under(path: Path) -> Iterator[Path]:
@@ -35,11 +34,8 @@ def files_under(path: Path) -> Iterator[Path]:
 
 
 def _is_footage(path: Path) -> bool:
-    kind = mimetypes.guess_type(path.name)[0] or ""
-    if path.suffix.lower() in _UNLISTED or (kind.startswith(("image/", "video/")) and "svg" not in kind):
-        return path.is_file()
     try:
-        return path.is_file() and is_photo(path)
+        return path.is_file() and (path.suffix.lower() in FOOTAGE_SUFFIXES or is_photo(path))
     except InputError:
         return False
 

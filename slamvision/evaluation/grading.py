@@ -54,7 +54,10 @@ def evaluate(
     if known := sum(record.recording in spent for record in records):
         on_warning(f"the models were tuned on the recordings of {known} of these pictures; evaluate the held-out ones")
     if gallery is not None:
-        write_gallery(Path(gallery), folder, result, on_error)
+        try:
+            write_gallery(Path(gallery), folder, result, on_error)
+        except InputError as error:  # the figures took long, and are still good
+            on_error(error)
     return result
 
 

@@ -12,7 +12,6 @@ import cv2
 from slamvision.arrays import Picture
 from slamvision.errors import InputError
 from slamvision.reports.own_files import VIDEO_SIGNATURE
-from slamvision.reports.own_files import is_our_video as is_our_video
 from slamvision.store.text_files import replace_file
 
 TICK = Fraction(1, 90000)  # seconds; every usual frame rate is a whole number of these

@@ -1,4 +1,5 @@
 import csv
+import json
 import subprocess
 from pathlib import Path
 
@@ -39,6 +40,17 @@ def test_only_what_changed_is_scored_again(batch):
     Path("films/-own.toml").write_text('players = ["Ewa", "Iga"]')
     assert statuses(batch("--reports")) + statuses(batch("--reports")) == ["scored", "unchanged"]
     assert Path("films/slamvision-results/-own.mp4.html").exists()
+
+
+def test_other_models_score_a_video_again(batch, monkeypatch):
+    scored = json.dumps({"rounds": [], "totals": {}, "finished": False, "winner": None, "reason": "", "warnings": []})
+    monkeypatch.setattr(subprocess, "run", lambda command, **_: subprocess.CompletedProcess(command, 0, scored, b""))
+    Path("mine").mkdir()
+    Path("mine/face.onnx").write_text("tuned")
+    runs = [batch(), batch("--models", "mine"), batch("--models", "mine")]
+    Path("mine/face.onnx").write_text("tuned again")
+    runs.append(batch("--models", "mine"))
+    assert [status for ran in runs for status in statuses(ran)] == ["scored", "scored", "unchanged", "scored"]
 
 
 def test_a_crash_fails_one_video_and_is_not_remembered(batch, monkeypatch):

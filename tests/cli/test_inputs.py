@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 from reports import made_up
 
-from slamvision.cli.inputs import PHOTO_SUFFIXES, VIDEO_SUFFIXES, expand
+from slamvision.cli.inputs import expand
 from slamvision.reports.video_writer import write_video
+from slamvision.suffixes import PHOTO_SUFFIXES, VIDEO_SUFFIXES
 
 FOLDER = Path("gra [2] Łucji")
 PHOTOS = [FOLDER / name for name in ("1.jpg", "2.JPG", "10.jpg")]

@@ -1,3 +1,4 @@
+import errno
 import os
 import shlex
 import subprocess
@@ -7,6 +8,7 @@ import pytest
 
 from slamvision import api, cli
 from slamvision.capture.cameras import Camera
+from slamvision.cli.console import Console
 
 COMMANDS = [
     *(command.__name__.rpartition(".")[2] for command in cli.COMMANDS),
@@ -40,13 +42,24 @@ def test_ctrl_c_gives_no_traceback(run, monkeypatch):
     assert run("score", "clear.png") == (130, "", "interrupted\n")
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe in another way")
 def test_a_closed_pipe_ends_the_command_quietly():
     reading, writing = os.pipe()
     os.close(reading)
     done = subprocess.run([*PROGRAM, "cameras"], stdout=writing, stderr=subprocess.PIPE)
     os.close(writing)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+@pytest.mark.parametrize(("system", "closed"), [("win32", True), ("linux", False)])
+def test_windows_calls_a_closed_pipe_an_invalid_argument(monkeypatch, system, closed):
+    def write(text):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    with monkeypatch.context() as patch, pytest.raises(OSError) as raised:
+        patch.setattr(sys, "platform", system)
+        patch.setattr(sys.stdout, "write", write)
+        Console().out("a result")
+    assert isinstance(raised.value, BrokenPipeError) == closed
 
 
 def test_pipes_get_utf_8_whatever_the_locale(tmp_path):

@@ -11,9 +11,10 @@ import pytest
 import slamvision
 from slamvision import Dataset, Ellipse, Intake, Label, build_dataset
 from slamvision.bundled_files import SAMPLES
-from slamvision.capture.pictures import write_picture
+from slamvision.capture.pictures import read_picture, write_picture
 from slamvision.dataset.duplicates import Duplicates
 from slamvision.dataset.labeller import Labeller
+from slamvision.reports.video_writer import write_video
 from slamvision.store.journal import Journal
 from slamvision.store.journal_events import Correction, Slam, Started, Undo
 from slamvision.store.journal_values import DiscLie, Evidence, Outline, StakedDisc
@@ -66,10 +67,21 @@ def test_a_video_gives_its_settled_frames_once(tmp_path, guessing):
     seconds = {round(record.time, 1) for record in records}
     assert first.added == len(records) <= 10
     assert {2.4, 9.8, 12.5, 20.5} <= seconds  # the slams' results
-    assert 8.4 not in seconds  # a hand takes aim
+    assert not {1.3, 8.4, 19.1} & seconds  # a hand takes aim
     assert len({record.recording for record in records}) == 1
     assert all(record.pool and record.time is not None for record in records)
     assert build_dataset(SAMPLES / "demo.mp4", tmp_path / "set") == Intake(kept=first.added)
+
+
+def test_damaged_labels_of_one_frame_do_not_end_its_video(tmp_path, guessing, monkeypatch):
+    frames = [read_picture(path) for path in sorted(photos(tmp_path, 2).glob("*.jpg"))]
+    write_video(tmp_path / "film.mp4", [(tenth / 10, frames[tenth // 30]) for tenth in range(60)])
+    monkeypatch.setattr(Labeller, "shows_hand", lambda *_: False)
+    assert build_dataset(tmp_path / "film.mp4", tmp_path / "set") == Intake(added=2)
+    first, errors = min(Dataset(tmp_path / "set"), key=lambda record: record.time), []
+    (tmp_path / f"set/labels/{first.id}.json").write_text("{")
+    again = build_dataset(tmp_path / "film.mp4", tmp_path / "set", relabel=True, on_error=errors.append)
+    assert (again, [Path(error.source).stem for error in errors]) == (Intake(updated=1), [first.id])
 
 
 def test_light_noise_and_a_shake_make_no_new_picture_but_one_turned_disc_does(assets, tmp_path):

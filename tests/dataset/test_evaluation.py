@@ -87,6 +87,21 @@ def test_names_stay_text_in_the_gallery(tmp_path, answers):
     assert (result.figures["rounds"], result.figures["rounds_unaided"]) == (Share(1, 1), Share(0, 1))
 
 
+def test_a_gallery_that_cannot_be_written_loses_no_figure(run, answers):
+    made_up.dataset("set", made_up.record())
+    answers["one"] = Verdict((), (), None, 0, 0, ())
+    ran = run("evaluate", "set", "--gallery", "match.toml/page.html", "--json")
+    assert (ran.status, ran.json[0]["pictures"], "wrote" in ran.err) == (1, 1, False)
+
+
+def test_an_accepted_guess_is_a_side_and_a_persons_doubt_stays(tmp_path, answers):
+    guess, unclear = FRONT.changed(reason="ambiguous", by="model"), REVERSE.changed(reason="ambiguous")
+    made_up.dataset(tmp_path / "set", made_up.record(labels=(guess, unclear)).confirmed())
+    answers["one"] = Verdict((call(FRONT), call(REVERSE)), (), None, 100, 100, ())
+    mistakes = evaluate(tmp_path / "set").mistakes
+    assert [(each.outline, each.labelled) for each in mistakes] == [(REVERSE.outline, "neutral")]
+
+
 def test_recordings_that_the_models_were_tuned_on_are_no_fair_test(run, answers):
     made_up.dataset("set")
     answers["one"] = answers["two"] = Verdict((), (), None, 0, 0, ())

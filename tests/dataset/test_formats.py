@@ -131,6 +131,17 @@ def test_an_edited_yolo_file_changes_only_what_was_edited(copy):
     assert (added.kind, added.by, added.outline.radius) == ("slammer", "person", pytest.approx(24, abs=0.1))
 
 
+def test_yolo_may_come_back_without_its_images(copy):
+    shutil.rmtree(copy / "yolo/images")
+    (text,) = copy.glob("yolo/labels/*/one.txt")
+    text.write_text(f"1{text.read_text()[1:]}")
+    assert import_dataset(copy / "yolo", copy / "set") == Intake(updated=1, kept=1)
+    assert Dataset(copy / "set").read("one").labels[0].side == "artwork_up"
+    errors = []
+    assert import_dataset(copy / "yolo", copy / "new", on_error=errors.append) == Intake()
+    assert ["export with the images" in error.cause for error in errors] == [True, True]
+
+
 def test_an_old_export_does_not_undo_a_later_review(copy):
     dataset, warnings = Dataset(copy / "set"), []
     reviewed = dataset.read("one").changed(labels=made_up.LABELS[1:3]).confirmed()

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import yaml
 
@@ -38,26 +38,43 @@ def write(pictures: Iterable[Outgoing], out: Path) -> None:
 
 
 def read(path: Path, origin: str, on_error: OnError) -> Iterator[Incoming]:
-    """Every picture under a folder `images` beside or below the description, whose own paths are seldom right."""
+    """From the folders `images` and `labels` beside or below the description, whose own paths are seldom right."""
     root, names = path.parent, _names(path)
-    for image in sorted(root.glob("**/images/**/*")):
-        parts = list(image.relative_to(root).parts)
-        if image.name.startswith(".") or image.suffix.lower() in (".txt", ".db", ".cache") or not image.is_file():
-            continue
-        name, folder = "/".join(parts), "/".join(parts[:-1])
-        parts[len(parts) - 2 - parts[-2::-1].index("images")] = "labels"
+    for name, text_name in _pairs(root):
+        place = PurePosixPath(name)
         try:
-            picture = Incoming(name, file_within(root, name), make_id(origin, origin, folder))
-            if ours := file_within(root, f"{OURS}/{image.stem}.json"):
+            picture = Incoming(name, file_within(root, name), make_id(origin, origin, str(place.parent)))
+            if ours := file_within(root, f"{OURS}/{place.stem}.json"):
                 picture.exported = unpacked(ours, read_json(ours, MAX_LABEL_FILE_BYTES))
-            if text := file_within(root, Path(*parts).with_suffix(".txt").as_posix()):
+            if text := file_within(root, text_name):
                 _add_lines(picture, text, names, on_error)
             elif picture.exported and picture.exported.labels:
-                raise InputError(image, "its file of labels is missing")
+                raise InputError(root / name, "its file of labels is missing")
         except InputError as error:
             on_error(error)
         else:
             yield picture
+
+
+def _pairs(root: Path) -> list[tuple[str, str]]:
+    """Each picture's path and its labels'. Either file may be missing, as CVAT sends no images unless asked."""
+    images = (image for image in _files_in(root, "images") if image.suffix.lower() not in (".txt", ".db", ".cache"))
+    pairs = [(image.as_posix(), _sibling(image, "images", "labels", ".txt")) for image in images]
+    paired = {text for _, text in pairs}
+    for text in _files_in(root, "labels"):
+        if text.suffix == ".txt" and text.name != "classes.txt" and text.as_posix() not in paired:
+            pairs.append((_sibling(text, "labels", "images", ".jpg"), text.as_posix()))
+    return sorted(pairs)
+
+
+def _files_in(root: Path, folder: str) -> list[Path]:
+    files = {path.relative_to(root) for path in root.glob(f"**/{folder}/**/*") if path.is_file()}
+    return [file for file in files if not any(part.startswith(".") for part in file.parts)]
+
+
+def _sibling(file: Path, folder: str, other_folder: str, suffix: str) -> str:
+    before, _, after = f"/{file.with_suffix(suffix).as_posix()}".rpartition(f"/{folder}/")
+    return f"{before}/{other_folder}/{after}"[1:]
 
 
 def _names(path: Path) -> dict[str, str]:
