@@ -34,11 +34,11 @@ class CameraTracker:
         self._searched_at = -np.inf
         self._was_moving = False
 
-    def follow(self, view: View) -> bool:
-        """Set the view's pose. False if the background was not found, and the last pose was kept."""
+    def follow(self, view: View) -> None:
+        """Set the view's pose. If the background is not found, the last pose is kept."""
         view.pose = self._pose
         if not self._latest.is_telling:
-            return True
+            return
         search = view.frame.time - self._searched_at >= SEARCH_SECONDS
         guess = view.warp_from(self._latest.view)
         fit = self._latest.fit(view, guess)
@@ -50,11 +50,8 @@ class CameraTracker:
             fit = self._latest.search(view, fit)
             if fit.support < SURE_SUPPORT:
                 self._searched_at = view.frame.time
-        if not _is_sound(fit):
-            return False
-        if fit.warp is not guess:
+        if _is_sound(fit) and fit.warp is not guess:
             self._pose = view.pose = fit.warp @ self._latest.view.pose
-        return True
 
     def settle(self, view: View) -> bool:
         """Take a still view as the new background. False if it is not known where the camera now points."""

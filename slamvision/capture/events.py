@@ -26,11 +26,8 @@ class Rest:
     duration: float  # seconds so far
     stage: Stage
     frame: Frame  # its sharpest so far; the same object as in the last report unless a better one came
-    from_previous: Array  # 2×3, from pixels of the previous rest's last reported frame to those of `frame`
     from_first: Array  # 2×3, from pixels of the first frame to those of `frame`
-    camera_lost: bool  # the background was not recognised, so both maps assume that the camera stayed
-    moved: Array  # small, boolean, spanning `frame`: where anything moved since the previous rest
-    changed: Array  # likewise: where this rest looks different from the previous one
+    camera_lost: bool  # the background was not recognised, so the map assumes that the camera stayed
 
     @property
     def is_repeat(self) -> bool:

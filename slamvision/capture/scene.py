@@ -1,6 +1,4 @@
-"""The pixel side of the motion gate: whether anything moves, and what the picture of a rest shows."""
-
-from dataclasses import dataclass
+"""The pixel side of the motion gate: whether anything moves, and where the camera points."""
 
 import cv2
 import numpy as np
@@ -12,19 +10,12 @@ from slamvision.capture.events import Rest, Stage
 from slamvision.capture.frame import Frame
 from slamvision.capture.region import Region
 from slamvision.capture.view import View
-from slamvision.capture.warps import largest_shift, nearest_affine, project, scaling
+from slamvision.capture.warps import largest_shift, nearest_affine, scaling
 
 JOLT = 0.01  # of the longer side, between two looks; a hand that holds the camera shakes less
 WANDER = 0.03  # of the longer side, within one rest; after more, the caller needs a fresh map
 NUDGE = 0.003  # the same for a camera that has come to stand again
-MAP_CELL = 4  # pixels of the luma plane to one of the maps in a Rest
 FIT_GRID = np.mgrid[0.2:0.8:3j, 0.2:0.8:3j].reshape(2, -1).T  # without a region, maps fit the picture's middle
-
-
-@dataclass(frozen=True)
-class _Reported:
-    view: View
-    from_first: Array  # 3×3, in full-size pixels
 
 
 class Scene:
@@ -36,19 +27,14 @@ class Scene:
         # Frames are compared with the first still one, not with their neighbour, so that creeping adds up.
         self._anchor = self.latest = View(first, self._size)
         self._tracker = CameraTracker(self.latest)
-        self._previous = self._current = _Reported(self.latest, np.eye(3))
-        self._trail: Array = np.zeros(self._size[::-1], np.uint8)  # what moved, where the last rest's view has it
-        self._moved = self._changed = self._trail
         self._camera_lost = False
 
     def moves(self, frame: Frame) -> bool:
         """Take in the next frame, and say whether it ends the stillness."""
         before, view = self.latest, View(frame, self._size)
         self.latest = view
-        followed = self._tracker.follow(view)
+        self._tracker.follow(view)
         mask = difference(self._anchor, view)
-        if followed and cv2.countNonZero(mask):  # else the mask may show nothing but the camera's own jump
-            self._trail = self._trail | self._carry(mask, view, self._current.view)
         watched = self._watched(view)
         moves = (
             cv2.countNonZero(mask if watched is None else cv2.bitwise_and(mask, watched)) > 0
@@ -64,32 +50,11 @@ class Scene:
 
     def report(self, view: View, time: float, duration: float, stage: Stage) -> Rest:
         """Describe a rest by its best view."""
-        last = self._current.view
         if stage in (Stage.SETTLED, Stage.CUT_SHORT):
-            self._previous = self._current
             self._camera_lost = not self._tracker.settle(view)
-            self._changed = difference(last, view)
-            self._moved = self._carry(self._trail, last, view) | self._changed
-            self._trail = np.zeros_like(self._trail)
-        else:
-            self._moved, self._changed, self._trail = (
-                self._carry(mask, last, view) for mask in (self._moved, self._changed, self._trail)
-            )
-        from_first = self._full_size_warp(view)
-        self._current = _Reported(view, from_first)
         points = FIT_GRID * self._first_size if self.region is None else self.region.corners
-        earlier = self._previous.from_first
-        return Rest(
-            time=time,
-            duration=duration,
-            stage=stage,
-            frame=view.frame,
-            from_previous=nearest_affine(from_first @ np.linalg.inv(earlier), project(earlier, points)),
-            from_first=nearest_affine(from_first, points),
-            camera_lost=self._camera_lost,
-            moved=_coarse(self._moved),
-            changed=_coarse(self._changed),
-        )
+        from_first = nearest_affine(self._full_size_warp(view), points)
+        return Rest(time, duration, stage, view.frame, from_first, self._camera_lost)
 
     def _is_bumped(self, before: View, view: View) -> bool:
         step = largest_shift(view.warp_from(before), self._size) / max(self._size)
@@ -104,14 +69,3 @@ class Scene:
         if self.region is None or self._camera_lost:
             return None
         return self.region.mask(self._tracker.from_first(view) @ self._shrinking, self._size)
-
-    def _carry(self, mask: Array, source: View, target: View) -> Array:
-        warp = target.warp_from(source)
-        if largest_shift(warp, self._size) < 1:
-            return mask
-        return cv2.warpAffine(mask, nearest_affine(warp, FIT_GRID * self._size), self._size, flags=cv2.INTER_NEAREST)
-
-
-def _coarse(mask: Array) -> Array:
-    size = (max(mask.shape[1] // MAP_CELL, 1), max(mask.shape[0] // MAP_CELL, 1))
-    return cv2.resize(mask, size, interpolation=cv2.INTER_AREA) > 0

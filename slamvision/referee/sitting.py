@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-import numpy as np
-
 from slamvision.arrays import Array
 from slamvision.capture import events as gate
 from slamvision.capture.frame import Frame
 from slamvision.capture.stillness import Stillness
 from slamvision.judge.following.follower import Follower
 from slamvision.judge.following.steps import Remark, Ruling, Status, Step
+from slamvision.judge.following.still import FIXED_CAMERA
 from slamvision.judge.scoresheet import Scoresheet
 from slamvision.judge.verdict import Question, Verdict
 from slamvision.referee.events import Event, Phase, PhaseChanged, RoundScored
@@ -76,9 +75,7 @@ class Sitting:
                     yield from self._follower.confirm(long=event.stage is gate.Stage.LONG)
 
     def _is_worth_a_look(self, rest: gate.Rest) -> bool:
-        if not rest.is_repeat:
-            return True
-        if rest.stage is gate.Stage.SHARPER:
+        if not rest.is_repeat or rest.stage is gate.Stage.SHARPER:
             return True
         questions = self._follower.questions
         if rest.stage is gate.Stage.HELD:  # with no pile to hide it, a missing disc may just have been overlooked
@@ -119,5 +116,4 @@ class Sitting:
 
 def _opening(frame: Frame) -> gate.Rest:
     """The first frame, as if it were a rest: a clip may begin with the hand already on its way."""
-    nothing, same = np.zeros((1, 1), bool), np.eye(2, 3)
-    return gate.Rest(frame.time, 0.0, gate.Stage.SETTLED, frame, same, same, False, nothing, nothing)
+    return gate.Rest(frame.time, 0.0, gate.Stage.SETTLED, frame, FIXED_CAMERA, camera_lost=False)

@@ -133,8 +133,6 @@ def test_a_bump_is_measured(kind, camera, hand):
     assert last.time < 0.5
     assert not last.camera_lost
     assert error_at_field(last.from_first, camera) < 0.4
-    assert error_at_field(last.from_previous, camera) < 0.4
-    assert hand or not last.moved.any()
 
 
 def test_many_bumps_do_not_drift():
@@ -145,8 +143,6 @@ def test_many_bumps_do_not_drift():
     )
     assert len(found) == len(places)
     assert max(error_at_field(rest.from_first, place) for rest, place in zip(found, places, strict=True)) < 0.3
-    step = places[5] @ np.vstack([cv2.invertAffineTransform(places[4]), [0, 0, 1]])
-    assert error_at_field(found[5].from_previous, step) < 0.3
     assert np.array_equal(found[-1].from_first, np.eye(2, 3))
 
 
@@ -164,17 +160,7 @@ def test_maps_are_in_full_size_pixels_also_when_the_resolution_changes():
     _, bumped, shrunk = rests(Stillness().events(PictureFrame(pictures[n // 4], n / 10) for n in range(12)))
     assert bumped.from_first @ (640, 360, 1) == pytest.approx((660, 360), abs=0.5)
     assert shrunk.from_first @ (640, 360, 1) == pytest.approx((330, 180), abs=0.5)
-    assert shrunk.from_previous[:, :2] == pytest.approx(np.eye(2) / 2, abs=0.002)
-    assert not shrunk.changed.any()
-
-
-def test_the_maps_tell_the_way_of_a_disc_from_its_ends():
-    first, second = rests(watch(lambda time: table(disc=slid(time, 0.3, 0.7)), 1))
-    assert not first.moved.any()
-    assert (second.moved.shape, second.moved.dtype) == ((45, 80), bool)
-    start, midway, end, away = (np.s_[19:26, x // 4 - 3 : x // 4 + 3] for x in (110, 150, 190, 240))
-    assert [second.moved[place].any() for place in (start, midway, end, away)] == [True, True, True, False]
-    assert [second.changed[place].any() for place in (start, midway, end, away)] == [True, False, True, False]
+    assert shrunk.from_first[:, :2] == pytest.approx(np.eye(2) / 2, abs=0.002)
 
 
 @pytest.mark.parametrize(("x", "counts"), [(15, False), (62, True)])
