@@ -8,8 +8,9 @@ import numpy as np
 from slamvision.arrays import Array
 from slamvision.capture.difference import RIM, difference
 from slamvision.capture.view import View
-from slamvision.judge.following.still import MOST_OUTBOUND, NO_MOTION, Motion, Point
-from slamvision.referee.foreground import GAP, Plane
+from slamvision.judge.following.motion import MOST_OUTBOUND, NO_MOTION, Motion, Point
+from slamvision.referee.foreground import GAP
+from slamvision.referee.plane import Plane
 
 ARM_AREA = 2.5  # disc faces, for something that reaches in from the picture's edge
 LOOSE_AREA = (0.4, 14.0)  # disc faces: from one that leans to a handful in the air with their shadows

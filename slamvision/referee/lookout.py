@@ -8,10 +8,12 @@ import numpy as np
 from slamvision.arrays import Array
 from slamvision.capture.events import Rest, Stage
 from slamvision.capture.view import View as GateView
-from slamvision.judge.following.still import NO_MOTION, Motion, Still
+from slamvision.judge.following.motion import NO_MOTION, Motion
+from slamvision.judge.following.still import Still
 from slamvision.referee.flights import FlightWatch
-from slamvision.referee.foreground import GAP, HAND_AREA, Plane, arrivals, changes, colour_views, limbs_in
+from slamvision.referee.foreground import GAP, HAND_AREA, arrivals, changes, colour_views, limbs_in
 from slamvision.referee.photos import found_field
+from slamvision.referee.plane import Plane
 from slamvision.referee.second_look import look_again
 from slamvision.referee.umpire import Umpire
 from slamvision.sighting import Sighting, View

@@ -5,6 +5,7 @@ from dataclasses import replace
 import cv2
 
 from slamvision.arrays import Picture
+from slamvision.judge.following.pooling import sureness
 from slamvision.judge.following.still import sure_side
 from slamvision.judge.following.track import PLAIN_VIEW
 from slamvision.referee.umpire import DECIDED, Umpire
@@ -55,4 +56,4 @@ def _legibility(sighting: Sighting) -> float:
     if _is_matched(sighting):
         return MATCHED
     reading = sighting.reading or Reading()
-    return reading.labelled + reading.name_confidence + max(reading.powers.values(), default=0.0)
+    return reading.labelled + reading.name_confidence + sureness(sighting)

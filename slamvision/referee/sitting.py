@@ -15,8 +15,9 @@ from slamvision.referee.events import Event, Phase, PhaseChanged, RoundScored
 from slamvision.referee.heap import keep_pictures_off_heap, trim_heap
 from slamvision.referee.lookout import Lookout
 from slamvision.referee.photos import judge_photo
+from slamvision.referee.sameness import picture_of
 from slamvision.referee.umpire import Umpire
-from slamvision.referee.witness import PictureWitness, picture_of
+from slamvision.referee.witness import PictureWitness
 
 
 class Sitting:

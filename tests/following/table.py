@@ -6,8 +6,9 @@ import numpy as np
 
 from slamvision.geometry import Ellipse
 from slamvision.judge.following.follower import Follower
+from slamvision.judge.following.motion import Motion
 from slamvision.judge.following.steps import Remark, Ruling, Status, Step
-from slamvision.judge.following.still import Glimpse, Motion, Still
+from slamvision.judge.following.still import Glimpse, Still
 from slamvision.judge.setting import Setting
 from slamvision.judge.verdict import Verdict
 from slamvision.rules import Disc, Mode, Pool

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 from following.table import BY_HAND, BY_ITSELF, STACK, THROW, Table, front, reverse, slammer
 
-from slamvision.judge.following.still import Motion
+from slamvision.judge.following.motion import Motion
 from slamvision.judge.verdict import Kind, Question
 from slamvision.rules import Mode, State
 

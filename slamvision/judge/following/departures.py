@@ -3,8 +3,9 @@
 import math
 
 from slamvision.geometry import Ellipse
+from slamvision.judge.following.motion import Point
 from slamvision.judge.following.slams import Slam
-from slamvision.judge.following.still import Point, is_slammer
+from slamvision.judge.following.still import is_slammer
 
 SAME_WAY = math.radians(25)  # as seen from the stack; a thing in the air is seen to one side of its track
 REBOUND = 2.0  # radii by which a thing may end up nearer to the stack than it was seen

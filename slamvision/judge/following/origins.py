@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from slamvision.judge.following.staying import also_in, shift
-from slamvision.judge.following.still import Glimpse, Still, Witness
+from slamvision.judge.following.still import Glimpse, Still
 from slamvision.judge.following.track import Track
+from slamvision.judge.following.witness import Witness
 from slamvision.judge.lie import Lie, depth_in, lie_of
 from slamvision.judge.piles import hiding_chance
 from slamvision.judge.setting import Setting

@@ -7,8 +7,9 @@ import lap
 import numpy as np
 
 from slamvision.judge.following.staying import also_in, same_place, stayed
-from slamvision.judge.following.still import Glimpse, Still, Witness, is_disc, sure_side
+from slamvision.judge.following.still import Glimpse, Still, is_disc, sure_side
 from slamvision.judge.following.track import Track
+from slamvision.judge.following.witness import Witness
 
 # In nats.
 VANISHED = 3.5  # against a disc's being gone while another has come; uncovered discs mostly stay in view

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property, reduce
 from itertools import combinations
 
+from slamvision.judge.following.motion import NO_MOTION, Motion, Point
 from slamvision.judge.following.stack import Stack, discs_in_play, lone_stack_in, stack_in, stack_of
 from slamvision.judge.following.staying import also_in, unmoved
-from slamvision.judge.following.still import NO_MOTION, Glimpse, Motion, Point, Still, Witness, is_slammer, side_of
+from slamvision.judge.following.still import Glimpse, Still, is_slammer, side_of
+from slamvision.judge.following.witness import Witness
 from slamvision.sighting import Look, Sighting
 
 BESIDE_STACK = 4.0  # radii between centres; nobody lays the Slammer down where it is in the way

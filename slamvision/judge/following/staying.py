@@ -1,6 +1,7 @@
 """Whether a thing lies just as it did."""
 
-from slamvision.judge.following.still import Glimpse, Still, Witness
+from slamvision.judge.following.still import Glimpse, Still
+from slamvision.judge.following.witness import Witness
 from slamvision.sighting import Sighting
 
 SAME_PLACE = 0.15  # radii; outlines and the camera's map are each good to about a third of this

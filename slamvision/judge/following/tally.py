@@ -9,8 +9,9 @@ from slamvision.judge.following.origins import UNDER, lie_of_newcomer
 from slamvision.judge.following.pairing import Pair, pair
 from slamvision.judge.following.slams import Slam
 from slamvision.judge.following.staying import also_in, same_place, shift
-from slamvision.judge.following.still import Glimpse, Still, Witness, is_disc, is_slammer, side_of
+from slamvision.judge.following.still import Glimpse, Still, is_disc, is_slammer, side_of
 from slamvision.judge.following.track import PLAIN_VIEW, Track
+from slamvision.judge.following.witness import Witness
 from slamvision.judge.lie import Lie, lie_of
 from slamvision.judge.verdict import Question, Verdict
 from slamvision.rules import Pool

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from slamvision.judge.following.still import Glimpse, Still, Witness, is_disc, side_of, sure_side
+from slamvision.judge.following.pooling import sureness
+from slamvision.judge.following.still import Glimpse, Still, is_disc, side_of, sure_side
+from slamvision.judge.following.witness import Witness
 from slamvision.judge.lie import Lie
 from slamvision.sighting import Look, Sighting
 
@@ -74,8 +76,12 @@ class Track:
         return any(own is None or _design(witness.examine(twin.best)) in (own, None) for twin in gone)
 
 
+def _identity(sighting: Sighting) -> float:
+    return max((likeness.identity for likeness in sighting.likenesses), default=0.0)
+
+
 def _is_recognised(sighting: Sighting) -> bool:
-    return any(likeness.identity > KNOWN_DESIGN for likeness in sighting.likenesses)
+    return _identity(sighting) > KNOWN_DESIGN
 
 
 def _design(sighting: Sighting) -> int | None:
@@ -85,7 +91,4 @@ def _design(sighting: Sighting) -> int | None:
 
 def _telling(sighting: Sighting) -> float:
     """Roughly in nats."""
-    identity = max((likeness.identity for likeness in sighting.likenesses), default=0.0)
-    reading = sighting.reading
-    read = KNOWN_DESIGN * max(reading.powers.values(), default=0.0) if reading else 0.0
-    return max(0.0, identity, read) + sighting.looks[side_of(sighting)]
+    return max(_identity(sighting), KNOWN_DESIGN * sureness(sighting)) + sighting.looks[side_of(sighting)]
