@@ -20,6 +20,7 @@ CONTRAST = 10  # grey levels by which they change; less is a mask that flickers
 NEAR_FIELD = 3.0  # radii
 NEAR_EDGE = 3.0  # radii from the picture's edge; a fast disc covers this between two frames
 LONGEST_STEP = 0.25  # seconds between frames; in a longer gap a hand may have come and gone
+LONGEST_FIRST_STEP = 1.0  # the same out of a rest, where reading always leaves a gap and no hand is near yet
 
 
 class FlightWatch:
@@ -28,10 +29,11 @@ class FlightWatch:
         self.motion = NO_MOTION
         self._last: tuple[View, Array] | None = None  # with the mask of its loose things
 
-    def watch(self, floor: View, view: View, plane: Plane) -> None:
+    def watch(self, floor: View, view: View, plane: Plane, gap: float) -> None:
+        """`gap` is the source's seconds since its previous frame."""
         changed = difference(floor, view)
         arm, loose = _sort(changed, plane)
-        step, flew, outbound = 0.0, False, self.motion.outbound
+        step, flew, outbound = gap / self._slowdown, False, self.motion.outbound
         if self._last:
             last, was_loose = self._last
             step = (view.frame.time - last.frame.time) / self._slowdown
@@ -40,16 +42,19 @@ class FlightWatch:
             flew = step < LONGEST_STEP and int(vacated.sum()) > VACATED * plane.face
             if flew and self.motion.flights:  # the first may be the Slammer on its way in
                 outbound = (*outbound, *_outbound(vacated, view, plane))[-MOST_OUTBOUND:]
-        self._last, motion = (view, loose), self.motion
+        elif step < LONGEST_FIRST_STEP:
+            step = 0.0
+        self._last, motion, skipped = (view, loose), self.motion, step >= LONGEST_STEP
         self.motion = replace(
             motion,
             seconds=motion.seconds + step,
-            arm=motion.arm or arm or step >= LONGEST_STEP,
+            arm=motion.arm or arm or skipped,
             flights=motion.flights + flew,
             free_flights=motion.free_flights + (flew and not arm),
             flight_seconds=motion.flight_seconds + step * flew,
-            handled_seconds=motion.handled_seconds + step * (arm and motion.thrown and not flew),
+            handled_seconds=motion.handled_seconds + step * ((arm or skipped) and motion.thrown and not flew),
             outbound=outbound,
+            longest_gap=max(motion.longest_gap, step),
         )
 
     def take(self) -> Motion:

@@ -50,10 +50,10 @@ class Lookout:
     def begin(self, size: tuple[int, int]) -> None:
         self.field = self._umpire.given_field(size, self._source)
 
-    def watch(self, view: GateView) -> Motion:
-        """Take a frame in which something moves. Gives all that was seen since the last still."""
+    def watch(self, view: GateView, gap: float) -> Motion:
+        """Take a frame in which something moves, `gap` seconds after the last. Gives all motion since the still."""
         if self._floor and self._plane:
-            self._flights.watch(self._floor[0][0], view, self._plane)
+            self._flights.watch(self._floor[0][0], view, self._plane, gap)
         return self._flights.motion
 
     def still(self, rest: Rest, gate_view: GateView) -> Still:

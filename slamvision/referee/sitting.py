@@ -42,7 +42,7 @@ class Sitting:
         return self._follower.pending
 
     def feed(self, frame: Frame) -> Iterator[Event]:
-        self._time = frame.time
+        gap, self._time = frame.time - self._time if self._seen else 0.0, frame.time
         events = self._gate.feed(frame)
         if self._seen is None:
             self._first = frame
@@ -51,7 +51,8 @@ class Sitting:
         else:
             self._first = None
         yield from self._told(self._steps(events))
-        if self._gate.moving and self._gate.latest.frame is frame and self._lookout.watch(self._gate.latest).arm:
+        latest = self._gate.latest
+        if self._gate.moving and latest.frame is frame and self._lookout.watch(latest, gap).arm:
             yield from self._told(self._follower.confirm())
         if not events:
             self._follower.use_spare_time()

@@ -35,15 +35,16 @@ def filmed(*kinds: str, lay_out: bool = False) -> Film:
 class Reel(Source):
     name = "reel"
 
-    def __init__(self, film: Film, slowdown: float = 1.0) -> None:
-        self.film, self.slowdown = film, slowdown
+    def __init__(self, film: Film, slowdown: float = 1.0, gap: tuple[float, float] = (0, 0)) -> None:
+        self.film, self.slowdown, self.gap = film, slowdown, gap
         self.shots = {}
 
     def frames(self):
         film = replace(self.film, shots=self.film.shots[::2])
         for index, (shot, picture) in enumerate(zip(film.shots, pictures(film), strict=True)):
             self.shots[id(picture)] = shot
-            yield PictureFrame(picture, 2 * index / RATE * self.slowdown)
+            if not self.gap[0] < 2 * index / RATE < self.gap[1]:
+                yield PictureFrame(picture, 2 * index / RATE * self.slowdown)
 
     def close(self) -> None:
         pass
@@ -133,6 +134,25 @@ def test_a_clip_may_begin_with_the_hand_on_its_way(follow):
     assert [(r.flipped_power, r.needs_review) for r in rounds(follow(Reel(clip)))] == [
         (film.rounds[0].flipped_power, False)
     ]
+
+
+@pytest.mark.parametrize(
+    ("first", "gap_from", "gap_to", "reviews"),
+    [
+        ("spread", lambda one, two: one.time + 0.3, lambda one, two: two.start - 0.6, [False, False]),
+        ("spread", lambda one, two: one.time + 0.3, lambda one, two: two.time + 0.2, [False, True]),
+        ("pile", lambda one, two: one.time + 0.3, lambda one, two: two.time + 0.2, [True, True]),
+        ("spread", lambda one, two: two.start - 0.4, lambda one, two: two.time + 0.6, [False, True]),
+    ],
+    ids=["the restacking", "that and a slam", "the uncovering too", "a slam alone"],
+)
+def test_a_gap_in_the_frames_loses_no_round(follow, first, gap_from, gap_to, reviews):
+    film = filmed(first, "spread")
+    scored = rounds(follow(Reel(film, gap=(gap_from(*film.rounds), gap_to(*film.rounds)))))
+    assert [r.needs_review for r in scored] == reviews
+    for got, truth in zip(scored, film.rounds, strict=True):
+        assert truth.start < got.time < truth.end
+        assert got.needs_review or got.flipped_power == truth.flipped_power
 
 
 def test_a_void_slam_uses_no_turn(follow):

@@ -204,3 +204,10 @@ def test_a_missed_stack_at_the_border_matters_only_in_takeover(mode, result):
     table.show(stack)
     table.show(stack, after=THROW)
     assert table.results == [result]
+
+
+@pytest.mark.parametrize(("gap", "warned"), [(1.5, False), (3.0, True)])
+def test_a_gap_that_may_hide_a_miss_is_pointed_out(table, gap, warned):
+    table.show(STACK, after=Motion(seconds=gap, longest_gap=gap))
+    assert table.results == []
+    assert any("no picture came for 3 s" in remark for remark in table.remarks) == warned

@@ -22,6 +22,7 @@ PEOPLE_DECIDE = (Question.BORDER, Question.LEAN, Question.SLAM)  # no uncovering
 BUILD_STACK = "stack the discs in the field, artwork up"
 FREE_FIELD = "take your hands off the field"
 NEVER_FREE = "a hand hid the field until the end: say what flipped"
+NO_PICTURE = "no picture came for {:.0f} s; if a slam was lost in that time, add it as an unseen round"
 
 
 class Follower:
@@ -63,6 +64,8 @@ class Follower:
         else:
             change = Change(self._before, self._covered, still, self._witness)
             before, self._before, self._covered = self._before, still, []
+            if change.unwatched:
+                yield Remark(NO_PICTURE.format(change.motion.longest_gap))
             if self._tally and self._may_be_aiming:
                 yield from self._settle_aiming(self._tally, change)
             if self._tally:

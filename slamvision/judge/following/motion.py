@@ -22,6 +22,7 @@ class Motion:
     flight_seconds: float = 0.0
     handled_seconds: float = 0.0  # for which an arm moved over the field after the first flight
     outbound: tuple[Point, ...] = ()  # where things flew beyond the field, or near the picture's edge
+    longest_gap: float = 0.0  # seconds between two frames: a slow computer skips them, and a stream drops out
 
     @property
     def thrown(self) -> bool:
@@ -37,6 +38,7 @@ class Motion:
             self.flight_seconds + later.flight_seconds,
             self.handled_seconds + handled,
             (self.outbound + later.outbound)[-MOST_OUTBOUND:],
+            max(self.longest_gap, later.longest_gap),
         )
 
 

@@ -18,11 +18,13 @@ SUDDEN_SECONDS = 2.2  # from the last pause to the result; spreading discs by ha
 HANDLED_SECONDS = 1.5  # the arm that threw is gone sooner, so this one came back
 LONGEST_FLIGHT_SECONDS = 6.0  # even a disc that rolls has fallen by then
 RESTACK_SECONDS = 2.5  # nobody gathers the pool, stacks it and slams in less
+UNWATCHED_SECONDS = 2.0  # with no frame for longer, a stack may have been hit and its discs touched
 
 MAYBE_MISS = "cannot tell a miss from the Slammer being laid down: say whether this was a slam"
 MAYBE_SLAM = "the discs moved, but no throw was seen: say whether this was a slam"
 NO_STACK = "no stack was seen before this: say whether it was a slam"
 TOUCHED = "no clear picture came before the discs were touched: say what flipped"
+UNWATCHED = "the discs moved while no picture came: say whether this was a slam, and what flipped"
 SLOW_MOTION = "this looks like slow motion, in which a pause may pass for the rest: give the slowdown"
 
 
@@ -125,6 +127,17 @@ class Change:
     def _stayers(self) -> list[Sighting]:
         return [disc for disc in discs_in_play(self._after) if disc in self._kept]
 
+    @property
+    def unwatched(self) -> bool:
+        """A whole slam fits between two of its frames."""
+        gap = UNWATCHED_SECONDS + (0 if self.stack else RESTACK_SECONDS)
+        return self.motion.longest_gap > gap and not self.motion.thrown
+
+    @property
+    def _scattered_anew(self) -> bool:
+        scattered = len(self._new_discs) > 1 and not lone_stack_in(self._after)
+        return scattered and not self._stayers and not self._slammer_lay_idle
+
     def slam(self) -> Slam | None:
         if not self.motion.arm and not self.motion.thrown:
             return None
@@ -133,10 +146,14 @@ class Change:
             caveats = self._beside_stack() if intact else self._on_stack()
         else:
             caveats = self._among_discs()
+        if self.unwatched and (caveats is not None or self._scattered_anew):
+            caveats = (UNWATCHED,)
         return None if caveats is None else self._slam(caveats)
 
     def fresh_slam(self) -> Slam | None:
         """While a pile is being uncovered, a flicked disc must not pass for the next slam."""
+        if self.unwatched and self.motion.longest_gap > UNWATCHED_SECONDS + RESTACK_SECONDS:
+            return self.slam() if self._scattered_anew else None
         had_time = self.motion.seconds > RESTACK_SECONDS or self._slammer_used or len(self._new_discs) > 2
         stacked = self.stack and not self.stack.strays
         if not (self.motion.thrown and self.motion.arm and had_time) or self._slammer_lay_idle:
