@@ -9,7 +9,7 @@ from slamvision.judge.following.follower import Follower
 from slamvision.judge.following.motion import Motion
 from slamvision.judge.following.steps import Remark, Ruling, Status, Step
 from slamvision.judge.following.still import Glimpse, Still
-from slamvision.judge.setting import Setting
+from slamvision.judge.setting import Known, Setting
 from slamvision.judge.verdict import Verdict
 from slamvision.rules import Disc, Mode, Pool
 from slamvision.sighting import Look, Reading, Sighting
@@ -56,6 +56,7 @@ class Table:
 
     def __init__(self, pool: Pool | None = POOL, mode: Mode = Mode.TRAINING) -> None:
         self.pool, self.mode = pool, mode
+        self.designs: tuple[Known, ...] = ()
         self.follower = Follower(self)
         self.steps: list[Step] = []
         self.time = 0.0
@@ -112,7 +113,7 @@ class Table:
         return next((t for t in glimpse.still.picture if np.hypot(t.x + bump - outline.x, t.y - outline.y) < 4), None)
 
     def setting(self, still: Still) -> Setting:
-        return Setting(still.size, self.pool, self.mode, still.field)
+        return Setting(still.size, self.pool, self.mode, still.field, designs=self.designs)
 
     def recognise(self, glimpse: Glimpse) -> Sighting:
         return glimpse.sighting

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 import pytest
-from following.table import STACK, THROW, Table, front, reverse, slammer
+from following.table import POWERS, STACK, THROW, Table, front, reverse, slammer
 
+from slamvision.judge.setting import Known
 from slamvision.judge.verdict import Question
-from slamvision.rules import Reason
+from slamvision.rules import Disc, Reason
 
 OWL = reverse("owl", 400, 200)
 PILE = front("fox", 700, 400, covers=0.9)
@@ -164,3 +165,11 @@ def test_a_stack_that_is_overlooked_at_first_loses_no_round(table):
     table.show(STACK)
     table.show(OWL, FOX_ASIDE, front("elk", 500, 500), after=THROW)
     assert table.results == [None, 200]
+
+
+def test_enrolled_faces_that_are_not_yet_matched_are_not_said_to_be_hidden():
+    table = Table(pool=(Disc(200, "A", "owl"), Disc(150, "B", "fox"), Disc(50, "B", "elk")))
+    table.designs = tuple(Known(name, power, True, True) for name, power in POWERS.items())
+    table.show(STACK)
+    table.show(OWL, PILE, after=THROW)
+    assert table.steps[-1].advice.startswith("one disc is hidden")

@@ -13,6 +13,7 @@ from slamvision.judge.following.still import Glimpse, Still, is_disc, is_slammer
 from slamvision.judge.following.track import PLAIN_VIEW, Track
 from slamvision.judge.following.witness import Witness
 from slamvision.judge.lie import Lie, lie_of
+from slamvision.judge.setting import Setting
 from slamvision.judge.verdict import Question, Verdict
 from slamvision.rules import Pool
 from slamvision.sighting import Look, Sighting
@@ -123,29 +124,30 @@ class Tally:
         tracks = _without_doubles([track for track in tracks if track not in turned], setting.pool)
         showing = sum(not is_slammer(track.best.sighting) for track in tracks)
         if setting.pool and showing < len(setting.pool) and not final:
-            verdict = rulings.awaiting_discs(self._judge(tracks, [track.best.sighting for track in tracks]))
+            unmatched = replace(setting, designs=(), slammer_faces=0)  # or each face would seem a stranger
+            verdict = rulings.awaiting_discs(self._judge(tracks, [t.best.sighting for t in tracks], unmatched))
             self._unread = [track for track in tracks if track.is_settled]
         else:
-            verdict = self._read(tracks)
+            verdict = self._read(tracks, setting)
         return rulings.with_turned(verdict, [track.last.outline_in(self.still) for track in turned], setting)
 
-    def _read(self, tracks: list[Track]) -> Verdict:
+    def _read(self, tracks: list[Track], setting: Setting) -> Verdict:
         """Other views of the faces are called on only where there is a doubt."""
         witness = self._witness
         for track in tracks:
             track.prefer_recognised(witness)
-        verdict = self._judge(tracks, [witness.examine(track.best) for track in tracks])
+        verdict = self._judge(tracks, [witness.examine(track.best) for track in tracks], setting)
         doubted = {doubt.outline for doubt in verdict.doubts if doubt.question is not Question.BORDER}
         if not doubted:
             return verdict
         for track in tracks:
             if track.last.outline_in(self.still) in doubted:
                 track.reconsider(witness)
-        return self._judge(tracks, [witness.recall(track.best) for track in tracks])
+        return self._judge(tracks, [witness.recall(track.best) for track in tracks], setting)
 
-    def _judge(self, tracks: list[Track], evidence: list[Sighting]) -> Verdict:
+    def _judge(self, tracks: list[Track], evidence: list[Sighting], setting: Setting) -> Verdict:
         sightings = [track.sighting_in(self.still, seen) for track, seen in zip(tracks, evidence, strict=True)]
-        lies, setting = [track.lie for track in tracks], self._witness.setting(self.still)
+        lies = [track.lie for track in tracks]
         setting = replace(setting, spares_left_out=self.slam.stack is not None and self.slam.before.hand is None)
         if self._slammer and all(s.printed > SURELY_DISC for s in sightings):
             return rulings.with_slammer_away(sightings, lies, self._slammer, setting)
