@@ -74,14 +74,13 @@ def grade(truths: Sequence[FilmedRound], scored: list[ScoredRound[Verdict]], nam
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("assets", type=Path, help="a folder filled by scripts/gather_assets.py")
-    parser.add_argument("--films", type=int, default=6)
-    parser.add_argument("--seed", type=int, default=0, help="of the first film")
+    parser.add_argument("--seeds", type=int, nargs="+", default=range(6), help="even ones give 720p, odd ones 1080p")
     parser.add_argument("--levels", nargs="+", choices=LEVELS, default=LEVELS)
     parser.add_argument("--keep", type=Path, help="a folder to keep the films in, and to take them from next time")
     arguments = parser.parse_args()
     counts = {level: Counter[str]() for level in arguments.levels}
     with tempfile.TemporaryDirectory() as scratch:
-        for seed in range(arguments.seed, arguments.seed + arguments.films):
+        for seed in arguments.seeds:
             folder = (arguments.keep or Path(scratch)) / str(seed)
             if not (folder / "truth.json").exists():
                 write_film(make_film(Assets.load(arguments.assets, held_out=True), seed), folder)
