@@ -1,6 +1,5 @@
 """What the README and the docs show must work as shown."""
 
-import argparse
 import doctest
 import re
 import shlex
@@ -8,6 +7,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from surface.commands import commands
 
 import slamvision
 from slamvision.cli import build_parser
@@ -26,13 +26,6 @@ COMMAND_LINES = sorted(
         if line.startswith("slamvision ")
     }
 )
-
-
-def options_of(parser):
-    for action in parser._actions:
-        yield from (option for option in action.option_strings if option not in ("-h", "--version"))
-        if isinstance(action, argparse._SubParsersAction):
-            yield from (option for command in action.choices.values() for option in options_of(command))
 
 
 @pytest.mark.parametrize("page", sorted(page for page, text in PAGES.items() if ">>> " in text))
@@ -61,7 +54,8 @@ def test_links_lead_somewhere(page):
 
 
 def test_every_option_is_documented():
-    assert {option for option in options_of(build_parser()) if option not in PAGES["docs/commands.md"]} == set()
+    options = {option for command in commands().values() for option in command._option_string_actions} - {"-h"}
+    assert {option for option in options if option not in PAGES["docs/commands.md"]} == set()
 
 
 @pytest.mark.parametrize("name", slamvision.__all__)

@@ -1,26 +1,17 @@
-import argparse
 import os
 import sys
 from pathlib import Path
 
 import pytest
 from dataset import made_up
+from surface.commands import commands
 
 import slamvision
 from slamvision.bundled_files import MODELS_VARIABLE
-from slamvision.cli import build_parser
-
-
-def commands(parser):
-    for action in parser._actions:
-        if isinstance(action, argparse._SubParsersAction):
-            yield from (each for command in action.choices.values() for each in commands(command))
-    if parser.get_default("run"):
-        yield parser
 
 
 def test_every_command_takes_models():
-    assert [each.prog for each in commands(build_parser()) if "--models DIR" not in each.format_usage()] == []
+    assert [name for name, each in commands().items() if "--models DIR" not in each.format_usage()] == []
 
 
 def test_the_models_of_that_folder_are_used_for_that_run_alone(run):
