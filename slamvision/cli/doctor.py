@@ -5,11 +5,10 @@ from argparse import Namespace
 from dataclasses import asdict
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from slamvision import __version__
 from slamvision.cli import options as shared
 from slamvision.cli.console import Console
+from slamvision.cli.play import usual_data_folder
 from slamvision.reports.as_json import json_line
 from slamvision.reports.plain_text import aligned
 from slamvision.reports.wording import counted
@@ -26,7 +25,7 @@ def add_to(commands: shared.Commands) -> None:
 def run(options: Namespace, console: Console) -> None:
     from slamvision.cli.checks import Status, examine
 
-    findings = examine(options.data or user_data_path("slamvision", appauthor=False))
+    findings = examine(options.data or usual_data_folder())
     problems = sum(finding.status is Status.PROBLEM for finding in findings)
     python, system = platform.python_version(), f"{platform.system()} {platform.machine()}"
     if options.json:

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 import cv2
@@ -22,9 +21,7 @@ from slamvision.store.journal_match import RecordedMatch
 from slamvision.store.journal_rounds import PlayedRound
 from slamvision.store.journal_values import DiscLie, Evidence, StakedDisc
 
-JOURNAL_NAME = "journal.sqlite"
 SAME_DISC = 0.5  # radii between the journal's outline and the model's
-LONGEST_GAP = 1000  # deleted matches in a row
 _SQLITE, _USER_VERSION = b"SQLite format 3\0", slice(60, 64)
 
 
@@ -45,40 +42,37 @@ def is_journal(path: Path) -> bool:
 def journal_rounds(path: Path, on_error: OnError) -> Iterator[JournalRound]:
     """Those that the camera saw, and that were not struck out or undone."""
     with closing(Journal(path)) as journal:
-        last = 0
-        for match_id in count(1):
-            if match_id > last + LONGEST_GAP:
-                return
+        with journal.transaction() as database:  # not from the index, which may pass over a damaged match
+            match_ids = database.execute("SELECT DISTINCT match_id FROM events ORDER BY match_id").fetchall()
+        for (match_id,) in match_ids:
             try:
-                entries = journal.entries(match_id)
-                match = RecordedMatch(entries) if entries else None
+                match = RecordedMatch(journal.entries(match_id))
             except (ValueError, LookupError):
-                last = match_id
-                on_error(InputError(path, f"match {match_id} is damaged"))
-                continue
-            if match is None:
-                continue
-            last, recording = match_id, make_id(f"match {match_id}", entries[0].at)
-            for number, played in enumerate(match.rounds, 1):
-                jpeg, where = journal.picture(match_id, played.event), f"match {match_id}, round {number}"
-                if not jpeg or played.slam.evidence is None:
-                    continue
-                picture = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)
-                try:
-                    if picture is None:
-                        raise InputError(path, f"the picture of {where} is damaged")
-                    record = LabelledPicture(
-                        id=make_id(f"match {match_id}", recording, played.event),
-                        size=(picture.shape[1], picture.shape[0]),
-                        recording=recording,
-                        source=plain_line(f"{path.name}, {where}"),
-                        on_border=match.terms.on_border,
-                    )
-                    yield JournalRound(_with_calls(record, played, played.slam.evidence), picture)
-                except InputError as error:
-                    on_error(error)
-                except ValidationError:
-                    on_error(InputError(path, f"the calls of {where} are damaged"))
+                on_error(InputError(path, f"match {match_id} is damaged, or has just been deleted"))
+            else:
+                yield from _rounds_of(journal, match_id, match, on_error)
+
+
+def _rounds_of(journal: Journal, match_id: int, match: RecordedMatch, on_error: OnError) -> Iterator[JournalRound]:
+    recording = make_id(f"match {match_id}", match.started_at)
+    for number, played in enumerate(match.rounds, 1):
+        jpeg, where = journal.picture(match_id, played.event), f"match {match_id}, round {number}"
+        if not jpeg or played.slam.evidence is None:
+            continue
+        if (picture := cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR)) is None:
+            on_error(InputError(journal.path, f"the picture of {where} is damaged"))
+            continue
+        try:
+            record = LabelledPicture(
+                id=make_id(f"match {match_id}", recording, played.event),
+                size=(picture.shape[1], picture.shape[0]),
+                recording=recording,
+                source=plain_line(f"{journal.path.name}, {where}"),
+                on_border=match.terms.on_border,
+            )
+            yield JournalRound(_with_calls(record, played, played.slam.evidence), picture)
+        except ValidationError:
+            on_error(InputError(journal.path, f"the calls of {where} are damaged"))
 
 
 def merged(seen: LabelledPicture, calls: Sequence[Label]) -> LabelledPicture:

@@ -21,6 +21,7 @@ from slamvision.store.journal_values import DiscLie, Evidence, Outline, StakedDi
 from slamvision.synth.optics import jpeg
 from slamvision.synth.tables import Table
 
+JOURNAL = Path(__file__).parents[1] / "fixtures/journal-1/journal.sqlite"
 GUESS = Label(outline=Ellipse(50, 40, 20, 20), side="artwork_up", by="model")
 
 
@@ -147,6 +148,15 @@ def test_a_picture_leaves_almost_nothing_in_memory(tmp_path, guessing):
     finally:
         tracemalloc.stop()
     assert (used[-1] - used[9]) / 30 < 10_000  # bytes; the picture has 900,000
+
+
+def test_a_damaged_match_is_named_and_the_journal_goes_on(tmp_path, guessing):
+    journal, errors = Path(shutil.copy(JOURNAL, tmp_path)), []
+    whole = build_dataset(journal, tmp_path / "whole")
+    with closing(sqlite3.connect(journal)) as database, database:
+        database.execute("INSERT INTO events VALUES (0, 1, '', '{', NULL)")
+    assert build_dataset(journal, tmp_path / "set", on_error=errors.append) == whole != Intake()
+    assert [error.cause[:18] for error in errors] == ["match 0 is damaged"]
 
 
 def test_corrections_made_in_play_count_as_confirmed_and_follow_the_journal(tmp_path, guessing):

@@ -32,9 +32,9 @@ def usable(folder: Path) -> Outcome:
 
 
 def catalog(folder: Path) -> Outcome:
-    from slamvision.store import read_catalog
+    from slamvision.store.catalog import CATALOG_NAME, read_catalog
 
-    path = folder / "catalog.csv"
+    path = folder / CATALOG_NAME
     if not os.path.lexists(path):
         return ok(_NONE_YET)
     try:
@@ -48,9 +48,9 @@ def catalog(folder: Path) -> Outcome:
 
 
 def journal(folder: Path) -> Outcome:
-    from slamvision.store.journal import JOURNAL_VERSION
+    from slamvision.store.journal import JOURNAL_NAME, JOURNAL_VERSION
 
-    path = folder / "journal.sqlite"
+    path = folder / JOURNAL_NAME
     if not os.path.lexists(path):
         return ok(_NONE_YET)
     damaged = "restore it from a copy, or move it away to start a new one; your catalog stays"
