@@ -39,11 +39,11 @@ def run(options: argparse.Namespace, console: Console) -> None:
     from slamvision.reports.as_csv import csv_bytes
     from slamvision.store.history import History
     from slamvision.store.history_export import COLUMNS, history_json, rows_of
-    from slamvision.store.journal import JOURNAL_NAME, Journal
+    from slamvision.store.journal import CATALOG_NAME, JOURNAL_NAME, Journal
     from slamvision.store.text_files import write_atomically
 
     path = (options.data or usual_data_folder()) / JOURNAL_NAME
-    _check_usage(options, path.parent)
+    _check_usage(options, path.with_name(CATALOG_NAME))
     if not path.is_file():
         raise InputError(path, "no such journal; `slamvision play` makes it, and --data names another folder")
     with closing(Journal(path)) as journal:
@@ -59,12 +59,11 @@ def run(options: argparse.Namespace, console: Console) -> None:
             console.out(_lines(history, options.player))
 
 
-def _check_usage(options: argparse.Namespace, folder: Path) -> None:
+def _check_usage(options: argparse.Namespace, catalog: Path) -> None:
     if options.table and not options.csv:
         raise shared.UsageError("--table chooses what --csv writes; give both")
     if options.csv and (options.csv.is_dir() or options.csv.suffix.lower() != ".csv"):
         raise shared.UsageError(f"--csv takes the name of a file to write, ending in .csv, not {options.csv}")
-    catalog = folder / "catalog.csv"
     if options.csv and options.csv.exists() and catalog.exists() and options.csv.samefile(catalog):
         raise shared.UsageError(f"--csv {options.csv} would overwrite your catalog; choose another name")
 
@@ -84,7 +83,7 @@ def _lines(history: History, player: str | None) -> Iterator[str]:
     latest = [(each.id, _when(each.started_at), " – ".join(each.players), *_score(each)) for each in matches]
     yield from aligned([("Match", "Started", "Players", "POWER", "Result"), *latest])
     records = [
-        (own.name, own.matches, own.won, own.tied, own.lost, own.flip_rate if not own.discs else f"{own.flip_rate:.0%}")
+        (own.name, own.matches, own.won, own.tied, own.lost, f"{own.flip_rate:.0%}" if own.discs else None)
         for own in history.records(player)
     ]
     yield from ("", *aligned([("Player", "Matches", "Won", "Tied", "Lost", "Flip rate"), *records]))
@@ -97,9 +96,8 @@ def _score(match: MatchSummary) -> tuple[str, str]:
     if match.mode == "takeover":
         return "", "takeover"
     ending = "tie" if match.winner is None else f"{match.players[match.winner]} won"
-    return "{}:{}".format(*match.totals), {"nothing": ending, "review": "needs review"}.get(
-        match.awaiting, "unfinished"
-    )
+    result = {"nothing": ending, "review": "needs review"}.get(match.awaiting, "unfinished")
+    return "{}:{}".format(*match.totals), result
 
 
 def _when(at: str) -> str:

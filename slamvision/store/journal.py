@@ -13,8 +13,9 @@ from slamvision.errors import InputError, SlamvisionError
 from slamvision.store.journal_events import Entry, Event, Slam, Started
 from slamvision.store.journal_summaries import INDEX_SCHEMA, INDEX_VERSION, index_match
 
-JOURNAL_NAME = "journal.sqlite"  # in the data folder
+JOURNAL_NAME, CATALOG_NAME = "journal.sqlite", "catalog.csv"  # in the data folder
 JOURNAL_VERSION = 1
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 LEAST_ROOM_BYTES = 2**20  # an event with its picture may need that much
 
 _SCHEMA = f"""
@@ -43,13 +44,17 @@ class StaleError(SlamvisionError):
         return "the match has moved on since this was sent"
 
 
+def timestamp() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
 @contextmanager
 def noticing_full_disk() -> Iterator[None]:
     """For files that are written beside the journal."""
     try:
         yield
     except InputError as error:
-        if isinstance(error.__cause__, OSError) and error.__cause__.errno in (errno.ENOSPC, errno.EDQUOT):
+        if isinstance(error.__cause__, OSError) and error.__cause__.errno in NO_ROOM:
             raise DiskFullError from error
         raise
 
@@ -150,6 +155,5 @@ def _entries(database: sqlite3.Connection, match_id: int) -> list[Entry]:
 
 
 def _insert(database: sqlite3.Connection, match_id: int, number: int, event: Event, picture: bytes | None) -> None:
-    at = datetime.now(UTC).isoformat(timespec="milliseconds")
-    row = match_id, number, at, event.model_dump_json(), picture
+    row = match_id, number, timestamp(), event.model_dump_json(), picture
     database.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?)", row)

@@ -4,11 +4,14 @@ from slamvision.rules import IllegalError, InvalidError, Mode, Position
 from slamvision.store import journal_events as events
 from slamvision.store.journal_match import Awaiting, RecordedMatch
 from slamvision.store.journal_rounds import PlayedRound
+from slamvision.store.typed_text import name_key
 
 MAX_EVENTS = 10_000  # in a match; a day of takeover has a tenth of that
 
 
 def check_terms(terms: events.Terms) -> None:
+    if len(set(map(name_key, terms.players))) == 1:  # the history would take them for one player
+        raise InvalidError("the players need different names")
     Position(terms.players, terms.players[0], terms.mode).with_stakes(terms.owned(terms.stakes))
 
 
@@ -56,7 +59,7 @@ def _check_stakes(match: RecordedMatch, move: events.NewStakes) -> None:
         _expect(match, Awaiting.STAKES, Awaiting.CONSENT)
     else:
         _expect(match, Awaiting.SLAM)
-    match.position.with_stakes(match.owned(match.stakes)).with_stakes(match.owned(move.stakes))
+    match.position.with_stakes(match.terms.owned(match.stakes)).with_stakes(match.terms.owned(move.stakes))
 
 
 def _open_round(match: RecordedMatch, number: int) -> PlayedRound:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from enum import StrEnum
 from functools import cached_property
 
-from slamvision.rules import Mode, Position, Round, Stakes, State, Status
+from slamvision.rules import Mode, Position, Round, State, Status
 from slamvision.store import journal_events as events
 from slamvision.store.journal_rounds import PlayedRound
-from slamvision.store.journal_values import DiscLie, Stake
+from slamvision.store.journal_values import DiscLie
 
 
 class Awaiting(StrEnum):
@@ -54,7 +54,7 @@ class RecordedMatch:
         players = self.terms.players
         position = Position(players, players[self.terms.first], self.terms.mode)
         for played in self.rounds:
-            stakes = self.owned(played.stakes)
+            stakes = self.terms.owned(played.stakes)
             position = position.with_stakes(stakes)
             position = position.after(played.outcome(position.next_round(stakes, played.consent)))
         return position
@@ -72,7 +72,7 @@ class RecordedMatch:
 
     @property
     def coming_round(self) -> Round:
-        return self.position.next_round(self.owned(self.stakes), self._consent)
+        return self.position.next_round(self.terms.owned(self.stakes), self._consent)
 
     @cached_property
     def awaiting(self) -> Awaiting:
@@ -88,9 +88,6 @@ class RecordedMatch:
         if status is Status.TIED and play_on is not False:
             return Awaiting.SLAM if play_on else Awaiting.TIE
         return Awaiting.NOTHING
-
-    def owned(self, stakes: tuple[Stake, Stake]) -> Stakes:
-        return self.terms.owned(stakes)
 
     @property
     def _consent(self) -> tuple[str, ...]:
@@ -136,8 +133,6 @@ class RecordedMatch:
                 self._stopped = True
 
     def _play(self, entry: events.Entry, slam: events.Slam) -> None:
-        played = PlayedRound(
-            entry.number, slam, self.stakes, self._consent, list(slam.calls), slam.question, at=entry.at
-        )
+        played = PlayedRound(entry.number, entry.at, slam, self.stakes, self._consent, list(slam.calls), slam.question)
         self.rounds.append(played)
         self.answers, self._restaked = {}, not played.is_takeover

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pydantic import Field
 
 from slamvision.rules import Call, Mode, Outcome, Round, State, leave_for_review, settle
+from slamvision.rules.rounds import taker
 from slamvision.store.journal_events import Correction, Slam
 from slamvision.store.journal_values import DiscLie, RoundQuestion, Stake, Value
 
@@ -21,13 +22,13 @@ class Corrected(Value):
 @dataclass
 class PlayedRound:
     event: int  # the number of its slam
+    at: str  # when that was recorded
     slam: Slam  # as first recorded
     stakes: tuple[Stake, Stake]
     consent: tuple[str, ...]
     calls: list[DiscLie]
     question: RoundQuestion | None
     confirmed: set[int] = field(default_factory=set)
-    at: str = ""  # when its slam was recorded
     corrections: list[Corrected] = field(default_factory=list)
 
     @property
@@ -42,7 +43,7 @@ class PlayedRound:
     def awaits_confirmation(self) -> bool:
         return self.is_takeover and len(self.confirmed) < 2
 
-    def correct(self, correction: Correction, at: str = "") -> None:
+    def correct(self, correction: Correction, at: str) -> None:
         disc, mistaken = correction.disc, correction.instead_of
         called = None if self.calls[disc].question else self.calls[disc].state
         self.corrections.append(Corrected(at=at, disc=disc, was=called, state=correction.state))
@@ -59,6 +60,10 @@ class PlayedRound:
             state=correction.state, outline=correction.outline or was.outline, identified=identified
         )
         self.confirmed.clear()
+
+    def takers(self, round_: Round) -> list[str]:
+        """In takeover, who leaves with each disc of the pool."""
+        return [taker(Call(disc, lie.state), round_) for disc, lie in zip(round_.pool or (), self.calls, strict=True)]
 
     def outcome(self, round_: Round) -> Outcome:
         pairs = list(zip(round_.pool or (), self.calls, strict=True))

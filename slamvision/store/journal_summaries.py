@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import Field
 
-from slamvision.rules import Call, Mode, State
-from slamvision.rules.rounds import taker
+from slamvision.rules import Mode, State
 from slamvision.store.journal_events import Entry
 from slamvision.store.journal_match import Awaiting, RecordedMatch
 from slamvision.store.journal_values import Seat, StakedDisc, Value
@@ -123,8 +122,8 @@ def _handovers(match_id: int, match: RecordedMatch) -> Iterator[Handover]:
         if outcome.takes is None:
             continue
         round_, staked = outcome.round, (disc for stake in played.stakes for disc in stake)
-        for disc, owned, call in zip(staked, round_.pool or (), played.calls, strict=True):
-            if (name := taker(Call(owned, call.state), round_)) != owned.owner:
+        for disc, owned, name in zip(staked, round_.pool or (), played.takers(round_), strict=True):
+            if name != owned.owner:
                 yield Handover(
                     match_id=match_id, round=round_.number, at=played.at, disc=disc, giver=owned.owner, taker=name
                 )

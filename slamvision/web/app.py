@@ -8,8 +8,9 @@ from starlette.exceptions import HTTPException
 
 from slamvision import __version__
 from slamvision.errors import SlamvisionError
+from slamvision.web.access import Access
 from slamvision.web.errors import Problem, RefusedError, problem_of
-from slamvision.web.guard import Access, Guard
+from slamvision.web.guard import Guard
 from slamvision.web.page_files import STATIC
 from slamvision.web.phones import Phones
 from slamvision.web.routes import camera, discs, history, matches, pages, pairing, recordings, tournaments

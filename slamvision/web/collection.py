@@ -13,7 +13,7 @@ from slamvision.referee.enrolment import CROP_MARGIN, CROP_SIZE
 from slamvision.referee.enrolment_shots import Shot
 from slamvision.store.catalog import Catalog, Design, read_catalog
 from slamvision.store.catalog_editor import CatalogEditor
-from slamvision.store.journal import noticing_full_disk
+from slamvision.store.journal import CATALOG_NAME, noticing_full_disk
 from slamvision.store.journal_values import Stake, StakedDisc
 from slamvision.store.text_files import write_atomically
 from slamvision.vision.crops import rectify
@@ -31,7 +31,7 @@ class CatalogDisc(OfferedDisc):
 
 class Collection:
     def __init__(self, folder: Path) -> None:
-        self._catalog, self._faces, self._editing = folder / "catalog.csv", folder / "faces", Lock()
+        self._catalog, self._faces, self._editing = folder / CATALOG_NAME, folder / "faces", Lock()
 
     @property
     def catalog(self) -> Catalog:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 MAX_BODY_BYTES = 256 * 2**10  # the largest stakes take a fifth of it
 MAX_RECORDING_BYTES = 8 * 2**30  # over an hour of a phone's 1080p; a match takes a few minutes
+RECORDING_TOO_LARGE = f"a recording may hold {MAX_RECORDING_BYTES // 2**30} GB at most"
 MAX_RECORDING_FILES = 100  # a match has six photos, and a few more after a tie
 MAX_RECORDING_SLAMS = 200  # their pictures wait in memory
 MAX_RECORDINGS = 20  # known at once

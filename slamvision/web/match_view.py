@@ -2,8 +2,7 @@
 
 from pydantic import Field
 
-from slamvision.rules import Call, Mode, Outcome
-from slamvision.rules.rounds import taker
+from slamvision.rules import Mode, Outcome
 from slamvision.store.journal_match import Awaiting, RecordedMatch
 from slamvision.store.journal_rounds import Corrected, PlayedRound
 from slamvision.store.journal_values import DiscLie, Evidence, OnTie, RoundQuestion, Seat, Stake, StakedDisc, Value
@@ -77,8 +76,7 @@ def view_of(match_id: int, match: RecordedMatch) -> MatchView:
 def _round(played: PlayedRound, outcome: Outcome, players: tuple[str, str], counted_rounds: int) -> RoundView:
     round_, takers = outcome.round, None
     if played.is_takeover and not played.needs_review:
-        pairs = zip(round_.pool or (), played.calls, strict=True)
-        takers = tuple(players.index(taker(Call(disc, call.state), round_)) for disc, call in pairs)
+        takers = tuple(map(players.index, played.takers(round_)))
     return RoundView(
         number=round_.number,
         player=players.index(round_.player),
@@ -101,7 +99,7 @@ def _round(played: PlayedRound, outcome: Outcome, players: tuple[str, str], coun
 def _holdings(match: RecordedMatch) -> tuple[tuple[StakedDisc, ...], ...]:
     position = match.position
     if match.awaiting in (Awaiting.CONSENT, Awaiting.SLAM) or not match.rounds:
-        position = position.with_stakes(match.owned(match.stakes))
+        position = position.with_stakes(match.terms.owned(match.stakes))
     all_stakes = [*(played.stakes for played in match.rounds), match.stakes]
     shown = {(disc.name, disc.power): disc for stakes in all_stakes for stake in stakes for disc in stake}
     return tuple(

@@ -15,9 +15,9 @@ from starlette.types import ASGIApp
 from slamvision.errors import InputError
 from slamvision.store.journal import noticing_full_disk
 from slamvision.store.text_files import write_atomically
+from slamvision.web.access import Access
 from slamvision.web.certificate import ensure_certificate
 from slamvision.web.errors import RefusedError
-from slamvision.web.guard import Access
 from slamvision.web.listening import listen, listen_near, server_for
 
 TOKEN_BYTES = 24

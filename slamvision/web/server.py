@@ -5,8 +5,8 @@ from contextlib import closing
 from pathlib import Path
 
 from slamvision.errors import InputError
+from slamvision.web.access import Access
 from slamvision.web.app import build_app
-from slamvision.web.guard import Access
 from slamvision.web.listening import LOOPBACK, listen, listen_near, server_for
 from slamvision.web.phones import Phones
 from slamvision.web.table import Table

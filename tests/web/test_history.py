@@ -46,6 +46,11 @@ def test_records_follow_corrections_doubts_and_deletions(client):
     assert [own["name"] for own in get(client, "players")] == ["Jan", "Ola"]
 
 
+def test_nobody_plays_against_their_own_name_in_another_case(client):
+    refusal = client.post("/api/matches", json=TERMS | {"players": ["Ola", "OLA"]})
+    assert (refusal.json()["detail"], get(client, "players")) == ("the players need different names", [])
+
+
 def test_a_round_lists_the_corrections_that_stand(client):
     game = Game(client)
     game.play(slam("R?aaa"), correction(1, "artwork_up"), correction(0, "neutral"), correction(2, "neutral"), UNDO)

@@ -1,7 +1,6 @@
 """Takes in recordings, and scores one at a time. They do not outlive the server; the matches made from them do."""
 
 import asyncio
-import errno
 import shutil
 from collections.abc import AsyncIterable
 from concurrent.futures import ThreadPoolExecutor
@@ -10,12 +9,12 @@ from random import SystemRandom
 from threading import Lock
 
 from slamvision.errors import InputError
-from slamvision.store.journal import DiskFullError
+from slamvision.store.journal import NO_ROOM, DiskFullError
 from slamvision.store.journal_checks import check_terms
 from slamvision.web.club.recording import NewRecording, Recording
 from slamvision.web.collection import Collection
 from slamvision.web.errors import RefusedError, not_found
-from slamvision.web.limits import MAX_RECORDING_BYTES, MAX_RECORDINGS
+from slamvision.web.limits import MAX_RECORDING_BYTES, MAX_RECORDINGS, RECORDING_TOO_LARGE
 from slamvision.web.matches import Matches
 
 SPARE_BYTES = 100 * 2**20  # left on the disk, so that the matches being played can still be saved
@@ -35,7 +34,7 @@ class Recordings:
         """All that can be refused is refused here, before a byte is sent."""
         check_terms(terms.as_start())
         if (size := sum(file.size for file in terms.files)) > MAX_RECORDING_BYTES:
-            raise RefusedError(413, "too_large", f"a recording may hold {MAX_RECORDING_BYTES // 2**30} GB at most")
+            raise RefusedError(413, "too_large", RECORDING_TOO_LARGE)
         if size + SPARE_BYTES > shutil.disk_usage(self._folder.parent).free:
             raise DiskFullError
         with self._changing:
@@ -63,7 +62,7 @@ class Recordings:
                     await asyncio.to_thread(file.write, chunk)
         except OSError as error:
             self.cancel(recording_id)
-            if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            if error.errno in NO_ROOM:
                 raise DiskFullError from error
             raise InputError(self._folder, f"cannot be written ({error.strerror})") from error
         with self._changing:

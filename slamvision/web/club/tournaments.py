@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable
-from datetime import UTC, datetime
 from random import SystemRandom
 from threading import Lock
 
 from slamvision.rules import Format, IllegalError, Mode
-from slamvision.store.journal import Journal, StaleError
+from slamvision.store.journal import Journal, StaleError, timestamp
 from slamvision.store.journal_events import Started
 from slamvision.store.journal_match import Awaiting, RecordedMatch
 from slamvision.store.journal_tournaments import TournamentBook, TournamentEntry, TournamentTerms
@@ -28,8 +27,7 @@ class Tournaments:
 
     def start(self, terms: TournamentTerms) -> int:
         drawn = tuple(SystemRandom().sample(terms.players, len(terms.players)))
-        now = datetime.now(UTC).isoformat(timespec="milliseconds")
-        return self._book.add(TournamentEntry.model_validate({**dict(terms), "players": drawn, "started_at": now}))
+        return self._book.add(TournamentEntry(**{**dict(terms), "players": drawn}, started_at=timestamp()))
 
     def listed(self) -> list[ListedTournament]:
         return [ListedTournament(**dict(entry), id=key) for key, entry in self._book.entries().items()]
@@ -73,6 +71,7 @@ class Tournaments:
         self.entry(tournament_id)
         matches = [match.id for match in self._book.matches(tournament_id)]
         self._book.delete(tournament_id)
+        self._views.pop(tournament_id, None)
         self.changed(tournament_id)
         return matches
 

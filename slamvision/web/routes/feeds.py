@@ -7,7 +7,8 @@ from contextlib import suppress
 from fastapi import WebSocket, WebSocketDisconnect
 
 from slamvision.errors import SlamvisionError
-from slamvision.web.guard import POLICY_VIOLATION, is_admitted
+from slamvision.web.access import is_admitted
+from slamvision.web.guard import POLICY_VIOLATION
 from slamvision.web.news import News
 
 GONE = 4004  # a close code: what was followed is not there, or cannot be read

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from slamvision.store.journal_values import Value
-from slamvision.web.guard import give_token
+from slamvision.web.access import give_token
 from slamvision.web.phones import Phones
 from slamvision.web.routes.context import AT_THE_COMPUTER
 

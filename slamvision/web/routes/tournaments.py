@@ -7,11 +7,11 @@ from pydantic import Field
 
 from slamvision.store.journal_tournaments import TournamentTerms
 from slamvision.store.journal_values import PlayerName, Value
+from slamvision.web.access import spectator_token
 from slamvision.web.club.tournament_view import ListedTournament, PairView, TournamentView
 from slamvision.web.routes.context import AT_THE_COMPUTER, Id, TheTable
 from slamvision.web.routes.feeds import feed
 from slamvision.web.routes.pairing import PairingLink, link_to
-from slamvision.web.spectators import spectator_token
 
 PAUSE_SECONDS = 0.5  # between a scoreboard's messages, however many pairs tap; the camera needs the processor
 

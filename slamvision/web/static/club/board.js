@@ -5,10 +5,12 @@ import { dateAndTime, number } from "../lib/formats.js";
 import { t } from "../lib/language.js";
 import { set, setUi, state } from "../lib/store.js";
 import { banner } from "../match/end.js";
-import { SEATS, button } from "../parts/widgets.js";
+import { SEATS, button, columnHeading } from "../parts/widgets.js";
 
 const MEDALS = { 1: "🥇", 2: "🥈", 3: "🥉" };
 const LAST_STAGES = ["final", "semi", "quarter"];
+
+const isLive = ({ status }) => ["ready", "playing"].includes(status);
 
 /** After its first message, the feed sends only the pairs that changed. */
 export function showTournament(view) {
@@ -54,7 +56,7 @@ export function pairCard(pair, { href, caption } = {}) {
 }
 
 function nowPlaying(tournament, card) {
-  const live = tournament.pairs.filter((pair) => ["ready", "playing"].includes(pair.status));
+  const live = tournament.pairs.filter(isLive);
   const busy = new Set([...live.flatMap((pair) => pair.players), ...tournament.withdrawn]);
   const resting = tournament.format === "round_robin" ? tournament.players.filter((name) => !busy.has(name)) : [];
   return h(
@@ -72,7 +74,6 @@ function nowPlaying(tournament, card) {
 
 function ranking({ format, ranking: ranks, finished, withdrawn }) {
   const league = format === "round_robin";
-  const heading = (key) => h("th", { scope: "col" }, h("abbr", { title: t(`column.${key}.full`) }, t(`column.${key}`)));
   const columns = league ? ["won", "tied", "lost", "points", "scored"] : ["won"];
   const isStillIn = (rank) => !league && !finished && rank.place === 1;
   const placeText = (rank) => (isStillIn(rank) ? "▶" : (finished && MEDALS[rank.place]) || rank.place);
@@ -96,7 +97,7 @@ function ranking({ format, ranking: ranks, finished, withdrawn }) {
     h(
       "table",
       {},
-      h("thead", {}, h("tr", {}, h("td"), h("td"), columns.map(heading))),
+      h("thead", {}, h("tr", {}, h("td"), h("td"), columns.map(columnHeading))),
       h("tbody", {}, ranks.map(line)),
     ),
     h("small", {}, t(`format.${format}.rules`)),
@@ -106,7 +107,7 @@ function ranking({ format, ranking: ranks, finished, withdrawn }) {
 function stages(tournament, card) {
   const { pairs } = tournament;
   const last = pairs.at(-1).stage;
-  const open = pairs.find((pair) => ["ready", "playing"].includes(pair.status));
+  const open = pairs.find(isLive);
   const stage = state.ui.stage ?? open?.stage ?? last;
   const turn = (step, sign, key) =>
     button(sign, () => setUi({ stage: stage + step }), {

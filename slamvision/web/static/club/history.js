@@ -7,7 +7,7 @@ import { t } from "../lib/language.js";
 import { addressOf } from "../lib/place.js";
 import { act, fetched, state } from "../lib/store.js";
 import { discChip } from "../parts/discs.js";
-import { button, icon, link, note, openDialog, row } from "../parts/widgets.js";
+import { button, columnHeading, icon, link, note, openDialog, row } from "../parts/widgets.js";
 import { flipChart } from "./flip_chart.js";
 
 const PAGE = 20; // matches
@@ -55,7 +55,6 @@ function matchEntry(match) {
 
 function recordsTable(records) {
   const columns = ["matches", "won", "tied", "lost"];
-  const heading = (key) => h("th", { scope: "col" }, h("abbr", { title: t(`column.${key}.full`) }, t(`column.${key}`)));
   const line = (record) =>
     h(
       "tr",
@@ -71,7 +70,7 @@ function recordsTable(records) {
     h(
       "table",
       {},
-      h("thead", {}, h("tr", {}, h("td"), [...columns, "rate"].map(heading))),
+      h("thead", {}, h("tr", {}, h("td"), [...columns, "rate"].map(columnHeading))),
       h("tbody", {}, records.map(line)),
     ),
     h("small", {}, t("history.rate")),

@@ -7,7 +7,7 @@ import { t } from "../lib/language.js";
 import { go, place } from "../lib/place.js";
 import { act, set } from "../lib/store.js";
 import { isFair } from "../parts/discs.js";
-import { balance, nameInput, stakeCards } from "../parts/stakes.js";
+import { areTwins, balance, nameInput, stakeCards } from "../parts/stakes.js";
 import { SEATS, button, closeButton, icon, note, playerNames, primary, row } from "../parts/widgets.js";
 import { borderChoice } from "../screens/mode.js";
 
@@ -125,7 +125,7 @@ function termsPanel() {
   const tooMuch = files.length > MOST_FILES || totalSize(files) > MOST_GB * 2 ** 30;
   const obstacle = tooMuch
     ? t("rec.too_much", { files: MOST_FILES, size: MOST_GB })
-    : names[0] === names[1] && t("stakes.twins");
+    : areTwins(names) && t("stakes.twins");
   return h(
     "div.panel",
     {},

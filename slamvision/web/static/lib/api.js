@@ -1,6 +1,6 @@
 const RECONNECT_MS = 1000;
 
-export class Refusal extends Error {
+class Refusal extends Error {
   constructor({ code, detail }) {
     super(detail);
     this.code = code;

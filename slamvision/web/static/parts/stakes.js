@@ -3,11 +3,14 @@
 import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { set } from "../lib/store.js";
+import { nameKey } from "./catalog.js";
 import { addDisc, editDisc } from "./disc_form.js";
 import { discButton, fairness, isFair, totalPower } from "./discs.js";
 import { SEATS, button, note, playerCard, row } from "./widgets.js";
 
 export const MAX_PLAYER_NAME = 30;
+
+export const areTwins = ([one, other]) => nameKey(one) === nameKey(other);
 
 /** Takes the disc at `index` from that seat, and gives `disc`, if any, to the seat `to`. */
 function replaced(before, seat, index, disc, to = seat) {

@@ -53,6 +53,9 @@ export function option(sign, title, hint, onclick, props) {
   return button(label, onclick, { class: "option", ...props });
 }
 
+export const columnHeading = (key) =>
+  h("th", { scope: "col" }, h("abbr", { title: t(`column.${key}.full`) }, t(`column.${key}`)));
+
 export function playerCard(seat, heading, ...children) {
   return h(`section.card.player.seat${seat}`, {}, h("h3", {}, avatar(seat), heading), children);
 }

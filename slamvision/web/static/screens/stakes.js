@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { act, changeSetup, fetched, saveSetup, set, state } from "../lib/store.js";
 import { boundsOf, faults, liveStage, ring } from "../parts/stage.js";
-import { balance, editStaked, isPlayable, nameInput, stakeCards } from "../parts/stakes.js";
+import { areTwins, balance, editStaked, isPlayable, nameInput, stakeCards } from "../parts/stakes.js";
 import { SEATS, button, note, playerNames, primary, row } from "../parts/widgets.js";
 
 const NAME_SIZE = 0.07; // of the field's width
@@ -42,7 +42,7 @@ export function stakesScreen({ setup, camera }) {
   const power =
     tournament && fetched(`tournament ${tournament}`, () => call("GET", `/tournaments/${tournament}`))?.power;
   const read = () => act(() => call("POST", "/table/reading"));
-  const twins = names[0] === names[1];
+  const twins = areTwins(names);
   const unsure = discs.some((disc) => disc.unsure);
   const accept = () => {
     const stakes = setup.stakes.map((stake) => stake.map((disc) => ({ ...disc, unsure: false })));
