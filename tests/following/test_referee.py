@@ -7,6 +7,7 @@ import cv2
 import font_roboto
 import pytest
 
+from slamvision.capture.camera_tracker import CameraTracker
 from slamvision.capture.frame import PictureFrame
 from slamvision.capture.opening import open_source
 from slamvision.capture.source import SlowMotion, Source
@@ -28,8 +29,12 @@ from slamvision.synth.tables import Table
 ASSETS = Assets(((Path(font_roboto.font_files["RobotoBold"]),),))
 
 
-def filmed(*kinds: str, lay_out: bool = False) -> Film:
-    return stage_match(Table(ASSETS, 2, (640, 480), radius=26), kinds, lay_out)
+def filmed(*kinds: str, lay_out: bool = False, radius: float = 26) -> Film:
+    return stage_match(Table(ASSETS, 2, (640, 480), radius), kinds, lay_out)
+
+
+def until(film: Film, second: float) -> Film:
+    return replace(film, shots=film.shots[: round(second * RATE)])
 
 
 class Reel(Source):
@@ -93,6 +98,10 @@ def rounds(events) -> list:
     return [event.round for event in events if isinstance(event, RoundScored)]
 
 
+def advice_on(scored) -> list[str]:
+    return [doubt.advice for doubt in scored.verdict.doubts]
+
+
 @pytest.mark.parametrize(
     "kinds", [("pile", "miss", "rest"), ("idle", "quick", "bump"), ("light", "nudge", "pause")], ids="-".join
 )
@@ -134,6 +143,29 @@ def test_a_clip_may_begin_with_the_hand_on_its_way(follow):
     assert [(r.flipped_power, r.needs_review) for r in rounds(follow(Reel(clip)))] == [
         (film.rounds[0].flipped_power, False)
     ]
+
+
+def test_a_clip_may_end_as_the_discs_come_to_rest(follow):
+    film = filmed("spread")
+    (scored,) = rounds(follow(Reel(until(film, film.rounds[0].time + 0.15))))
+    assert (scored.flipped_power, scored.needs_review) == (film.rounds[0].flipped_power, False)
+
+
+def test_a_clip_that_ends_in_motion_needs_review(follow):
+    film = filmed("spread")
+    (scored,) = rounds(follow(Reel(until(film, film.rounds[0].time - 0.3))))
+    assert lookout.UNSETTLED in advice_on(scored)
+
+
+def test_discs_as_small_as_in_a_messenger_s_copy_need_review(follow):
+    (scored,) = rounds(follow(Reel(filmed("spread", radius=16))))
+    assert lookout.TOO_SMALL in advice_on(scored)
+
+
+def test_a_field_that_was_lost_needs_review(follow, monkeypatch):
+    monkeypatch.setattr(CameraTracker, "settle", lambda tracker, view: False)
+    (scored,) = rounds(follow(Reel(filmed("spread"))))
+    assert lookout.CAMERA_LOST in advice_on(scored)
 
 
 @pytest.mark.parametrize(
