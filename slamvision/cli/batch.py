@@ -9,7 +9,6 @@ from slamvision.cli.console import Console
 from slamvision.cli.inputs import files_in
 from slamvision.errors import InputError
 from slamvision.reports import summary
-from slamvision.reports.as_csv import csv_bytes
 from slamvision.reports.as_json import json_line
 from slamvision.suffixes import VIDEO_SUFFIXES
 
@@ -40,6 +39,7 @@ def add_to(commands: shared.Commands) -> None:
 def run(options: Namespace, console: Console) -> None:
     from slamvision.cli.batch_jobs import Job, run_jobs
     from slamvision.cli.outputs import Outputs
+    from slamvision.reports.as_csv import csv_bytes
     from slamvision.store.text_files import write_atomically
 
     if not options.folder.is_dir():

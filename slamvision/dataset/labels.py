@@ -3,7 +3,6 @@
 import hashlib
 import math
 import re
-import unicodedata
 from typing import Annotated, Literal, Self, TypeAlias
 
 from pydantic import AfterValidator, Field, ValidationError, model_validator
@@ -13,9 +12,9 @@ from slamvision.reports.plain_text import UNPRINTABLE
 from slamvision.rules import OnBorder, Reason, State
 from slamvision.store.journal_values import Power, Value
 from slamvision.store.match_file import MAX_FIELD_POINTS
-from slamvision.store.typed_text import MAX_NAME_CHARACTERS, tidy
+from slamvision.store.typed_text import MAX_NAME_CHARACTERS, bare_letters, tidy
 
-MAX_LABELS = 500  # in one picture; the largest pool has 80 discs
+MAX_LABELS = 500  # in one picture; the largest pool has 400 discs
 FARTHEST = 100_000  # pixels; beyond any picture that can be read
 THINNEST = 0.5  # pixels, of a half axis
 ID_PATTERN = r"^[a-z0-9][a-z0-9-]{0,79}$"  # the same file name on every system
@@ -126,7 +125,7 @@ def _vouched_for(guess: Label) -> Label:
 
 def make_id(name: str, *identity: object) -> str:
     """Readable, yet nothing of the name can act as a path or a formula."""
-    letters = unicodedata.normalize("NFKD", name.casefold().replace("ł", "l")).encode("ascii", "ignore").decode()
+    letters = bare_letters(name).encode("ascii", "ignore").decode()
     stem = "-".join(re.findall("[a-z0-9]+", letters))[:STEM_CHARACTERS].strip("-")
     return f"{stem or 'x'}-{hashlib.sha256(ascii(identity).encode()).hexdigest()[:10]}"
 

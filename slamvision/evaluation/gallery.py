@@ -1,7 +1,6 @@
-"""The mistakes as one page that needs no other file, script or network."""
+"""The mistakes as one page."""
 
 import base64
-import html
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -15,7 +14,7 @@ from slamvision.errors import InputError
 from slamvision.evaluation import sheets
 from slamvision.evaluation.figures import Evaluation, Mistake
 from slamvision.geometry import Ellipse
-from slamvision.reports.plain_text import printable
+from slamvision.reports.html_page import escaped, page
 from slamvision.reports.qr_blur import without_codes
 from slamvision.store.text_files import write_atomically
 from slamvision.vision.crops import crop_to_picture, rectify
@@ -24,13 +23,7 @@ MOST_SHOWN = 400  # mistakes; about 8 MB
 SIDE, MARGIN = 220, 1.7  # pixels; radii
 _ABOUT = {"call": "Call", "power": "POWER", "name": "Name"}
 
-_HEAD = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<title>slamvision: mistakes</title>
-<style>
+_STYLE = """
 :root { color-scheme: light dark; font: 16px/1.4 system-ui, sans-serif }
 body { max-width: 76rem; margin: 2rem auto; padding: 0 1rem }
 table { border-collapse: collapse; margin: 1rem 0 }
@@ -39,18 +32,18 @@ main { display: grid; grid-template-columns: repeat(auto-fill, 220px); gap: 1.2r
 figure { margin: 0; overflow-wrap: anywhere }
 img { border-radius: .4rem }
 small { display: block; opacity: .75 }
-</style>"""
+"""
 
 
 def write_gallery(path: Path, dataset: Dataset, result: Evaluation, on_error: OnError) -> None:
-    parts = [_HEAD, f"<h1>Mistakes on {sheets.extent(result)}</h1>"]
+    parts = [f"<h1>Mistakes on {sheets.extent(result)}</h1>"]
     if result.unconfirmed:
         parts.append(f"<p><b>{result.unconfirmed} of them are unconfirmed: there the model grades itself.</b></p>")
     parts += [_table(sheets.figure_rows(result)), "<p>The ranges are 95% intervals.</p>"]
     parts += [_table(sheets.confusion_rows(result)), "<main>", *_figures(dataset, result, on_error), "</main>"]
     if len(result.mistakes) > MOST_SHOWN:
         parts.append(f"<p>Only the first {MOST_SHOWN} mistakes are shown.</p>")
-    write_atomically(path, "\n".join([*parts, "</html>\n"]).encode())
+    write_atomically(path, page("mistakes", _STYLE, parts))
 
 
 def _figures(dataset: Dataset, result: Evaluation, on_error: OnError) -> Iterator[str]:
@@ -63,7 +56,7 @@ def _figures(dataset: Dataset, result: Evaluation, on_error: OnError) -> Iterato
             continue
         for mistake in mistakes:
             jpeg = base64.b64encode(as_jpeg(_ringed(picture, mistake.outline))).decode()
-            where = f"<small>{_text(record.source)}</small><small>{picture_id}</small>"
+            where = f"<small>{escaped(record.source)}</small><small>{picture_id}</small>"
             image = f'<img alt="" src="data:image/jpeg;base64,{jpeg}">'
             yield f"<figure>{image}<figcaption>{_caption(mistake)}{where}</figcaption></figure>"
 
@@ -79,15 +72,11 @@ def _ringed(picture: Picture, outline: Ellipse) -> Picture:
 
 def _caption(mistake: Mistake) -> str:
     labelled, called = (
-        _text(sheets.words(each) if mistake.about == "call" else each) for each in (mistake.labelled, mistake.called)
+        escaped(sheets.words(each) if mistake.about == "call" else each) for each in (mistake.labelled, mistake.called)
     )
     return f"{_ABOUT[mistake.about]}: <b>{called}</b><br>Label: <b>{labelled}</b>"
 
 
-def _text(value: object) -> str:
-    return html.escape(printable(value))
-
-
 def _table(rows: sheets.Rows) -> str:
-    lines = ("".join(f"<td>{_text(cell)}</td>" for cell in row) for row in rows)
+    lines = ("".join(f"<td>{escaped(cell)}</td>" for cell in row) for row in rows)
     return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"

@@ -8,8 +8,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from slamvision.reports import wording
-from slamvision.reports.plain_text import spreadsheet_text
+from slamvision.reports.plain_text import printable
 from slamvision.rules import Mode, describe
+from slamvision.store.formulas import guarded
 
 if TYPE_CHECKING:
     from slamvision import MatchScore, Verdict
@@ -44,4 +45,4 @@ def rounds_csv(match: MatchScore[Verdict], sources: Mapping[int, str]) -> bytes:
 def _cell(value: object) -> object:
     if isinstance(value, bool):
         return "true" if value else "false"
-    return spreadsheet_text(value) if isinstance(value, str) else value
+    return guarded(printable(value)) if isinstance(value, str) else value

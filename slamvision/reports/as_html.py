@@ -1,7 +1,6 @@
-"""A match as one page that needs no other file, script or network."""
+"""A match as one page."""
 
 import base64
-import html
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -12,18 +11,13 @@ from slamvision.judge.scoresheet import MatchScore, ScoredRound
 from slamvision.judge.verdict import Verdict
 from slamvision.reports import wording
 from slamvision.reports.as_toml import review_lines
-from slamvision.reports.plain_text import printable
+from slamvision.reports.html_page import escaped, page
 from slamvision.rules import MatchPlan
 
 PICTURE_SIDE = 1400  # pixels; about 200 kB a round, so that a match fits in an e-mail
 QUALITY = 82  # percent
 
-_HEAD = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<style>
+_STYLE = """
 :root { color-scheme: light dark; font: 16px/1.5 system-ui, sans-serif; overflow-wrap: break-word }
 body { max-width: 58rem; margin: 2rem auto; padding: 0 1rem }
 section { margin-top: 2.5rem; border-top: 1px solid #8888 }
@@ -34,7 +28,7 @@ th, td { padding: .25rem 1rem .25rem 0; text-align: left; border-bottom: 1px sol
 pre { padding: .8rem; background: #8882; white-space: pre-wrap; user-select: all }
 .review { margin: 1rem 0; padding: .1rem 1rem; border-left: .4rem solid #e69f00; background: #e69f0022 }
 .aside { margin-top: 0; opacity: .75 }
-</style>"""
+"""
 
 
 class Report:
@@ -53,12 +47,12 @@ class Report:
 
     def page(self, match: MatchScore[Verdict], warnings: Sequence[str] = ()) -> bytes:
         title = wording.totals_words(match.totals)
-        parts = [_HEAD, _tag("title", f"slamvision: {title}"), _tag("h1", title), _tag("p", match.reason, "aside")]
+        parts = [_tag("h1", title), _tag("p", match.reason, "aside")]
         parts.append(_summary(match.rounds) if match.rounds else _tag("p", "No slam was found."))
         if warnings:
             parts += [_tag("h2", "Warnings"), _list(warnings)]
         parts += [part for round_ in match.rounds for part in self._section(round_)]
-        return "\n".join([*parts, "</html>\n"]).encode()
+        return page(title, _STYLE, parts)
 
     def _section(self, round_: ScoredRound[Verdict]) -> Iterator[str]:
         yield f'<section id="round-{round_.number}">{_tag("h2", wording.round_title(round_))}'
@@ -68,7 +62,7 @@ class Report:
             yield f'<img alt="The field in round {round_.number}, with the calls" src="data:image/jpeg;base64,{jpeg}">'
         yield _list(round_.reasons)
         if round_.needs_review:
-            lines = "\n".join(map(_text, review_lines(round_, self._plan)))
+            lines = "\n".join(map(escaped, review_lines(round_, self._plan)))
             yield f'<div class="review">{_tag("h3", "Needs review")}{_list(wording.advice_for(round_))}'
             yield f"<p>To settle it, complete this in the match file and score again:</p><pre>{lines}</pre></div>"
         if round_.verdict and round_.verdict.discs:
@@ -76,7 +70,7 @@ class Report:
                 (wording.lie_words(call), call.name or "?", call.power or "?", wording.percent(call.confidence))
                 for call in round_.verdict.discs
             )
-            yield _table(("The camera saw", "Disc", "POWER", "Sure"), (map(_text, row) for row in rows))
+            yield _table(("The camera saw", "Disc", "POWER", "Sure"), (map(escaped, row) for row in rows))
         yield "</section>"
 
 
@@ -84,20 +78,16 @@ def _summary(rounds: Iterable[ScoredRound[Verdict]]) -> str:
     rows = (
         (
             f'<a href="#round-{each.number}">Round {each.number}</a>',
-            *map(_text, (each.player, each.flipped_power, wording.flips_and_remarks(each))),
+            *map(escaped, (each.player, each.flipped_power, wording.flips_and_remarks(each))),
         )
         for each in rounds
     )
     return _table(("Round", "Player", "POWER", "Flipped"), rows)
 
 
-def _text(value: object) -> str:
-    return html.escape(printable(value))
-
-
 def _tag(name: str, text: object, style: str | None = None) -> str:
     opening = f'{name} class="{style}"' if style else name
-    return f"<{opening}>{_text(text)}</{name}>"
+    return f"<{opening}>{escaped(text)}</{name}>"
 
 
 def _list(items: Iterable[str]) -> str:

@@ -13,11 +13,6 @@ def printable(text: object) -> str:
     return UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
-def spreadsheet_text(text: str) -> str:
-    """A cell that no spreadsheet takes for a formula, whether it splits at commas or, as in Poland, at semicolons."""
-    return re.sub(r"(^|;)(?=[\s\"]*[=+\-@])", r"\1'", printable(text))
-
-
 def aligned(rows: Sequence[Sequence[object]], indent: str = "") -> list[str]:
     """Lines with the cells in columns. Numbers, and their headings, are set to the right."""
     cells = [["" if cell is None else printable(cell) for cell in row] for row in rows]

@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Self
 
+from slamvision.store.formulas import guarded, unguarded
 from slamvision.store.typed_text import BadValueError, name_key, quoted
 
 CATALOG_VERSION = 1
@@ -26,11 +27,7 @@ _HEADINGS = {
 _COLUMN_OF_HEADING = {heading: column for column, headings in _HEADINGS.items() for heading in headings}
 _VERSION_HEADING = re.compile(r"slamvision format (\d{1,9})")
 _TOTAL_LABELS = ("total", "razem", "suma", "łącznie")  # not "sum", which is a catfish in Polish
-_DELIMITERS = ",;\t|"
-# A spreadsheet splits at its own country's separator, so a cell may begin after a comma or a semicolon too.
-# Apostrophes are part of the pattern so that a name which has one there survives.
-_FORMULA = r"""(?=['" ]*[=+\-@])"""
-_BARE_FORMULA, _GUARDED_FORMULA = re.compile(f"(^|[,;]){_FORMULA}"), re.compile(f"(^|[,;])'{_FORMULA}")
+DELIMITERS = ",;\t|"
 
 Row = list[str]
 
@@ -74,15 +71,14 @@ class Sheet:
     def get(self, row: Row, column: str) -> str:
         index = self._columns.get(column, len(row))
         cell = row[index].strip() if index < len(row) else ""
-        return _GUARDED_FORMULA.sub(r"\1", cell)
+        return unguarded(cell)
 
     def put(self, row: Row, column: str, text: str) -> None:
         if column not in self._columns:
             self._columns[column] = len(self.header)
             self.header.append(column)
         row.extend([""] * (len(self.header) - len(row)))
-        # The apostrophe keeps a spreadsheet from running the cell.
-        row[self._columns[column]] = _BARE_FORMULA.sub(r"\1'", text)
+        row[self._columns[column]] = guarded(text)
 
     def fill_empty_cells(self, row: Row, donor: Row) -> None:
         row.extend([""] * (len(donor) - len(row)))
@@ -137,7 +133,7 @@ def _find_columns(header: Row) -> dict[str, int]:
 
 def _find_header(lines: list[str]) -> tuple[int, str]:
     for index, line in enumerate(lines[: MAX_TITLE_LINES + 1]):
-        for delimiter in _DELIMITERS:
+        for delimiter in DELIMITERS:
             headings = line.split(delimiter, MAX_CATALOG_COLUMNS)[:MAX_CATALOG_COLUMNS]
             if {"name", "power"} <= {_column_of(heading) for heading in headings}:
                 return index, delimiter

@@ -45,8 +45,8 @@ def quoted(value: object) -> str:
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:
     """A hint to end a message with, or nothing."""
-    by_letters = {_bare_letters(name): name for name in known}
-    letters = _bare_letters(typed[:MAX_NAME_CHARACTERS])
+    by_letters = {bare_letters(name): name for name in known}
+    letters = bare_letters(typed[:MAX_NAME_CHARACTERS])
     pieces = _pieces(letters)
     likely = nsmallest(_CLOSELY_COMPARED, by_letters, key=lambda name: len(pieces ^ _pieces(name)))
     close = get_close_matches(letters, likely, n=1)
@@ -86,6 +86,6 @@ def _pieces(name: str) -> set[object]:
     return {*name, *pairwise(f" {name} ")}
 
 
-def _bare_letters(name: str) -> str:
+def bare_letters(name: str) -> str:
     decomposed = unicodedata.normalize("NFD", name_key(name).replace("ł", "l"))
     return "".join(each for each in decomposed if not unicodedata.combining(each))

@@ -76,6 +76,14 @@ def test_polygons_masks_and_boxes_become_whole_ellipses(tmp_path):
         assert np.abs(true.reach(label.outline.rim()) - 1).max() < 0.05
 
 
+@pytest.mark.parametrize("written", [float, str])
+def test_ids_and_sizes_may_be_written_as_converters_do(tmp_path, written):
+    coco = document([annotation(1, written(3), [], (20.5, 200.5, 90, 90))])
+    coco["images"][0] |= {"id": written(1), "width": written(480), "height": written(320)}
+    assert import_dataset(task(tmp_path / "task.zip", coco), tmp_path / "set") == Intake(added=1)
+    assert [label.kind for record in Dataset(tmp_path / "set") for label in record.labels] == ["slammer"]
+
+
 def test_a_trip_through_cvat_keeps_what_nobody_changed(tmp_path):
     """CVAT drops our keys and any attribute that its task does not declare, and sends no images unless asked."""
     dataset = made_up.dataset(tmp_path / "set", made_up.record(status="open", labels=made_up.LABELS[::4]))

@@ -104,6 +104,25 @@ def test_a_moved_crop_and_a_cell_changed_in_polish_excel_are_a_persons_word(copy
     assert list(Dataset(copy / "set").read("one").labels) == expected
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("^", "sep=,\n"), ("^", "Our discs,,\n\n"), (",", ", "), (",", "|"), ("\n", "\n  \n"), (",1\n", ",1.0\n")],
+)
+def test_the_sheet_is_read_as_other_programs_save_it(copy, old, new):
+    sheet, errors = copy / "crops/labels.csv", []
+    sheet.write_text(re.sub(old, new, sheet.read_text("utf-8-sig").replace(",200,", ",150,")), "utf-8")
+    import_dataset(sheet, copy / "set", replace=True, on_error=errors.append)
+    first, *others = Dataset(copy / "set").read("one").labels
+    assert (first.power, tuple(others), errors) == (150, made_up.LABELS[1:], [])
+
+
+def test_an_emptied_file_sends_its_picture_back_to_the_review(copy):
+    (text,) = copy.glob("yolo/labels/*/two.txt")
+    text.write_text("")
+    import_dataset(copy / "yolo", copy / "set")
+    assert Dataset(copy / "set").read("two").status == "edited"
+
+
 def test_names_stay_text_in_the_sheet_and_reach_no_path(exports):
     with (exports / "crops/labels.csv").open(encoding="utf-8-sig", newline="") as file:
         cells = [cell for row in csv.reader(file) for cell in row]

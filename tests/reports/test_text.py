@@ -1,9 +1,11 @@
+import csv
 import json
 
 import pytest
 
+from slamvision.reports.as_csv import csv_bytes
 from slamvision.reports.as_json import json_line
-from slamvision.reports.plain_text import aligned, printable, spreadsheet_text
+from slamvision.reports.plain_text import aligned, printable
 from slamvision.reports.wording import clock
 
 STEERING = "a\x1b[2J\r\n\x9b\u202e\udcff"
@@ -26,13 +28,13 @@ def test_json_keeps_such_text_whole_in_one_printable_line():
         ("=1+1", "'=1+1"),
         (" @SUM(A1)", "' @SUM(A1)"),
         ("-2", "'-2"),
-        ("a;=1", "a;'=1"),
+        ("a;=1,-2", "a;'=1,'-2"),
         ("\t=1", r"\t=1"),
         ("a-b", "a-b"),
     ],
 )
 def test_no_cell_is_a_formula(text, cell):
-    assert spreadsheet_text(text) == cell
+    assert list(csv.reader([csv_bytes([[text]]).decode("utf-8-sig")])) == [[cell]]
 
 
 def test_columns_line_up_with_numbers_at_the_right():

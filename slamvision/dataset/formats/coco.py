@@ -1,6 +1,7 @@
 """COCO instances, in the folders that CVAT writes and reads."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -94,11 +95,17 @@ def _objects(path: Path, document: object, key: str) -> list[Mapping[str, Any]]:
 
 
 def _key(each: Mapping[str, Any], name: str) -> int | str | None:
-    return value if isinstance(value := each.get(name), int | str) else None
+    """Converters also write 12 as 12.0 or "12"."""
+    value = each.get(name)
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else None
+    if isinstance(value, str) and re.fullmatch("0|[1-9][0-9]{0,17}", value):
+        return int(value)
+    return value if isinstance(value, int | str) else None
 
 
 def _picture(path: Path, origin: str, image: Mapping[str, Any]) -> Incoming:
-    name, width, height = image.get("file_name"), image.get("width"), image.get("height")
+    name, width, height = image.get("file_name"), _key(image, "width"), _key(image, "height")
     if not (isinstance(name, str) and name):
         raise BadValueError("it has no file_name")
     if not (isinstance(width, int) and isinstance(height, int) and 0 < width < FARTHEST and 0 < height < FARTHEST):

@@ -17,8 +17,10 @@ from slamvision.dataset.masks import visible_share
 from slamvision.errors import InputError
 from slamvision.geometry import Ellipse
 from slamvision.reports.as_csv import csv_bytes
+from slamvision.store.catalog_sheet import DELIMITERS, MAX_TITLE_LINES
+from slamvision.store.formulas import unguarded
 from slamvision.store.text_files import decode, read_bytes, write_atomically
-from slamvision.store.typed_text import quoted
+from slamvision.store.typed_text import name_key, quoted
 from slamvision.vision.crops import rectify
 
 SHEET, SHEET_VERSION = "labels.csv", 1
@@ -27,9 +29,6 @@ MAX_SHEET_BYTES = 64 * 2**20  # about 300,000 crops
 SIDE, MARGIN = 160, 1.1  # pixels; radii
 SAME_PLACE = 1.0  # pixels
 _FACE = Ellipse((SIDE - 1) / 2, (SIDE - 1) / 2, SIDE / 2 / MARGIN, SIDE / 2 / MARGIN)
-# The CSV writer puts an apostrophe before a formula. One more before a typed apostrophe makes that reversible.
-_TYPED_APOSTROPHE = re.compile(r"""(^|;)(?='+[\s"]*[=+\-@])""")
-_ADDED_APOSTROPHE = re.compile(r"""(^|;)'(?='*[\s"]*[=+\-@])""")
 Row = Mapping[str, str]
 
 
@@ -42,8 +41,7 @@ def write(pictures: Iterable[Outgoing], out: Path) -> None:
             write_atomically(out / file, as_jpeg(rectify(each.picture, at, SIDE, MARGIN)))
             attributes, visible = attributes_of(label), round(visible_share(outlines, index, record.size), 2)
             row = (file, class_of(label), *map(attributes.get, ATTRIBUTES), visible, record.recording, record.id)
-            texts = (_TYPED_APOSTROPHE.sub(r"\1'", cell) if isinstance(cell, str) else cell for cell in row)
-            rows.append((*texts, at.x, at.y, at.radius, SHEET_VERSION))
+            rows.append((*row, at.x, at.y, at.radius, SHEET_VERSION))
     write_atomically(out / SHEET, csv_bytes(rows))
 
 
@@ -80,18 +78,27 @@ def _picture_of(row: Row) -> str:
 
 def _rows(path: Path) -> list[Row]:
     text, _ = decode(path, read_bytes(path, MAX_SHEET_BYTES))
-    delimiter = max(",;\t", key=text.partition("\n")[0].count)  # Polish Excel saves with semicolons
+    lines = io.StringIO(text, newline="").readlines()
+    start, delimiter = _find_header(path, lines)
     try:
-        header, *lines = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter)) or [[]]
+        header, *cells = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True)
     except csv.Error as error:
         raise InputError(path, f"the file is damaged or is not CSV ({error})") from None
-    columns = [name.strip().casefold() for name in header]
-    if "file" not in columns:
-        raise InputError(path, 'it has no column "file"')
-    rows = [dict(zip(columns, (_ADDED_APOSTROPHE.sub(r"\1", cell) for cell in line), strict=False)) for line in lines]
-    if newer := {row.get("version", "") for row in rows} - {"", *map(str, range(1, SHEET_VERSION + 1))}:
+    columns = [name_key(heading) for heading in header]
+    rows = [{name: unguarded(cell.strip()) for name, cell in zip(columns, row, strict=False)} for row in cells]
+    versions = {re.sub(r"[.,]0+$", "", row.get("version", "")) for row in rows}  # pandas writes 1.0
+    if newer := versions - {"", *map(str, range(1, SHEET_VERSION + 1))}:
         raise InputError(path, f"version {quoted(min(newer))} is not one that this slamvision reads; update it")
     return [row for row in rows if row.get("file")]
+
+
+def _find_header(path: Path, lines: Sequence[str]) -> tuple[int, str]:
+    """Its line, below any title, and its separator."""
+    for start, line in enumerate(lines[: MAX_TITLE_LINES + 1]):
+        delimiter = max(DELIMITERS, key=line.count)
+        if "file" in (name_key(heading).strip('"') for heading in line.split(delimiter)):
+            return start, delimiter
+    raise InputError(path, 'it has no column "file"')
 
 
 def _attributes(row: Row) -> dict[str, object]:

@@ -49,8 +49,8 @@ def reconciled(incoming: Incoming, base: LabelledPicture, on_fault: Callable[[st
 
 
 def _status(base: LabelledPicture, labels: Sequence[Label], whole: bool) -> Status:
-    if not labels and not base.labels:
-        return base.status
+    if not labels:  # an empty file, as a failed export leaves, must not pass for a checked empty field
+        return "edited" if base.labels else base.status
     by_model = [label.by == "model" for label in labels]
     if whole and not any(by_model):
         return "confirmed"
