@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
-from pydantic import ValidationError
 
 from slamvision.api import File
 from slamvision.arrays import Picture
 from slamvision.capture.pictures import QUALITY, read_picture
+from slamvision.dataset.documents import check_version, parse_record, read_json
 from slamvision.dataset.hooks import OnError, log
-from slamvision.dataset.labels import ID_PATTERN, LabelledPicture, fault_of, plain_line
+from slamvision.dataset.labels import ID_PATTERN, LabelledPicture, plain_line
 from slamvision.errors import InputError
-from slamvision.store.text_files import decode, read_bytes, write_atomically
+from slamvision.store.text_files import write_atomically
 
 DATASET_VERSION = 1
 MARKER = "dataset.json"
@@ -106,26 +106,3 @@ def as_jpeg(picture: Picture) -> bytes:
 
 def is_vacant(folder: Path) -> bool:
     return not folder.exists() or (folder.is_dir() and all(path.name.startswith(".") for path in folder.iterdir()))
-
-
-def read_json(path: Path, max_bytes: int) -> object:
-    text, _ = decode(path, read_bytes(path, max_bytes))
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InputError(path, f"the file is damaged or is not JSON ({str(error)[:80]})") from None
-
-
-def parse_record(source: object, document: object) -> LabelledPicture:
-    try:
-        return LabelledPicture.model_validate(document)
-    except ValidationError as error:
-        raise InputError(source, f"the labels are damaged ({fault_of(error)})") from None
-
-
-def check_version(path: Path, document: object, newest: int) -> None:
-    version = document.get("version") if isinstance(document, dict) else None
-    if not isinstance(version, int):
-        raise InputError(path, "the file is damaged: it states no version")
-    if version > newest:
-        raise InputError(path, f"version {version} is newer than this slamvision reads; update slamvision")

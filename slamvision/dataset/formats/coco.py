@@ -10,7 +10,8 @@ import cv2
 import numpy as np
 
 from slamvision.arrays import Array
-from slamvision.dataset.folder import as_jpeg, read_json
+from slamvision.dataset.documents import read_json
+from slamvision.dataset.folder import as_jpeg
 from slamvision.dataset.formats import shapes
 from slamvision.dataset.formats.classes import CLASSES, attributes_of, class_of
 from slamvision.dataset.formats.exchange import Drawn, Incoming, Outgoing, file_within, packed, polygons_of, unpacked

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from slamvision.arrays import Array, Picture
-from slamvision.dataset.folder import DATASET_VERSION, check_version, parse_record
+from slamvision.dataset.documents import check_version, parse_record
+from slamvision.dataset.folder import DATASET_VERSION
 from slamvision.dataset.labels import MAX_LABELS, LabelledPicture
 from slamvision.dataset.masks import polygon
 from slamvision.errors import InputError

@@ -6,7 +6,8 @@ from pathlib import Path, PurePosixPath
 
 import yaml
 
-from slamvision.dataset.folder import MAX_LABEL_FILE_BYTES, as_jpeg, read_json
+from slamvision.dataset.documents import read_json
+from slamvision.dataset.folder import MAX_LABEL_FILE_BYTES, as_jpeg
 from slamvision.dataset.formats import shapes
 from slamvision.dataset.formats.classes import CLASSES, class_of
 from slamvision.dataset.formats.exchange import Drawn, Incoming, Outgoing, file_within, packed, polygons_of, unpacked
