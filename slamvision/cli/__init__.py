@@ -59,7 +59,16 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if not (sys.argv[1:] if arguments is None else arguments):
         parser.print_help(sys.stderr)
         return 2
-    options, console = parser.parse_args(arguments), Console()
+    options = parser.parse_args(arguments)
+    try:
+        return _run(options, Console())
+    except BrokenPipeError:
+        for stream in (sys.stdout, sys.stderr):  # or Python complains as it flushes them at exit
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return PIPE_CLOSED
+
+
+def _run(options: argparse.Namespace, console: Console) -> int:
     try:
         with _using_models(options.models):
             options.run(options, console)
@@ -72,8 +81,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         console.note("interrupted")
         return INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it flushes at exit
-        return PIPE_CLOSED
+        raise
     except OSError as error:  # such as a full disk
         console.error(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
     finally:

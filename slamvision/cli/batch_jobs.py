@@ -27,10 +27,10 @@ class Job:
         match = beside if beside.exists() else options.match
         self._saved = out / f"{video.name}.json"
         self._report = out / f"{video.name}.html" if options.reports else None
-        values = {"match": match, "catalog": options.catalog, "slowdown": options.slowdown}
-        self._settings = [f"--{name}={value}" for name, value in values.items() if value] + [
-            "--mirror"
-        ] * options.mirror
+        files = {"--match": match, "--catalog": options.catalog}
+        self._files = [f"{flag}={file}" for flag, file in files.items() if file]
+        settings = {f"--slowdown={options.slowdown}": options.slowdown, "--mirror": options.mirror}
+        self._settings = [setting for setting, given in settings.items() if given]
         self.inputs = [file for file in (video, match, options.catalog) if file]
         with suppress(SlamvisionError):  # scoring will tell of it
             self.inputs += files_behind(match, options.catalog)
@@ -53,7 +53,10 @@ class Job:
 
     def _fingerprint(self) -> str:
         """Of all that the result depends on. A video is too large to read, so its size and date stand for it."""
-        facts: list[object] = [__version__, [setting for setting in self._settings if not _names_a_file(setting)]]
+        facts: list[object] = [
+            __version__,
+            self._settings,
+        ]  # no paths, which differ with the working folder
         for file in (*self.inputs, *model_files()):
             with suppress(OSError):
                 facts.append((file.name, file.stat().st_size, file.stat().st_mtime_ns))
@@ -69,7 +72,7 @@ class Job:
 
     def _score(self, environment: dict[str, str]) -> Json:
         report = [f"--report={self._report}"] if self._report else []
-        command = [sys.executable, "-P", "-m", "slamvision", "score", "--json", *self._settings, *report]
+        command = [sys.executable, "-P", "-m", "slamvision", "score", "--json", *self._files, *self._settings, *report]
         done = subprocess.run(
             [*command, "--", self.video], capture_output=True, env=environment, stdin=subprocess.DEVNULL
         )
@@ -82,11 +85,6 @@ class Job:
         except ValueError:
             result = {"rounds": [], "totals": {}, "finished": False, "winner": None, "reason": "", "warnings": []}
         return {**result, "errors": errors, "report": self._report and self._report.name}
-
-
-def _names_a_file(setting: str) -> bool:
-    """Such a setting reads differently from another working folder, though it means the same."""
-    return setting.startswith(("--match", "--catalog"))
 
 
 def run_jobs(jobs: Sequence[Job], at_a_time: int) -> Iterator[tuple[Job, Json]]:

@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from slamvision.reports.plain_text import printable
 
@@ -34,16 +34,11 @@ class Console:
     def out(self, lines: str | Iterable[str]) -> None:
         self.clear_progress()
         for line in [lines] if isinstance(lines, str) else lines:
-            try:
-                print(printable(line), flush=True)
-            except OSError as error:
-                if sys.platform == "win32" and error.errno == errno.EINVAL:  # its word for a closed pipe
-                    raise BrokenPipeError from error
-                raise
+            _write(sys.stdout, f"{printable(line)}\n")
 
     def note(self, text: object) -> None:
         self.clear_progress()
-        print(printable(text), file=sys.stderr, flush=True)
+        _write(sys.stderr, f"{printable(text)}\n")
 
     def warn(self, text: str) -> None:
         if text not in self.warnings:
@@ -78,10 +73,19 @@ class Console:
             self.note(line)
             return
         line = line[: shutil.get_terminal_size().columns - 1].ljust(self._progress_width)
-        print(f"\r{line}", end="", file=sys.stderr, flush=True)
+        _write(sys.stderr, f"\r{line}")
         self._progress_width = len(line)
 
     def clear_progress(self) -> None:
         if self._progress_width:
-            print(f"\r{' ' * self._progress_width}\r", end="", file=sys.stderr, flush=True)
+            _write(sys.stderr, f"\r{' ' * self._progress_width}\r")
             self._progress_width = 0
+
+
+def _write(stream: TextIO, text: str) -> None:
+    try:
+        print(text, end="", file=stream, flush=True)
+    except OSError as error:
+        if sys.platform == "win32" and error.errno == errno.EINVAL:  # its word for a closed pipe
+            raise BrokenPipeError from error
+        raise

@@ -20,7 +20,6 @@ from slamvision.store.typed_text import (
     quoted,
 )
 
-CATALOG_NAME = "catalog.csv"  # in the data folder
 MAX_CATALOG_BYTES = 8 * 2**20  # room for the most rows at 800 bytes each
 UNNAMED = "unnamed"  # stands in for a name that nobody has read yet
 

@@ -42,23 +42,25 @@ def test_ctrl_c_gives_no_traceback(run, monkeypatch):
     assert run("score", "clear.png") == (130, "", "interrupted\n")
 
 
-def test_a_closed_pipe_ends_the_command_quietly():
+@pytest.mark.parametrize(("stream", "command"), [("stdout", "cameras"), ("stderr", "batch gone")])
+def test_a_closed_pipe_ends_the_command_quietly(stream, command):
     reading, writing = os.pipe()
     os.close(reading)
-    done = subprocess.run([*PROGRAM, "cameras"], stdout=writing, stderr=subprocess.PIPE)
+    done = subprocess.run([*PROGRAM, *command.split()], **{"stderr": subprocess.PIPE, stream: writing})
     os.close(writing)
-    assert (done.returncode, done.stderr) == (141, b"")
+    assert (done.returncode, done.stderr or b"") == (141, b"")
 
 
+@pytest.mark.parametrize(("stream", "say"), [("stdout", Console.out), ("stderr", Console.warn)])
 @pytest.mark.parametrize(("system", "closed"), [("win32", True), ("linux", False)])
-def test_windows_calls_a_closed_pipe_an_invalid_argument(monkeypatch, system, closed):
+def test_windows_calls_a_closed_pipe_an_invalid_argument(monkeypatch, system, closed, stream, say):
     def write(text):
         raise OSError(errno.EINVAL, "Invalid argument")
 
     with monkeypatch.context() as patch, pytest.raises(OSError) as raised:
         patch.setattr(sys, "platform", system)
-        patch.setattr(sys.stdout, "write", write)
-        Console().out("a result")
+        patch.setattr(getattr(sys, stream), "write", write)
+        say(Console(), "a line")
     assert isinstance(raised.value, BrokenPipeError) == closed
 
 

@@ -32,7 +32,8 @@ def usable(folder: Path) -> Outcome:
 
 
 def catalog(folder: Path) -> Outcome:
-    from slamvision.store.catalog import CATALOG_NAME, read_catalog
+    from slamvision.store.catalog import read_catalog
+    from slamvision.store.journal import CATALOG_NAME
 
     path = folder / CATALOG_NAME
     if not os.path.lexists(path):
