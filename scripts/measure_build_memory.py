@@ -47,7 +47,7 @@ def measure(count: int, width: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--counts", type=int, nargs="+", default=[100, 1000])
-    parser.add_argument("--width", type=int, default=96, help="of each photo, in pixels")
+    parser.add_argument("--width", type=int, default=640, help="of each photo, in pixels")
     options = parser.parse_args()
     for count in options.counts:
         measure(count, options.width)

@@ -53,6 +53,10 @@ def test_links_lead_somewhere(page):
     assert [target for target in targets if not ((ROOT / page).parent / target).exists()] == []
 
 
+def test_the_readme_leads_to_every_page():
+    assert [page for page in PAGES if page.startswith("docs/") and f"({page}" not in PAGES["README.md"]] == []
+
+
 def test_every_option_is_documented():
     options = {option for command in commands().values() for option in command._option_string_actions} - {"-h"}
     assert {option for option in options if option not in PAGES["docs/commands.md"]} == set()
