@@ -10,7 +10,8 @@ from random import Random
 from club_server import STAKES, serving
 
 from slamvision.rules import State
-from slamvision.store.journal import JOURNAL_NAME, Journal
+from slamvision.store.data_folder import JOURNAL_NAME
+from slamvision.store.journal import Journal
 from slamvision.store.journal_events import Confirmation, Consent, Move, Slam, Started
 from slamvision.store.journal_values import DiscLie
 

@@ -8,7 +8,6 @@ from pathlib import Path
 from slamvision import __version__
 from slamvision.cli import options as shared
 from slamvision.cli.console import Console
-from slamvision.cli.play import usual_data_folder
 from slamvision.reports.as_json import json_line
 from slamvision.reports.plain_text import aligned
 from slamvision.reports.wording import counted
@@ -24,6 +23,7 @@ def add_to(commands: shared.Commands) -> None:
 
 def run(options: Namespace, console: Console) -> None:
     from slamvision.cli.checks import Status, examine
+    from slamvision.store.data_folder import usual_data_folder
 
     findings = examine(options.data or usual_data_folder())
     problems = sum(finding.status is Status.PROBLEM for finding in findings)

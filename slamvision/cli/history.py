@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 
 from slamvision.cli import options as shared
 from slamvision.cli.console import Console
-from slamvision.cli.play import usual_data_folder
 from slamvision.errors import InputError
 from slamvision.reports.plain_text import aligned
 
@@ -37,9 +36,10 @@ def add_to(commands: shared.Commands) -> None:
 
 def run(options: argparse.Namespace, console: Console) -> None:
     from slamvision.reports.as_csv import csv_bytes
+    from slamvision.store.data_folder import CATALOG_NAME, JOURNAL_NAME, usual_data_folder
     from slamvision.store.history import History
     from slamvision.store.history_export import COLUMNS, history_json, rows_of
-    from slamvision.store.journal import CATALOG_NAME, JOURNAL_NAME, Journal
+    from slamvision.store.journal import Journal
     from slamvision.store.text_files import write_atomically
 
     path = (options.data or usual_data_folder()) / JOURNAL_NAME

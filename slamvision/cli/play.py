@@ -7,8 +7,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
 
-from platformdirs import user_data_path
-
 from slamvision.cli import options as shared
 from slamvision.cli.browser import on_interactive_desktop
 from slamvision.cli.console import Console
@@ -28,13 +26,10 @@ def add_to(commands: shared.Commands) -> None:
     )
 
 
-def usual_data_folder() -> Path:
-    return user_data_path("slamvision", appauthor=False)
-
-
 def run(options: argparse.Namespace, console: Console) -> None:
     import webbrowser
 
+    from slamvision.store.data_folder import usual_data_folder
     from slamvision.web.server import serve
 
     to_open = not options.no_browser and on_interactive_desktop()

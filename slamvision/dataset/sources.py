@@ -13,7 +13,7 @@ from slamvision.capture.stillness import Stillness
 from slamvision.dataset.folder import MARKER
 from slamvision.errors import InputError
 from slamvision.reports.own_files import OVERLAY_ENDING, is_our_video
-from slamvision.store.journal import JOURNAL_NAME
+from slamvision.store.data_folder import JOURNAL_NAME
 from slamvision.suffixes import FOOTAGE_SUFFIXES
 
 SAMPLED_BYTES = 2**22  # from each end of a file; with its length, enough to tell recordings apart

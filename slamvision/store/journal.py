@@ -1,6 +1,5 @@
 """The journal: an SQLite file of matches. Events are only ever added to a match, until it is deleted whole."""
 
-import errno
 import shutil
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -10,12 +9,11 @@ from pathlib import Path
 from threading import Lock
 
 from slamvision.errors import InputError, SlamvisionError
+from slamvision.store.full_disk import DiskFullError
 from slamvision.store.journal_events import Entry, Event, Slam, Started
 from slamvision.store.journal_summaries import INDEX_SCHEMA, INDEX_VERSION, index_match
 
-JOURNAL_NAME, CATALOG_NAME = "journal.sqlite", "catalog.csv"  # in the data folder
 JOURNAL_VERSION = 1
-NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 LEAST_ROOM_BYTES = 2**20  # an event with its picture may need that much
 
 _SCHEMA = f"""
@@ -34,11 +32,6 @@ PRAGMA user_version = {JOURNAL_VERSION};
 """
 
 
-class DiskFullError(SlamvisionError):
-    def __str__(self) -> str:
-        return "the disk is full, so this was not saved; free some space and try again"
-
-
 class StaleError(SlamvisionError):
     def __str__(self) -> str:
         return "the match has moved on since this was sent"
@@ -46,17 +39,6 @@ class StaleError(SlamvisionError):
 
 def timestamp() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds")
-
-
-@contextmanager
-def noticing_full_disk() -> Iterator[None]:
-    """For files that are written beside the journal."""
-    try:
-        yield
-    except InputError as error:
-        if isinstance(error.__cause__, OSError) and error.__cause__.errno in NO_ROOM:
-            raise DiskFullError from error
-        raise
 
 
 class Journal:

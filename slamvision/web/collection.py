@@ -13,7 +13,8 @@ from slamvision.referee.enrolment import CROP_MARGIN, CROP_SIZE
 from slamvision.referee.enrolment_shots import Shot
 from slamvision.store.catalog import Catalog, Design, read_catalog
 from slamvision.store.catalog_editor import CatalogEditor
-from slamvision.store.journal import CATALOG_NAME, noticing_full_disk
+from slamvision.store.data_folder import CATALOG_NAME
+from slamvision.store.full_disk import noticing_full_disk
 from slamvision.store.journal_values import Stake, StakedDisc
 from slamvision.store.text_files import write_atomically
 from slamvision.vision.crops import rectify
@@ -74,8 +75,9 @@ class Collection:
         except InputError:  # a damaged catalog must not stop the match; the referee asks more without faces
             return Catalog(Path()), ()
 
-    def enter(self, discs: Iterable[StakedDisc]) -> None:
+    def enter(self, stakes: Iterable[Stake]) -> None:
         """Adds the named designs that are new, and fills the gaps of the others."""
+        discs = (disc for stake in stakes for disc in stake)
         if named := [self.design(disc) for disc in discs if disc.name and not disc.name.startswith(NUMBERED)]:
             with self._edited() as editor:
                 for design in named:

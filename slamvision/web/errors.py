@@ -2,7 +2,8 @@
 
 from slamvision.errors import SlamvisionError
 from slamvision.rules import RulesError, UnfairStakesError
-from slamvision.store.journal import DiskFullError, StaleError
+from slamvision.store.full_disk import DiskFullError
+from slamvision.store.journal import StaleError
 from slamvision.store.journal_values import Value
 
 

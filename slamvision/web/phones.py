@@ -13,7 +13,7 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from slamvision.errors import InputError
-from slamvision.store.journal import noticing_full_disk
+from slamvision.store.full_disk import noticing_full_disk
 from slamvision.store.text_files import write_atomically
 from slamvision.web.access import Access
 from slamvision.web.certificate import ensure_certificate

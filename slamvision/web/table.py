@@ -9,8 +9,9 @@ from pydantic import Field
 from slamvision.bundled_files import SAMPLES
 from slamvision.capture.frame import Frame
 from slamvision.errors import InputError, SlamvisionError
+from slamvision.store.data_folder import JOURNAL_NAME
 from slamvision.store.history import History
-from slamvision.store.journal import JOURNAL_NAME, Journal
+from slamvision.store.journal import Journal
 from slamvision.store.journal_events import Knock, Miss, Move, Slam
 from slamvision.store.journal_match import Awaiting, RecordedMatch
 from slamvision.store.journal_values import Value

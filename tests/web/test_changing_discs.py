@@ -45,7 +45,7 @@ def resume(tmp_path, serve, visit):
         folder = tmp_path / "data"
         write_atomically(folder / "faces" / f"{FACE}.jpg", grey(64, 64))
         with closing(Table(folder)) as table:
-            table.collection.enter(StakedDisc(**disc) for disc in catalog)
+            table.collection.enter([tuple(StakedDisc(**disc) for disc in catalog)])
             setup = Setup(step="reverses", stakes=stakes)
             if calls:
                 match_id = table.matches.start(Started(players=("Ola", "Jan"), stakes=([BISON], [LYNX, WOLF]), first=0))

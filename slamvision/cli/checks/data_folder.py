@@ -33,7 +33,7 @@ def usable(folder: Path) -> Outcome:
 
 def catalog(folder: Path) -> Outcome:
     from slamvision.store.catalog import read_catalog
-    from slamvision.store.journal import CATALOG_NAME
+    from slamvision.store.data_folder import CATALOG_NAME
 
     path = folder / CATALOG_NAME
     if not os.path.lexists(path):
@@ -49,7 +49,8 @@ def catalog(folder: Path) -> Outcome:
 
 
 def journal(folder: Path) -> Outcome:
-    from slamvision.store.journal import JOURNAL_NAME, JOURNAL_VERSION
+    from slamvision.store.data_folder import JOURNAL_NAME
+    from slamvision.store.journal import JOURNAL_VERSION
 
     path = folder / JOURNAL_NAME
     if not os.path.lexists(path):

@@ -9,7 +9,7 @@ from random import SystemRandom
 from threading import Lock
 
 from slamvision.errors import InputError
-from slamvision.store.journal import NO_ROOM, DiskFullError
+from slamvision.store.full_disk import NO_ROOM, DiskFullError
 from slamvision.store.journal_checks import check_terms
 from slamvision.web.club.recording import NewRecording, Recording
 from slamvision.web.collection import Collection

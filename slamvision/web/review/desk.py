@@ -9,7 +9,7 @@ from pydantic import Field
 from slamvision.dataset.folder import Dataset
 from slamvision.dataset.hooks import OnError
 from slamvision.dataset.labels import LabelledPicture, Labels, Status
-from slamvision.store.journal import noticing_full_disk
+from slamvision.store.full_disk import noticing_full_disk
 from slamvision.store.journal_values import Value
 from slamvision.web.errors import RefusedError, not_found
 

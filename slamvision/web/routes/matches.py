@@ -29,7 +29,7 @@ def start_match(terms: NewMatch, table: TheTable) -> MatchView:
     """Without `first`, it is drawn by lot. Named discs join the catalog."""
     check_terms(terms)
     drawn = terms.players.index(draw_first_player(terms.players, SystemRandom()))
-    table.collection.enter(disc for stake in terms.stakes for disc in stake)
+    table.collection.enter(terms.stakes)
     match_id = table.matches.start(Started(**{**dict(terms), "first": drawn if terms.first is None else terms.first}))
     return get_match(match_id, table)
 
@@ -70,7 +70,7 @@ def add_event(
     match = table.matches.move(match_id, event, after)
     if isinstance(event, NewStakes):
         with suppress(SlamvisionError):  # the swap stands, even if a spreadsheet has the catalog open
-            table.collection.enter(disc for stake in event.stakes for disc in stake)
+            table.collection.enter(event.stakes)
     return view_of(match_id, match)
 
 

@@ -16,7 +16,7 @@ router = APIRouter(prefix="/api/recordings", tags=["recordings"])
 def announce_recording(terms: NewRecording, table: TheTable) -> RecordingView:
     """Then send each file. Named discs join the catalog."""
     recording = table.recordings.announce(terms)
-    table.collection.enter(disc for stake in terms.stakes for disc in stake)
+    table.collection.enter(terms.stakes)
     return recording.view
 
 
