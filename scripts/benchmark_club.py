@@ -27,7 +27,7 @@ from slamvision.web.camera.pictures import as_jpeg
 PAIRS, SPECTATORS = 16, 50
 TAP_SECONDS = 3.0  # for each pair; stacking and slamming take three times as long
 FRAME_SECONDS = 1 / 15
-LINGER_SECONDS = 3.0  # for which the last picture is repeated
+PATIENCE_SECONDS = 30.0  # for which the last picture is repeated while a verdict is still due
 # The pile's verdict waits for its players, so it is not timed.
 RESTS = {
     number: each["time"]
@@ -55,8 +55,8 @@ def load_film() -> Film:
         for frame in video.frames():
             if frame.time > (len(film) - 0.01) * FRAME_SECONDS:
                 film.append((frame.time, as_jpeg(frame.picture, quality=80)))
-    end, last = film[-1]
-    return [*film, *((end + step * FRAME_SECONDS, last) for step in range(1, round(LINGER_SECONDS / FRAME_SECONDS)))]
+    (end, last), repeats = film[-1], range(1, round(PATIENCE_SECONDS / FRAME_SECONDS))
+    return [*film, *((end + step * FRAME_SECONDS, last) for step in repeats)]
 
 
 async def listen(address: str) -> None:
@@ -96,6 +96,8 @@ async def time_verdicts(client: Client, film: Film) -> list[float]:
         noting, began = asyncio.create_task(note_arrivals()), time.perf_counter()
         for second, jpeg in film:
             await asyncio.sleep(began + second - time.perf_counter())
+            if len(arrivals) > max(RESTS):
+                break
             await camera.send(jpeg)
         noting.cancel()
     if len(arrivals) != max(RESTS) + 1:
@@ -116,9 +118,9 @@ async def evening(client: Client, film: Film, loaded: bool, figures: Figures) ->
         taps = (tap(client, each, index * TAP_SECONDS / len(others), over) for index, each in enumerate(others))
         tappers = list(map(asyncio.create_task, taps))
     await asyncio.sleep(TAP_SECONDS)
-    spent = client.cpu_seconds()
+    spent, began = client.cpu_seconds(), time.perf_counter()
     figures.verdicts += await time_verdicts(client, film)
-    figures.cores.append((client.cpu_seconds() - spent) / film[-1][0])
+    figures.cores.append((client.cpu_seconds() - spent) / (time.perf_counter() - began))
     over.set()
     for answers in await asyncio.gather(*tappers):
         figures.taps += answers
@@ -156,4 +158,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except LateError as error:
+        raise SystemExit(error) from None
