@@ -20,8 +20,9 @@ def blurred_frames(
     held: deque[tuple[float, Array]] = deque()
     for batch in _batches(frames):
         time, last = batch[-1]
-        found = [*small_codes_in(last), *codes_on(last, faces_at(time, last))]
-        for code in found + [code for _, picture in batch for code in codes_in(picture)]:
+        faces = faces_at(time, last)
+        found = [*small_codes_in(last, faces), *codes_on(last, faces)]
+        for code in found + [code for _, picture in batch for code in codes_in(picture, faces)]:
             held = deque((seen, old) for seen, old in held if not _at_same_place(old, code))
             held.append((time, code))
         while held and held[0][0] < time - HOLD_SECONDS:

@@ -3,6 +3,7 @@ from itertools import combinations
 import cv2
 import numpy as np
 import pytest
+import zxingcpp
 from reports.made_up import PAYLOAD, call, circle, floor, payloads_in, verdict, with_code
 
 from slamvision.judge.verdict import Verdict
@@ -53,6 +54,16 @@ def test_a_readable_code_is_blurred_even_on_no_known_disc(side, inverted):
     blurred = without_codes(picture, [])
     assert payloads_in(blurred) == set()
     assert np.array_equal(blurred[:, 260:], picture[:, 260:])
+
+
+@pytest.mark.parametrize(("height", "radius", "blurred"), [(60, 60, True), (60, 30, False), (125, 90, False)])
+def test_corner_marks_that_decode_to_nothing_are_blurred_only_if_they_fit_a_disc(height, radius, blurred):
+    picture = floor(255)
+    for x, y in ((40, 40), (100, 40), (40, 40 + height)):
+        for reach, shade in ((7, 0), (5, 255), (3, 0)):
+            picture[y - reach : y + reach, x - reach : x + reach] = shade
+    assert zxingcpp.read_barcodes(picture, return_errors=True)
+    assert (without_codes(picture, [circle(380, radius=radius)]) != picture).any() == blurred
 
 
 def test_a_code_that_moves_is_blurred_in_every_frame():
