@@ -22,6 +22,8 @@ from slamvision.dataset.sources import fingerprint
 from slamvision.errors import InputError
 from slamvision.store.typed_text import quoted
 
+MOST_NAMED = 1000  # faults in the annotations; the others are only counted
+
 
 def import_dataset(
     source: File,
@@ -45,8 +47,11 @@ def import_dataset(
             on_error = partial(_name_by_archive, on_error, given, root)
         files = _annotation_files(root, given)
         dataset = Dataset(out, create=True)
-        pictures = [each for file in files for each in _read(file, given.resolve().stem, dataset, on_error)]
-        if not pictures:
+        faults = _Faults(on_error)
+        pictures = [each for file in files for each in _read(file, given.resolve().stem, dataset, faults.tell)]
+        if faults.count > MOST_NAMED:
+            on_error(InputError(given, f"{faults.count - MOST_NAMED} more faults like these were skipped"))
+        if not (pictures or faults.count):
             on_warning(f"{given}: no picture was found in it")
         for done, incoming in enumerate(pictures):
             on_progress("pictures", done, len(pictures))
@@ -59,6 +64,16 @@ def import_dataset(
             except ValueError as error:
                 on_error(InputError(given, f"{quoted(incoming.name)}: {fault_of(error)}"))
     return Intake(**counts)
+
+
+class _Faults:
+    def __init__(self, on_error: OnError) -> None:
+        self._on_error, self.count = on_error, 0
+
+    def tell(self, error: InputError) -> None:
+        self.count += 1
+        if self.count <= MOST_NAMED:
+            self._on_error(error)
 
 
 def _name_by_archive(on_error: OnError, archive: Path, unpacked: Path, error: InputError) -> None:

@@ -125,6 +125,12 @@ def test_damaged_annotations_are_named_and_their_picture_is_not_confirmed(tmp_pa
     assert sum("is missing" in error.cause for error in errors) == 3
 
 
+def test_a_flood_of_faults_is_counted_and_the_good_annotation_is_taken(tmp_path):
+    coco, errors = document([*[{}] * 1500, annotation(1, 3, [], (20, 200, 90, 90))]), []
+    assert import_dataset(task(tmp_path / "task.zip", coco), tmp_path / "set", on_error=errors.append).added == 1
+    assert (len(errors), errors[-1].cause[:15]) == (1001, "500 more faults")
+
+
 def test_an_archive_past_the_limit_is_refused_unopened(tmp_path, monkeypatch):
     monkeypatch.setattr("slamvision.dataset.formats.archives.ALWAYS_ALLOWED_BYTES", 1000)
     with zipfile.ZipFile(tmp_path / "task.zip", "w", zipfile.ZIP_DEFLATED) as archive:
