@@ -41,7 +41,7 @@ def is_journal(path: Path) -> bool:
 
 def journal_rounds(path: Path, on_error: OnError) -> Iterator[JournalRound]:
     """Those that the camera saw, and that were not struck out or undone."""
-    with closing(Journal(path)) as journal:
+    with closing(Journal(path, renew_index=False)) as journal:
         with journal.transaction() as database:  # not from the index, which may pass over a damaged match
             match_ids = database.execute("SELECT DISTINCT match_id FROM events ORDER BY match_id").fetchall()
         for (match_id,) in match_ids:

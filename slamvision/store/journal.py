@@ -44,7 +44,8 @@ def timestamp() -> str:
 class Journal:
     """What a method has written is on the disk when it returns. Any thread may call it."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, *, renew_index: bool = True) -> None:
+        """One who only reads events needs no index, and then leaves the file as it is."""
         self.path, self._lock = path, Lock()
         try:
             self._database = sqlite3.connect(path, check_same_thread=False)
@@ -55,7 +56,7 @@ class Journal:
             if version > JOURNAL_VERSION:
                 raise InputError(path, f"journal version {version} is newer than this slamvision reads; update it")
             database.executescript("PRAGMA synchronous = EXTRA; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
-        if version == 0 or self.setting("index") != INDEX_VERSION:
+        if version == 0 or (renew_index and self.setting("index") != INDEX_VERSION):
             self._lay_out()
 
     def start(self, started: Started, slams: Iterable[tuple[Slam, bytes | None]] = ()) -> int:

@@ -153,6 +153,7 @@ def test_a_picture_leaves_almost_nothing_in_memory(tmp_path, guessing):
 def test_a_damaged_match_is_named_and_the_journal_goes_on(tmp_path, guessing):
     journal, errors = Path(shutil.copy(JOURNAL, tmp_path)), []
     whole = build_dataset(journal, tmp_path / "whole")
+    assert journal.read_bytes() == JOURNAL.read_bytes()
     with closing(sqlite3.connect(journal)) as database, database:
         database.execute("INSERT INTO events VALUES (0, 1, '', '{', NULL)")
     assert build_dataset(journal, tmp_path / "set", on_error=errors.append) == whole != Intake()
