@@ -14,6 +14,7 @@ from slamvision.dataset.hooks import OnError
 from slamvision.dataset.labels import LabelledPicture
 from slamvision.errors import InputError
 from slamvision.geometry import Ellipse
+from slamvision.reports.wording import counted
 from slamvision.store import Design as Row
 from slamvision.store import read_catalog
 from slamvision.synth.faces import Design, Series
@@ -24,16 +25,19 @@ from slamvision.vision.eye import Eye
 
 MAT_SHAPES = 3.0  # the longest ratio of a mat photo's sides
 SMALLEST_FIELD = 0.15  # share of a mat photo; a smaller border is something printed on the mat
+DISC_CHANCE = 0.9  # round print on a mat mostly stays below
 DESIGNS_AT_A_TABLE = 6
 
 
-def read_mat(path: Path, short_side: int, warn: OnWarning) -> tuple[Picture, Array]:
+def read_mat(path: Path, short_side: int, models: Path | None, warn: OnWarning) -> tuple[Picture, Array]:
     """The photo, scaled to that many pixels, and its field."""
     photo = read_picture(path)
     if max(photo.shape[:2]) > MAT_SHAPES * min(photo.shape[:2]):
         raise InputError(path, "this photo is too long and narrow for a mat")
     width, height = (round(side * short_side / min(photo.shape[:2])) for side in photo.shape[1::-1])
     photo = cv2.resize(photo, (width, height), interpolation=cv2.INTER_AREA)
+    if discs := sum(sighting.printed > DISC_CHANCE for sighting in Eye(models).look(photo).sightings):
+        warn(f"{path}: this seems to show {counted(discs, 'disc')}, which no scene would label; use an empty mat")
     field = find_border(photo, [])
     if field is None or cv2.contourArea(field.astype(np.float32)) < SMALLEST_FIELD * width * height:
         warn(f"{path}: no border was found, so all of the photo is field")

@@ -39,7 +39,7 @@ def synth_dataset(
     """Add `count` generated rounds to a dataset. The same arguments give the same scenes, which are added only once."""
     art = assets_or_plain(None if assets is None else Path(assets))
     own = None if catalog is None else OwnDiscs(Path(catalog), models_folder(models), on_error)
-    ground = None if mat is None else read_mat(Path(mat), min(SCENE_SIZE), on_warning)
+    ground = None if mat is None else read_mat(Path(mat), min(SCENE_SIZE), models_folder(models), on_warning)
     recipe = (assets is not None, *(file and fingerprint(Path(file)) for file in (catalog, mat)))
     dataset, counts = Dataset(out, create=True), Counter[str]()
     for number, done in enumerate(range(0, count, len(ROUND_KINDS))):

@@ -1,5 +1,6 @@
 import cv2
 import numpy as np
+import pytest
 
 from slamvision import Dataset, Intake, evaluate, synth_dataset
 from slamvision.capture.pictures import write_picture
@@ -23,7 +24,9 @@ def test_scenes_show_the_users_own_discs_on_their_own_mat(tmp_path):
     editor = CatalogEditor(tmp_path / "discs.csv")
     editor.add("Żubr", 150, front=tmp_path / "face.png", reverse=tmp_path / "face.png")
     editor.save()
-    synth_dataset(tmp_path / "set", count=1, catalog=tmp_path / "discs.csv", mat=tmp_path / "mat.jpg")
+    synth_dataset(
+        tmp_path / "set", count=1, catalog=tmp_path / "discs.csv", mat=tmp_path / "mat.jpg", on_warning=pytest.fail
+    )
     (record,) = dataset = Dataset(tmp_path / "set")
     picture, discs = dataset.picture(record).astype(int), [label for label in record.labels if label.kind == "disc"]
     assert {(label.name, label.power, label.reason, label.by) for label in discs} == {("Żubr", 150, None, "generator")}
@@ -33,3 +36,9 @@ def test_scenes_show_the_users_own_discs_on_their_own_mat(tmp_path):
         assert green + 20 < min(blue, red)
         assert 456 + label.outline.radius < label.outline.x < 1116 - label.outline.radius
     assert picture[85, 470].argmax() == 1
+
+
+def test_discs_on_the_photo_of_the_mat_are_pointed_out(tmp_path, tables):
+    warnings = []
+    synth_dataset(tmp_path, count=0, mat=tables[0] / "monday/monday spread.jpg", on_warning=warnings.append)
+    assert "use an empty mat" in warnings[0]
