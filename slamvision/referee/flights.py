@@ -8,6 +8,7 @@ import numpy as np
 from slamvision.arrays import Array
 from slamvision.capture.difference import RIM, difference
 from slamvision.capture.view import View
+from slamvision.capture.warps import largest_shift
 from slamvision.judge.following.motion import MOST_OUTBOUND, NO_MOTION, Motion, Point
 from slamvision.referee.foreground import GAP
 from slamvision.referee.plane import Plane
@@ -32,7 +33,7 @@ class FlightWatch:
     def watch(self, floor: View, view: View, plane: Plane, gap: float) -> None:
         """`gap` is the source's seconds since its previous frame."""
         changed = difference(floor, view)
-        arm, loose = _sort(changed, plane)
+        arm, loose = _sort(changed, plane, RIM + 1 + largest_shift(view.warp_from(floor), view.size))
         step, flew, outbound = gap / self._slowdown, False, self.motion.outbound
         if self._last:
             last, was_loose = self._last
@@ -74,15 +75,18 @@ def _outbound(vacated: Array, view: View, plane: Plane) -> list[Point]:
     ]
 
 
-def _sort(changed: Array, plane: Plane) -> tuple[bool, Array]:
-    """Whether an arm is over the field, and the mask of the things that are clear of all arms."""
+def _sort(changed: Array, plane: Plane, unseen: float) -> tuple[bool, Array]:
+    """Whether an arm is over the field, and the mask of the things that are clear of all arms.
+
+    No change shows within `unseen` pixels of the edge, where a camera that shakes has no floor to compare with.
+    """
     count, labels = cv2.connectedComponents(plane.grown(changed, GAP))
     pixels = np.flatnonzero(changed)
     owners: Array = labels.take(pixels)
     rows, columns = np.divmod(pixels, plane.size[0])
     inset = np.minimum(np.minimum(rows, plane.size[1] - 1 - rows), np.minimum(columns, plane.size[0] - 1 - columns))
     faces = np.bincount(owners, minlength=count) / plane.face
-    from_outside = np.bincount(owners[inset <= RIM + 1], minlength=count) > 0
+    from_outside = np.bincount(owners[inset <= unseen], minlength=count) > 0
     is_arm = (from_outside & (faces > ARM_AREA)) | (faces > LOOSE_AREA[1])
     arms, loose = np.zeros_like(changed), np.zeros_like(changed)
     arms.put(pixels[is_arm[owners]], 255)

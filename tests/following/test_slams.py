@@ -33,7 +33,7 @@ def test_a_miss_scores_nothing_and_leaves_the_stack_ready(table):
     table.show(STACK, slammer(300, 500), after=THROW)
     assert table.phases[-2:] == ["verdict", "ready"]
     assert [call.state for call in table.verdict.pool_calls] == [State.ARTWORK_UP] * 3
-    table.show(STACK, after=THROW)  # the Slammer flew out of the picture
+    table.show(STACK, after=replace(THROW, seconds=2.0))  # the Slammer flew out of the picture
     table.show(*SPREAD, after=THROW)
     assert table.results == [0, 0, 250]
 
@@ -76,6 +76,13 @@ def test_a_hand_that_aims_and_withdraws_is_only_remarked_on(table):
     table.show(STACK, after=SUDDEN)
     assert table.results == []
     assert "unseen round" in table.remarks[0]
+
+
+def test_a_slammer_that_is_snatched_up_is_no_certain_miss(table):
+    table.show(STACK, slammer(250, 600))
+    table.show(STACK, after=replace(THROW, seconds=0.7))  # a hand as bright as the floor passes for a flying thing
+    assert table.results == [None]
+    assert "picked up" in table.verdict.doubts[0].advice
 
 
 def test_an_unseen_miss_shows_when_the_other_player_aims(table):

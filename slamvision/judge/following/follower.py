@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from slamvision.judge.following.aims import Aims
 from slamvision.judge.following.phase import Phase
-from slamvision.judge.following.slams import MAYBE_MISS, TOUCHED, Change, Slam, motion_up_to
+from slamvision.judge.following.slams import MAYBE_MISS, PICK_UP_SECONDS, TOUCHED, Change, Slam, motion_up_to
 from slamvision.judge.following.stack import lone_stack_in, stack_in
 from slamvision.judge.following.staying import also_in, stayed
 from slamvision.judge.following.steps import Remark, Ruling, Status, Step
@@ -16,7 +16,6 @@ from slamvision.judge.verdict import Question, Verdict
 from slamvision.sighting import Sighting
 
 MOST_COVERED = 12  # stills with a hand in them that are remembered; each holds a picture
-PICK_UP_SECONDS = 1.5  # a Slammer that lay on the mat is not picked up, thrown and at rest any sooner
 PEOPLE_DECIDE = (Question.BORDER, Question.LEAN, Question.SLAM)  # no uncovering settles these
 
 BUILD_STACK = "stack the discs in the field, artwork up"

@@ -17,10 +17,12 @@ AIMING = 7.0  # radii; a Slammer that is held high seems far to the side
 SUDDEN_SECONDS = 2.2  # from the last pause to the result; spreading discs by hand takes longer
 HANDLED_SECONDS = 1.5  # the arm that threw is gone sooner, so this one came back
 LONGEST_FLIGHT_SECONDS = 6.0  # even a disc that rolls has fallen by then
+PICK_UP_SECONDS = 1.5  # a Slammer that lay on the mat is not picked up, thrown and at rest any sooner
 RESTACK_SECONDS = 2.5  # nobody gathers the pool, stacks it and slams in less
 UNWATCHED_SECONDS = 2.0  # with no frame for longer, a stack may have been hit and its discs touched
 
 MAYBE_MISS = "cannot tell a miss from the Slammer being laid down: say whether this was a slam"
+MAYBE_TAKEN = "cannot tell a miss from the Slammer being picked up: say whether this was a slam"
 MAYBE_SLAM = "the discs moved, but no throw was seen: say whether this was a slam"
 NO_STACK = "no stack was seen before this: say whether it was a slam"
 TOUCHED = "no clear picture came before the discs were touched: say what flipped"
@@ -86,6 +88,13 @@ class Change:
     def _slammer_lay_idle(self) -> bool:
         idle = any(is_slammer(kept) and kept not in self._after.spares for kept in self._kept)
         return idle and not self._slammer_used
+
+    @property
+    def _slammer_was_snatched(self) -> bool:
+        """It lay in view, and was gone too soon for an ordinary throw."""
+        lay = self._before.hand is None and any(map(is_slammer, self._before.sightings))
+        gone = not any(map(is_slammer, self._after.sightings))
+        return lay and gone and not self._covered and self.motion.seconds < PICK_UP_SECONDS
 
     @property
     def _slammer_is_beside_stack(self) -> bool:
@@ -163,6 +172,8 @@ class Change:
     # Each of the next three gives the caveats of the slam, or None if there was none.
 
     def _beside_stack(self) -> tuple[str, ...] | None:
+        if self.motion.thrown and self._slammer_was_snatched:
+            return (MAYBE_TAKEN,)
         if self.motion.thrown:
             return (MAYBE_MISS,) if self._slammer_lay_idle else ()
         if self.motion.flights and (self.landed_slammer or (self._aimed and self._sudden)):
