@@ -8,7 +8,7 @@ import numpy as np
 from slamvision.arrays import Array, Picture
 from slamvision.judge.calls import judge
 from slamvision.judge.verdict import Doubt, Question, Verdict
-from slamvision.referee.umpire import Umpire
+from slamvision.referee.umpire import SET_SIZE, Umpire
 from slamvision.rules import Mode, Pool
 from slamvision.sighting import Sighting, View
 from slamvision.vision.border import find_border
@@ -67,4 +67,7 @@ def judge_photo(umpire: Umpire, picture: Picture, source: object, pool: Pool | N
     if pool is None and limb_on_field(view, field):  # a known pool shows by itself whether a disc is hidden
         doubt = Doubt(Question.HIDDEN, "a hand or a foot may hide discs: clear the field")
         verdict = replace(verdict, doubts=(*verdict.doubts, doubt))
+    if umpire.doubts_field(view.size):
+        doubt = Doubt(Question.BORDER, f"the field may be meant for pictures of another size: {SET_SIZE}")
+        verdict = replace(verdict, doubts=(*verdict.doubts, doubt), most_power=None)
     return Judged(verdict, field, not given and field is not None)

@@ -23,6 +23,8 @@ from slamvision.vision.reading import Reader
 
 DECIDED = 6.0  # nats by which a face must lead every other reading before its print goes unread
 WORTH_READING = 0.02  # the model's chance that it is a printed disc
+FIELD_REACH = (0.68, 1.2)  # of a picture's sides; beyond these both ways, a field was drawn on, say, 720p for 1080p
+SET_SIZE = "set field_size in the match file"
 
 
 def _silently(warning: str) -> None:
@@ -45,6 +47,7 @@ class Umpire:
         self.catalog = catalog or (match.catalog if match else None)
         self._designs = self.catalog.designs if self.catalog else ()
         self._reader = Reader()
+        self._sizes_met: set[tuple[int, int]] = set()
         self._faces: dict[Path, Face | None] = {}
         self._galleries: dict[Pool | None, tuple[Gallery, tuple[Known, ...]]] = {}
 
@@ -60,6 +63,9 @@ class Umpire:
         if drawn_at is None or drawn_at == size:
             if drawn_at is None and (field.mean(axis=0) > size).any():
                 raise InputError(source, f"the field lies outside this {size[0]}×{size[1]} picture; set field_size")
+            self._sizes_met.add(size)
+            if self.doubts_field(size):
+                self.warn(f"{source}: the field may not be meant for {size[0]}×{size[1]} pictures; {SET_SIZE}")
             return field
         scale = np.divide(size, drawn_at)
         if abs(scale[0] / scale[1] - 1) > 0.02:
@@ -68,6 +74,13 @@ class Umpire:
         self.warn(f"{source}: the field was drawn at {drawn_at[0]}×{drawn_at[1]}, and is scaled to {size[0]}×{size[1]}")
         scaled: Array = field * scale
         return scaled
+
+    def doubts_field(self, size: tuple[int, int]) -> bool:
+        """Whether a field that states no size of picture may belong to another one."""
+        if not self.match or self.match.field is None or self.match.field_size is not None:
+            return False
+        reach = np.max(self.match.field, axis=0) / size
+        return len(self._sizes_met) > 1 or bool(reach.max() < FIELD_REACH[0] or reach.min() > FIELD_REACH[1])
 
     def setting(self, size: tuple[int, int], field: Array | None, pool: Pool | None, mode: Mode) -> Setting:
         gallery, designs = self._gallery(pool)

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from capture.tables import FIELD, SIZE, bump, film, table
 
+from slamvision import Detector
 from slamvision.capture.frame import PictureFrame
 from slamvision.errors import InputError
 from slamvision.judge.scoresheet import Scoresheet
@@ -36,6 +37,15 @@ def field_after(umpire, frames):
         list(sitting.feed(frame))
     assert not sheet.so_far().rounds
     return sitting.field
+
+
+@pytest.mark.parametrize(("zooms", "doubted"), [((1, 1), 0), ((1.5,), 1), ((0.66,), 1), ((1, 1.1), 1)])
+def test_with_no_field_size_a_picture_that_may_be_of_another_size_needs_review(tmp_path, warnings, zooms, doubted):
+    (tmp_path / "match.toml").write_text('players = ["A", "B"]\nfield = [[30, 20], [290, 20], [290, 160], [30, 160]]')
+    detector = Detector(match=tmp_path / "match.toml", on_warning=warnings.append)
+    floors = (np.full((round(180 * zoom), round(320 * zoom), 3), 120, np.uint8) for zoom in zooms)
+    advice = [doubt.advice for floor in floors for doubt in detector.detect(floor).verdict.doubts]
+    assert [sum("set field_size" in text for text in texts) for texts in (advice, warnings)] == [doubted] * 2
 
 
 def test_at_another_resolution_it_is_scaled_with_a_warning(umpire, warnings):
