@@ -26,11 +26,11 @@ class Server:
             stdout=subprocess.PIPE,
             encoding="utf-8",
             cwd=Path(slamvision.__file__).parent.parent,
-            env={**os.environ, "SLAMVISION_THREADS": "1"},
+            env={**os.environ, "SLAMVISION_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"},
         )
         found = re.search(r"http://127\.0\.0\.1:(\d+)\S*", self._process.stdout.readline())
         assert found, "the server did not start"
-        self.url, self.port = found[0], int(found[1])
+        self.url, self.port, self.pid = found[0], int(found[1]), self._process.pid
 
     def kill(self) -> None:
         self._process.kill()

@@ -1,12 +1,12 @@
 """Recordings through the API. Where the pictures do not matter, a stand-in finds the slams."""
 
-import time
 from threading import Event
 
 import cv2
 import numpy as np
 import pytest
-from web.moves import STAKES, slam
+from web.moves import slam
+from web.uploads import TYPED, announce, score, send
 
 from slamvision.bundled_files import SAMPLES
 from slamvision.capture.video_file import VideoFile
@@ -15,28 +15,6 @@ from slamvision.web.camera.pictures import as_jpeg
 from slamvision.web.club import recording_slams, recordings
 from slamvision.web.club.recording_slams import SlamFinder
 from slamvision.web.limits import MAX_RECORDING_BYTES, MAX_RECORDING_FILES, MAX_RECORDINGS
-
-TYPED = [[{"power": disc["power"]} for disc in stake] for stake in STAKES]
-
-
-def announce(client, sizes, **terms):
-    files = [{"name": name, "size": size} for name, size in sizes.items()]
-    return client.post("/api/recordings", json={"players": ["Ola", "Jan"], "stakes": TYPED, "files": files, **terms})
-
-
-def send(client, files, **terms):
-    announced = announce(client, {name: len(data) for name, data in files.items()}, **terms).raise_for_status()
-    path = f"/api/recordings/{announced.json()['id']}"
-    for number, data in enumerate(files.values(), 1):
-        client.put(f"{path}/files/{number}", content=data).raise_for_status()
-    return path
-
-
-def score(client, files, **terms):
-    path = send(client, files, **terms)
-    while (view := client.get(path).json())["status"] in ("waiting", "scoring"):
-        time.sleep(0.05)
-    return view
 
 
 @pytest.fixture
