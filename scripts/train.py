@@ -8,25 +8,34 @@ import torch
 
 from slamvision.bundled_files import MODELS
 from slamvision.synth.assets import Assets
+from slamvision.synth.near_crowds import NearCrowds
+from slamvision.training.encoder import Encoder
 from slamvision.training.export import export
 from slamvision.training.fitting import RECIPES, fit
-from slamvision.training.scenes import training_scenes
+from slamvision.training.look_fitting import fit_look
+from slamvision.training.scenes import scene_shards, training_scenes
 
-SHARDS = 10
+SHARDS, NEAR_SHARDS = 10, 8
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", choices=RECIPES)
+    parser.add_argument("model", choices=[*RECIPES, "look"])
     parser.add_argument("--assets", type=Path, required=True, help="a folder filled by gather_assets.py")
     parser.add_argument("--work", type=Path, default=Path("build/training"), help="for scenes and checkpoints")
     parser.add_argument("--out", type=Path, default=MODELS)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
-    crowds = training_scenes(Assets.load(options.assets), options.work, options.seed, SHARDS)
+    assets = Assets.load(options.assets)
     torch.set_num_threads(options.threads)
     cv2.setNumThreads(1)
+    if options.model == "look":
+        shards = scene_shards(NearCrowds, assets, options.work, options.seed, NEAR_SHARDS)
+        export(Encoder(), options.out / "encoder.onnx")
+        export(fit_look(shards, options.seed), options.out / "look.onnx")
+        return
+    crowds = training_scenes(assets, options.work, options.seed, SHARDS)
     network = fit(RECIPES[options.model], crowds, options.work / f"{options.model}-{options.seed}.pt", options.seed)
     export(network, options.out / f"{options.model}.onnx")
 

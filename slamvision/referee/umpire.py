@@ -97,9 +97,10 @@ class Umpire:
         return replace(sighting, likenesses=gallery.likenesses(Face.seen(picture, sighting)))
 
     def read(self, picture: Picture, sighting: Sighting, pool: Pool | None) -> Sighting:
-        """Adds what is printed on it, unless matching has decided, or it is plainly no printed disc."""
+        """Takes a closer look and adds what is printed on it, unless matching has decided, or it is plainly no printed disc."""
         if sighting.reading or _is_decided(sighting) or sighting.printed < WORTH_READING:
             return sighting
+        sighting = self.eye.reconsider(picture, sighting)
         gallery, designs = self._gallery(pool)
         names = [disc.name for disc in pool or () if disc.name] or [known.name for known in designs if known.name]
         powers = {disc.power for disc in pool or ()}

@@ -15,13 +15,12 @@ from slamvision.synth.camera import Camera
 from slamvision.synth.canvas import Canvas
 from slamvision.synth.dice import Dice
 from slamvision.synth.faces import Series
-from slamvision.synth.floors import make_floor
+from slamvision.synth.floors import Floor, make_floor
 from slamvision.synth.optics import Optics, jpeg
 from slamvision.synth.render import Lamp, Stage, backdrop
 from slamvision.synth.things import DISC_RADIUS, Body, Puck, hand, leg, stick
 
 SIZE = 576
-FACE_PIXELS = 128
 STACKED_GAP = 0.3  # nearer than this, the lower disc is too well hidden to be found on its own
 
 
@@ -51,6 +50,12 @@ class Crowd:
 class Crowds:
     """Painting a face costs more than placing it, so each is kept and reused in other colours."""
 
+    face_pixels = 128
+    radii = (22.0, 56.0)  # pixels
+    far_share = 0.08  # of scenes in which the whole mat is in view, and no larger than a close-up's disc
+    harshness = (0.4, 0.7, 1.0)
+    new_series = 2  # for each scene
+
     def __init__(self, assets: Assets, seed: int) -> None:
         self.assets, self.dice = assets, Dice(seed)
         self.series: list[list[tuple[Picture, Picture]]] = []
@@ -58,14 +63,20 @@ class Crowds:
         self.coins: list[Picture] = []
         self.trinkets: list[Picture] = []
 
+    def _series(self) -> Series:
+        return Series(self.assets, self.dice.getrandbits(48), self.face_pixels)
+
+    def _floor(self, reach: float, half_field: float | None) -> Floor:
+        return make_floor(self.assets, self.dice, 720, reach * 1.45, half_field)
+
     def _restock(self) -> None:
         assets, dice = self.assets, self.dice
-        for _ in range(2):
-            series = Series(assets, dice.getrandbits(48), FACE_PIXELS)
+        for _ in range(self.new_series):
+            series = self._series()
             self.series.append([(design.front, design.reverse) for design in (series.design(), series.design())])
-        self.slammers.append(tokens.slammer_face(assets, dice, FACE_PIXELS))
-        self.coins.append(tokens.coin_face(assets, dice, FACE_PIXELS))
-        self.trinkets.append(tokens.trinket_face(assets, dice, FACE_PIXELS))
+        self.slammers.append(tokens.slammer_face(assets, dice, self.face_pixels))
+        self.coins.append(tokens.coin_face(assets, dice, self.face_pixels))
+        self.trinkets.append(tokens.trinket_face(assets, dice, self.face_pixels))
         for stock in (self.series, self.slammers, self.coins, self.trinkets):
             del stock[:-300]
 
@@ -148,8 +159,8 @@ class Crowds:
     def make(self) -> Crowd:
         self._restock()
         dice = self.dice
-        far = dice.chance(0.08)  # the whole mat is in view, and no larger than a close-up's disc
-        radius = dice.uniform(9, 15) if far else dice.scale(22, 56)
+        far = dice.chance(self.far_share)
+        radius = dice.uniform(9, 15) if far else dice.scale(*self.radii)
         zoom = radius / DISC_RADIUS
         reach = SIZE / 2 / zoom
         tilt = math.radians(dice.choice([dice.uniform(0, 15), dice.uniform(0, 42)]))
@@ -157,7 +168,7 @@ class Crowds:
         half_field = (
             reach * dice.uniform(0.25, 0.5) if far else reach * dice.uniform(0.6, 1.4) if dice.chance(0.6) else None
         )
-        floor = make_floor(self.assets, dice, 720, reach * 1.45, half_field)
+        floor = self._floor(reach, half_field)
         stage = Stage(backdrop(floor, camera), camera, Lamp.random(dice))
         for _ in range(dice.choice([0, 0, 0, 0, 0, 1, 3])):
             self._add_card(stage, reach)
@@ -173,7 +184,7 @@ class Crowds:
         printed = [
             Puck(floor.pixels, Look.OTHER, x, y, radius=r, thickness=0).outline(camera) for x, y, r in floor.circles
         ]
-        picture = Optics.random(dice, SIZE, SIZE, 0.6 if far else dice.choice([0.4, 0.7, 1])).expose(
+        picture = Optics.random(dice, SIZE, SIZE, 0.6 if far else dice.choice(self.harshness)).expose(
             stage.picture, dice
         )
         owners = cv2.imencode(".png", stage.owners)[1].tobytes()

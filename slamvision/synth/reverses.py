@@ -176,6 +176,27 @@ def portrait(face: Reverse) -> None:
         face.picture(-0.5, -0.03, 0.5)
 
 
+def collage(face: Reverse) -> None:
+    """Shapes and print anywhere, so that no arrangement becomes the mark of a reverse."""
+    style = face.style
+    if style.chance(0.25):
+        face.canvas.stamp(face.art, 0, 0, style.uniform(1, 1.9), style.choice([0.15, 0.3, 0.5]))
+    for _ in range(style.choice([0, 1, 1, 2])):
+        x, y, radius = style.gauss(0, 0.3), style.gauss(0, 0.3), style.uniform(0.35, 0.85)
+        face.canvas.star(x, y, radius, style.randint(2, 12), style.choice([1, 1, 0.7]), style.colour())
+    places = style.choice([(-0.5, 0.0, 0.5), (-0.7, 0.0, 0.7), (-0.7, 0.0, 0.5), (-0.4, 0.15, 0.7)])
+    for part, y in zip(style.sample(["name", "power", "picture"], 3), places, strict=True):
+        text, height = face.name if part == "name" else face.power_line(), style.uniform(0.12, 0.24)
+        if part == "picture":
+            face.picture(style.gauss(0, 0.15), 0.8 * y, style.uniform(0.35, 0.7))
+        elif abs(y) > 0.6:
+            face.arc(text, height, 0 if y < 0 else math.pi)
+        elif part == "power" and style.chance(0.4):
+            face.badge(style.gauss(0, 0.12), y, style.uniform(0.28, 0.42))
+        else:
+            face.write(text, 0, y, chord(y) * style.uniform(0.7, 1), height)
+
+
 def sash(face: Reverse) -> None:
     turn, colour = face.style.uniform(-0.5, 0.5), face.style.colour()
     along = np.array([math.cos(turn), -math.sin(turn)])

@@ -10,8 +10,30 @@ import torch
 from onnx import helper, numpy_helper
 from torch import nn
 
-from slamvision.training.networks import Finder
-from slamvision.vision.layouts import FACE_SIZE
+from slamvision.training.encoder import GRID, WIDTH, Encoder
+from slamvision.training.look_fitting import LookNet
+from slamvision.training.networks import FaceNet, Finder
+from slamvision.vision.layouts import FACE_SIZE, LOOK_SIZE
+
+_PORTS: dict[type[nn.Module], tuple[str, tuple[int, ...], list[str]]] = {  # the input, its shape, and the outputs
+    Finder: ("pictures", (3, FACE_SIZE, FACE_SIZE), ["votes"]),
+    FaceNet: ("pictures", (3, FACE_SIZE, FACE_SIZE), ["numbers", "mask"]),
+    Encoder: ("pictures", (3, LOOK_SIZE, LOOK_SIZE), ["features"]),
+    LookNet: ("features", (1 + GRID**2, WIDTH), ["classes"]),
+}
+
+
+def _store_matrices_as_bytes(model: onnx.ModelProto) -> None:
+    """Quarters the file. The arithmetic stays in floats, so every processor gives the same calls."""
+    for weights in list(model.graph.initializer):
+        values, name = numpy_helper.to_array(weights), weights.name
+        if values.ndim == 2:
+            steps = np.abs(values).max(axis=0) / 127 + np.float32(1e-12)
+            weights.CopyFrom(numpy_helper.from_array(np.round(values / steps).astype(np.int8), f"{name}.bytes"))
+            model.graph.initializer.append(numpy_helper.from_array(steps, f"{name}.steps"))
+            model.graph.node.insert(0, helper.make_node("Mul", [f"{name}.wide", f"{name}.steps"], [name]))
+            widen = helper.make_node("Cast", [f"{name}.bytes"], [f"{name}.wide"], to=onnx.TensorProto.FLOAT)
+            model.graph.node.insert(0, widen)
 
 
 def _store_weights_as_halves(model: onnx.ModelProto) -> None:
@@ -24,21 +46,23 @@ def _store_weights_as_halves(model: onnx.ModelProto) -> None:
 
 
 def export(network: nn.Module, path: Path) -> None:
-    is_finder = isinstance(network, Finder)
-    outputs = ["votes"] if is_finder else ["numbers", "mask"]
-    free = {0: "batch", 2: "height", 3: "width"} if is_finder else {0: "batch"}
+    name, shape, outputs = _PORTS[type(network)]
+    free = {0: "batch", 2: "height", 3: "width"} if isinstance(network, Finder) else {0: "batch"}
     buffer = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):  # the tracing exporter is deprecated, but writes no local paths
         torch.onnx.export(
             network.eval(),
-            (torch.zeros(1, 3, FACE_SIZE, FACE_SIZE),),
+            (torch.zeros(1, *shape),),
             buffer,  # type: ignore[arg-type]
-            input_names=["pictures"],
+            input_names=[name],
             output_names=outputs,
-            dynamic_axes={"pictures": free},
+            dynamic_axes={name: free},
             opset_version=17,
             dynamo=False,
         )
     model = onnx.load_from_string(buffer.getvalue())
-    _store_weights_as_halves(model)
+    if isinstance(network, Encoder):
+        _store_matrices_as_bytes(model)
+    else:
+        _store_weights_as_halves(model)
     path.write_bytes(model.SerializeToString())

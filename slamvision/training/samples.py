@@ -21,7 +21,7 @@ STEEP = 0.55  # likewise; no flat disc looks narrower
 Sample = tuple[Array, ...]
 
 
-def _recoloured(picture: Picture, dice: Dice) -> Picture:
+def recoloured(picture: Picture, dice: Dice) -> Picture:
     grey = dice.choice([0, 0, 0, dice.uniform(-0.3, 0.6), dice.uniform(0, 1)])
     mix = (np.eye(3) * (1 - grey) + grey / 3) * dice.scale(0.75, 1.4) * [[dice.uniform(0.9, 1.1)] for _ in range(3)]
     return cv2.transform(picture, mix)
@@ -48,7 +48,7 @@ def _finder_sample(crowd: Crowd, dice: Dice) -> Sample:
         zoom = dice.uniform(0.25, 0.7)
     side = round(SIZE * zoom)
     zoom = side / SIZE
-    small = cv2.resize(_recoloured(picture, dice), (side, side), interpolation=cv2.INTER_AREA)
+    small = cv2.resize(recoloured(picture, dice), (side, side), interpolation=cv2.INTER_AREA)
     cos, sin = dice.choice([(1, 0), (0, 1), (-1, 0), (0, -1)])
     linear = np.array([[cos, -sin], [sin, cos]], float) * (dice.choice([-1, 1]), 1)
     slack = abs(side - PATCH) // 2
@@ -93,7 +93,7 @@ def finder_samples(crowds: Sequence[Crowd], dice: Dice) -> Iterator[Sample]:
         yield _finder_sample(dice.choice(crowds), dice)
 
 
-def _misplaced(outline: Ellipse, dice: Dice, visible: float) -> Ellipse:
+def misplaced(outline: Ellipse, dice: Dice, visible: float) -> Ellipse:
     """The outline as the finder might give it."""
     error = dice.choice([0.02, 0.04, 0.07]) * (1.6 - 0.6 * visible)
     size, plus, cross = (value + dice.gauss(0, error) for value in outline.log_shape)
@@ -125,7 +125,7 @@ def _blobs(picture: Picture, radius: float, where: Array, dice: Dice, count: int
     ]
 
 
-def _non_things(crowd: Crowd, picture: Picture, owners: Array, dice: Dice) -> list[Ellipse]:
+def non_things(crowd: Crowd, picture: Picture, owners: Array, dice: Dice) -> list[Ellipse]:
     decoys = [d for d in crowd.decoys if 0 < d.x < SIZE and 0 < d.y < SIZE and 12 < d.radius < 190]
     bare = cv2.blur((owners % LIMB > 0).astype(np.float32), (21, 21)) < 0.01
     outlines = dice.sample(decoys, min(2, len(decoys)))
@@ -147,7 +147,7 @@ def _non_things(crowd: Crowd, picture: Picture, owners: Array, dice: Dice) -> li
 
 def _face_samples(crowd: Crowd, dice: Dice) -> Iterator[Sample]:
     picture, owners = crowd.decode()
-    picture = _recoloured(picture, dice)
+    picture = recoloured(picture, dice)
     things = [
         (owner, label)
         for owner, label in enumerate(crowd.labels, 1)
@@ -155,15 +155,15 @@ def _face_samples(crowd: Crowd, dice: Dice) -> Iterator[Sample]:
     ]
     for owner, label in dice.sample(things, min(12, len(things))):
         true = _thickened(label.outline)
-        rough, turn = _misplaced(true, dice, label.visible), dice.turn()
+        rough, turn = misplaced(true, dice, label.visible), dice.turn()
         to_crop = cv2.invertAffineTransform(crop_to_picture(rough, FACE_SIZE, FACE_MARGIN, turn))
         mask = cv2.warpAffine((owners == owner).view(np.uint8) * 255, to_crop, (FACE_SIZE, FACE_SIZE))
         mask = cv2.resize(mask, (FACE_SIZE // 2,) * 2, interpolation=cv2.INTER_AREA) / np.float32(255)
         seen = true.transformed((to_crop - [[0, 0, (FACE_SIZE - 1) / 2]] * 2) * (2 * FACE_MARGIN / FACE_SIZE))
         numbers = np.array([LOOKS.index(label.look), label.covers, seen.x, seen.y, *seen.log_shape], np.float32)
         yield _refocused(rectify(picture, rough, FACE_SIZE, FACE_MARGIN, turn), dice, 0.35), numbers, mask
-    for outline in _non_things(crowd, picture, owners, dice):
-        crop = rectify(picture, _misplaced(outline, dice, 1), FACE_SIZE, FACE_MARGIN, dice.turn())
+    for outline in non_things(crowd, picture, owners, dice):
+        crop = rectify(picture, misplaced(outline, dice, 1), FACE_SIZE, FACE_MARGIN, dice.turn())
         yield (
             _refocused(crop, dice, 0.15),
             np.array([len(LOOKS), 0, 0, 0, 0, 0, 0], np.float32),

@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from functools import cached_property
 from pathlib import Path
 
 from slamvision.arrays import Array, Picture
@@ -11,6 +12,7 @@ from slamvision.sighting import Sighting, View
 from slamvision.vision import layouts
 from slamvision.vision.finder import Find, Finder
 from slamvision.vision.inspector import CONCEIVABLE, ODD_SIZE, SMALLEST_RADIUS, Inspector
+from slamvision.vision.look_model import LookModel
 from slamvision.vision.weeding import distinct_finds, distinct_things
 
 FIRST_SIDE = 480  # pixels; a table's discs are about the finder's typical size then
@@ -30,6 +32,15 @@ class Eye:
     def __init__(self, models: Path | None = None) -> None:
         self._finder = Finder(model_file("finder.onnx", models))
         self._inspector = Inspector(model_file("face.onnx", models))
+        self._models = models
+
+    @cached_property
+    def _look_model(self) -> LookModel:
+        return LookModel(model_file("encoder.onnx", self._models), model_file("look.onnx", self._models))
+
+    def reconsider(self, picture: Picture, sighting: Sighting) -> Sighting:
+        """Asks the look model too. It is slow, so this is for faces that matching has not decided."""
+        return self._look_model.reconsider(picture, sighting)
 
     def look(self, picture: Picture, disc_radius: float | None = None) -> View:
         """A radius in pixels, known from an earlier picture, saves the search over scales."""

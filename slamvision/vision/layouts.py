@@ -19,3 +19,7 @@ CLASSES = slice(0, 5)  # logits of LOOKS, then of "no round thing"
 COVERS = 5  # logit
 CORRECTION = slice(6, 11)  # the true outline in the crop, in radii: x, y and log shape
 FACE_NUMBERS = 11
+
+# The look model's crop. It gives the logits of CLASSES.
+LOOK_SIZE = 126  # pixels; nine patches of its encoder
+LOOK_MARGIN = 1.15  # radii; room for the shadow that tells a disc from print
