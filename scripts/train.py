@@ -10,7 +10,7 @@ from slamvision.bundled_files import MODELS
 from slamvision.synth.assets import Assets
 from slamvision.synth.near_crowds import NearCrowds
 from slamvision.training.encoder import Encoder
-from slamvision.training.export import export
+from slamvision.training.export import exported
 from slamvision.training.fitting import RECIPES, fit
 from slamvision.training.look_fitting import fit_look
 from slamvision.training.scenes import scene_shards, training_scenes
@@ -32,12 +32,12 @@ def main() -> None:
     cv2.setNumThreads(1)
     if options.model == "look":
         shards = scene_shards(NearCrowds, assets, options.work, options.seed, NEAR_SHARDS)
-        export(Encoder(), options.out / "encoder.onnx")
-        export(fit_look(shards, options.seed), options.out / "look.onnx")
+        (options.out / "encoder.onnx").write_bytes(exported(Encoder()))
+        (options.out / "look.onnx").write_bytes(exported(fit_look(shards, options.seed)))
         return
     crowds = training_scenes(assets, options.work, options.seed, SHARDS)
     network = fit(RECIPES[options.model], crowds, options.work / f"{options.model}-{options.seed}.pt", options.seed)
-    export(network, options.out / f"{options.model}.onnx")
+    (options.out / f"{options.model}.onnx").write_bytes(exported(network))
 
 
 if __name__ == "__main__":

@@ -63,6 +63,7 @@ def train(
     """
     try:
         from slamvision.training.fitting import RECIPES
+        from slamvision.training.look_tuning import tune_look
         from slamvision.training.tuning import tune
     except ImportError as error:
         raise SlamvisionError(NO_EXTRA.format(name=error.name)) from error
@@ -84,6 +85,8 @@ def train(
         if own := whole if name == WHOLE_PICTURES_ONLY else whole + partial_scenes:
             model, on_step = model_file(f"{name}.onnx", start), partial(_report, on_progress, name, steps)
             files[model.name] = tune(model, recipe, own, generated, steps, seed, on_step)
+    on_face = partial(on_progress, "faces shown to the look model")
+    files["look.onnx"] = tune_look(start, whole + partial_scenes, generated, steps, seed, on_face)
     note_tuning(target, spent | {record.recording for record in lessons}, steps, seed)
     for name, data in files.items():
         write_atomically(target / name, data)

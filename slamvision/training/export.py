@@ -2,7 +2,6 @@
 
 import io
 import warnings
-from pathlib import Path
 
 import numpy as np
 import onnx
@@ -45,7 +44,7 @@ def _store_weights_as_halves(model: onnx.ModelProto) -> None:
             model.graph.node.insert(0, helper.make_node("Cast", [f"{name}.half"], [name], to=onnx.TensorProto.FLOAT))
 
 
-def export(network: nn.Module, path: Path) -> None:
+def exported(network: nn.Module) -> bytes:
     name, shape, outputs = _PORTS[type(network)]
     free = {0: "batch", 2: "height", 3: "width"} if isinstance(network, Finder) else {0: "batch"}
     buffer = io.BytesIO()
@@ -58,6 +57,7 @@ def export(network: nn.Module, path: Path) -> None:
             output_names=outputs,
             dynamic_axes={name: free},
             opset_version=17,
+            do_constant_folding=not isinstance(network, LookNet),  # tuning finds its weights by their names
             dynamo=False,
         )
     model = onnx.load_from_string(buffer.getvalue())
@@ -65,4 +65,5 @@ def export(network: nn.Module, path: Path) -> None:
         _store_matrices_as_bytes(model)
     else:
         _store_weights_as_halves(model)
-    path.write_bytes(model.SerializeToString())
+    data: bytes = model.SerializeToString()
+    return data

@@ -43,11 +43,11 @@ def encoded(scenes: Path) -> tuple[Tensor, Tensor]:
     """The features and the class of each sample of a shard of scenes."""
     path = scenes.with_suffix(".features")
     if not path.exists():
-        encoder, dice = Encoder().bfloat16(), Dice(scenes.stem)
+        encoder, dice = Encoder(), Dice(scenes.stem)
         crops, looks = zip(*(s for c in pickle.loads(scenes.read_bytes()) for s in look_samples(c, dice)), strict=True)
         with torch.no_grad():
             batches = torch.from_numpy(np.stack(crops)).permute(0, 3, 1, 2).split(16)
-            features = torch.cat([encoder(batch.bfloat16()) for batch in batches])
+            features = torch.cat([encoder(batch.float()).half() for batch in batches])
         torch.save((features, torch.tensor(looks)), path.with_suffix(".part"))
         path.with_suffix(".part").replace(path)
     features, classes = torch.load(path, mmap=True)
@@ -63,8 +63,7 @@ def fit_look(shards: Sequence[Path], seed: int, steps: int = STEPS) -> LookNet:
     mean_loss = 0.0
     for step in range(1, steps + 1):
         chosen = torch.randint(len(classes), (BATCH,))
-        with torch.autocast("cpu"):
-            loss = functional.cross_entropy(network(features[chosen]), classes[chosen], label_smoothing=0.01)
+        loss = functional.cross_entropy(network(features[chosen].float()), classes[chosen], label_smoothing=0.01)
         optimiser.zero_grad()
         loss.backward()  # type: ignore[no-untyped-call]
         optimiser.step()
