@@ -40,6 +40,7 @@ def write_table(table: Table, folder: Path) -> None:
         _save(photo.picture, folder / f"{side}.jpg")
     for level in ("typed", "enrolled"):
         lines = [f"field = {table.field.round(1).tolist()}", f"slammer = {json.dumps(slammer)}"]
+        lines += [f"field_size = [{table.camera.width}, {table.camera.height}]"]
         lines += ['catalog = "close-ups.csv"'] * (level == "enrolled")
         for player, stake in zip("AB", table.stakes, strict=True):
             discs = [design.name if level == "enrolled" else design.power for design in stake]

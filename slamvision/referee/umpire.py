@@ -97,7 +97,7 @@ class Umpire:
         return replace(sighting, likenesses=gallery.likenesses(Face.seen(picture, sighting)))
 
     def read(self, picture: Picture, sighting: Sighting, pool: Pool | None) -> Sighting:
-        """Takes a closer look and adds what is printed on it, unless matching has decided, or it is plainly no printed disc."""
+        """Looks closer and adds what is printed on it, unless matching has decided or it is plainly no disc."""
         if sighting.reading or _is_decided(sighting) or sighting.printed < WORTH_READING:
             return sighting
         sighting = self.eye.reconsider(picture, sighting)

@@ -37,10 +37,13 @@ class LookModel:
         features: Array = self._encoder.run(None, {"pictures": crop.transpose(2, 0, 1)[None].astype(np.float32)})[0]
         return features
 
+    def chances(self, crop: Picture) -> Array:
+        """Of each of LOOKS, and last of nothing being there."""
+        return _chances(self._session.run(None, {"features": self.features(crop)})[0][0])
+
     def reconsider(self, picture: Picture, sighting: Sighting) -> Sighting:
         """The sighting with both models' word on its look."""
-        features = self.features(look_crop(picture, sighting.outline, sighting.mask))
-        own = _chances(self._session.run(None, {"features": features})[0][0])
+        own = self.chances(look_crop(picture, sighting.outline, sighting.mask))
         first = np.array([*(sighting.looks[look] for look in LOOKS), 1 - sighting.real])
         both = OWN_SAY * np.log(own + LEAST_CHANCE) + FACE_MODELS_SAY * np.log(first + LEAST_CHANCE)
         return replace(sighting, looks=dict(zip(LOOKS, _chances(both).tolist(), strict=False)))

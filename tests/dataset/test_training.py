@@ -5,9 +5,12 @@ from dataset import made_up
 from slamvision import InputError, train
 from slamvision.bundled_files import MODELS, model_file
 from slamvision.sighting import Sighting, View
+from slamvision.synth.crowds import Crowds
 from slamvision.synth.dice import Dice
+from slamvision.synth.plain_assets import assets_or_plain
 from slamvision.synth.render import LIMB
 from slamvision.training.own_scenes import scenes_of
+from slamvision.vision.look_model import LookModel
 from slamvision.vision.runtime import open_model
 
 UNSEEN = View(made_up.SIZE, ())
@@ -44,12 +47,12 @@ def test_hands_and_stacks_that_the_models_know_stay_in_the_lesson():
     assert [index for index, label in enumerate(scene.labels) if label.covers] == [3, 6]
 
 
-def test_every_bundled_model_is_tuned_and_learns_its_lesson(recipes, tmp_path):
+def test_the_finder_and_the_face_model_learn_their_lesson(recipes, tmp_path):
     import torch
 
     from slamvision.training.tuning import tune
 
-    assert {f"{name}.onnx" for name in recipes} == {file.name for file in MODELS.glob("*.onnx")}
+    assert {*recipes, "look", "encoder"} == {file.stem for file in MODELS.glob("*.onnx")}
     scenes = list(scenes_of(made_up.record().confirmed(), made_up.picture(), UNSEEN, 2, Dice(1)))
     for name, recipe in recipes.items():
         old, new = model_file(f"{name}.onnx"), tmp_path / f"{name}.onnx"
@@ -64,6 +67,19 @@ def test_every_bundled_model_is_tuned_and_learns_its_lesson(recipes, tmp_path):
             losses.append(sum(parts.values()))
         assert losses[1] < 0.9 * losses[0]
         assert new.stat().st_size == pytest.approx(old.stat().st_size, rel=0.01)
+
+
+def test_the_look_model_learns_its_lesson(recipes, tmp_path):
+    from slamvision.training.look_samples import look_samples
+    from slamvision.training.look_tuning import tune_look
+
+    own = list(scenes_of(made_up.record().confirmed(), made_up.picture(), UNSEEN, 2, Dice(1)))
+    tuned = tmp_path / "look.onnx"
+    tuned.write_bytes(tune_look(None, own, [Crowds(assets_or_plain(), 1).make()], 12, 1, lambda *_: None))
+    faces = [face for scene in own for face in look_samples(scene, Dice(2))]
+    old, new = (LookModel(model_file("encoder.onnx"), path) for path in (model_file("look.onnx"), tuned))
+    before, after = (np.mean([model.chances(crop)[look] for crop, look in faces]) for model in (old, new))
+    assert after > before + 0.1
 
 
 def test_training_refuses_guesses_and_folders_that_it_would_spoil(recipes, tmp_path):
