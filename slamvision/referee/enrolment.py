@@ -108,7 +108,7 @@ class _Register:
 
 def _discs_in(photo: Path, eye: Eye) -> list[Shot]:
     picture = read_picture(photo)
-    shots = [Shot(picture, sighting) for sighting in eye.look(picture).sightings]
+    shots = [Shot(picture, eye.reconsider(picture, sighting)) for sighting in eye.look(picture).sightings]
     if not shots:
         raise InputError(photo, "no disc found in this picture")
     return shots

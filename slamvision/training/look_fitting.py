@@ -19,9 +19,13 @@ KEPT_PATCHES = 0.85  # share; the others are withheld in training, so that no si
 
 
 class LookNet(nn.Module):
+    centre: Tensor
+    spread: Tensor
+
     def __init__(self) -> None:
         super().__init__()
-        self.standard = nn.BatchNorm1d(WIDTH, affine=False)
+        self.register_buffer("centre", torch.zeros(WIDTH))
+        self.register_buffer("spread", torch.ones(WIDTH))
         self.narrow = nn.Linear(WIDTH, NARROW)
         self.places = nn.Parameter(torch.zeros(1 + GRID**2, NARROW))
         self.block = Block(NARROW, 3, 2 * NARROW)
@@ -30,8 +34,7 @@ class LookNet(nn.Module):
         )
 
     def forward(self, features: Tensor) -> Tensor:
-        x = self.standard(features.reshape(-1, WIDTH)).reshape(-1, 1 + GRID**2, WIDTH)
-        x = functional.gelu(self.narrow(x) + self.places)
+        x = functional.gelu(self.narrow((features - self.centre) / self.spread) + self.places)
         if self.training:
             x = x[:, [0, *(1 + torch.randperm(GRID**2)[: round(KEPT_PATCHES * GRID**2)]).tolist()]]
         x = self.block(x)
@@ -58,6 +61,7 @@ def fit_look(shards: Sequence[Path], seed: int, steps: int = STEPS) -> LookNet:
     features, classes = (torch.cat(column) for column in zip(*map(encoded, shards), strict=True))
     torch.manual_seed(seed)
     network = LookNet()
+    network.spread, network.centre = torch.std_mean(features[:2000].float(), (0, 1))
     optimiser = torch.optim.AdamW(network.parameters(), RATE, weight_decay=0.15, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, RATE, total_steps=steps, pct_start=0.1)
     mean_loss = 0.0

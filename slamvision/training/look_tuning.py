@@ -59,7 +59,7 @@ def _fit(network: LookNet, lessons: Tensor, classes: Tensor, anchors: Tensor, st
     with torch.no_grad():
         answers = torch.cat([network(batch.float()).softmax(1) for batch in anchors.split(BATCH)])
     torch.manual_seed(seed)
-    network.train().standard.eval()  # a few discs must not shift the statistics of all
+    network.train()
     optimiser = torch.optim.Adam(network.parameters(), RATE)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0, steps)
     for _ in range(steps):
@@ -77,8 +77,8 @@ def _loaded(path: Path) -> LookNet:
     network = LookNet().eval()
     try:
         stored = {each.name.removesuffix(".half"): each for each in onnx.load(path).graph.initializer}
-        wanted = [name for name, values in network.state_dict().items() if values.is_floating_point()]
-        network.load_state_dict({name: torch.tensor(numpy_helper.to_array(stored[name])) for name in wanted}, False)
+        weights = {name: torch.tensor(numpy_helper.to_array(stored[name])) for name in network.state_dict()}
+        network.load_state_dict(weights)
     except Exception as error:  # the two libraries' error types share no base
         raise InputError(path, "this model cannot be tuned: it is not laid out like the bundled one") from error
     return network

@@ -41,7 +41,8 @@ class StakeReader:
 
     def read(self, setup: Setup, picture: Picture, field: Array) -> dict[str, object]:
         """What the picture changes in the setup, at its present step."""
-        seen = (Shot(picture, s) for s in self._eye().look(picture).sightings)
+        eye = self._eye()
+        seen = (Shot(picture, eye.reconsider(picture, s)) for s in eye.look(picture).sightings)
         shots = [shot for shot in seen if depth_in(field, _centre(shot)) > 0]
         match setup.step:
             case Step.REVERSES:
