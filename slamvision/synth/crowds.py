@@ -53,7 +53,7 @@ class Crowds:
     face_pixels = 128
     radii = (22.0, 56.0)  # pixels
     far_share = 0.08  # of scenes in which the whole mat is in view, and no larger than a close-up's disc
-    harshness = (0.4, 0.7, 1.0)
+    harshness: tuple[float, ...] = (0.4, 0.7, 1.0)
     new_series = 2  # for each scene
 
     def __init__(self, assets: Assets, seed: int) -> None:

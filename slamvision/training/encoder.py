@@ -33,7 +33,7 @@ class Block(nn.Module):
 
 def _block_weights(weights: dict[str, Tensor], number: int) -> dict[str, Tensor]:
     """Under our names, with each layer's scale multiplied in."""
-    prefix, ours = f"encoder.layer.{number}.", {}
+    prefix, ours = f"encoder.layer.{number}.", dict[str, Tensor]()
     theirs = {name.removeprefix(prefix): value for name, value in weights.items() if name.startswith(prefix)}
     for part in ("weight", "bias"):
         first, second = (theirs[f"layer_scale{n}.lambda1"] for n in (1, 2))

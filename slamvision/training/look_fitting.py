@@ -14,7 +14,7 @@ from slamvision.training.encoder import GRID, WIDTH, Block, Encoder
 from slamvision.training.look_samples import NOTHING, look_samples
 
 NARROW = 96
-BATCH, STEPS, RATE = 48, 8000, 1.5e-3
+BATCH, STEPS, RATE = 48, 7000, 1.5e-3
 KEPT_PATCHES = 0.85  # share; the others are withheld in training, so that no single patch decides
 
 
@@ -30,7 +30,11 @@ class LookNet(nn.Module):
         self.places = nn.Parameter(torch.zeros(1 + GRID**2, NARROW))
         self.block = Block(NARROW, 3, 2 * NARROW)
         self.out = nn.Sequential(
-            nn.LayerNorm(3 * NARROW), nn.Dropout(0.15), nn.Linear(3 * NARROW, 128), nn.GELU(), nn.Linear(128, NOTHING + 1)
+            nn.LayerNorm(3 * NARROW),
+            nn.Dropout(0.15),
+            nn.Linear(3 * NARROW, 128),
+            nn.GELU(),
+            nn.Linear(128, NOTHING + 1),
         )
 
     def forward(self, features: Tensor) -> Tensor:
@@ -49,7 +53,7 @@ def encoded(scenes: Path) -> tuple[Tensor, Tensor]:
         encoder, dice = Encoder(), Dice(scenes.stem)
         crops, looks = zip(*(s for c in pickle.loads(scenes.read_bytes()) for s in look_samples(c, dice)), strict=True)
         with torch.no_grad():
-            batches = torch.from_numpy(np.stack(crops)).permute(0, 3, 1, 2).split(16)
+            batches = torch.split(torch.from_numpy(np.stack(crops)).permute(0, 3, 1, 2), 16)
             features = torch.cat([encoder(batch.float()).half() for batch in batches])
         torch.save((features, torch.tensor(looks)), path.with_suffix(".part"))
         path.with_suffix(".part").replace(path)

@@ -44,7 +44,7 @@ def tune_look(
     for done, (crop, _) in enumerate((*lessons, *anchors)):
         on_face(done, len(lessons) + len(anchors))
         encoded.append(model.features(crop).astype(np.float16))
-    new, old = torch.from_numpy(np.concatenate(encoded)).split([len(lessons), len(anchors)])
+    new, old = torch.split(torch.from_numpy(np.concatenate(encoded)), [len(lessons), len(anchors)])
     _fit(network, new, torch.tensor([look for _, look in lessons]), old, steps, seed)
     return exported(network)
 
@@ -57,7 +57,7 @@ def _faces(scenes: Sequence[Crowd], count: int, dice: Dice) -> list[tuple[Pictur
 
 def _fit(network: LookNet, lessons: Tensor, classes: Tensor, anchors: Tensor, steps: int, seed: int) -> None:
     with torch.no_grad():
-        answers = torch.cat([network(batch.float()).softmax(1) for batch in anchors.split(BATCH)])
+        answers = torch.cat([network(batch.float()).softmax(1) for batch in torch.split(anchors, BATCH)])
     torch.manual_seed(seed)
     network.train()
     optimiser = torch.optim.Adam(network.parameters(), RATE)

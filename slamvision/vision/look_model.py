@@ -50,5 +50,6 @@ class LookModel:
 
 
 def _chances(logits: Array) -> Array:
-    odds: Array = np.exp(logits - logits.max())
-    return odds / odds.sum()
+    odds = np.exp(logits - logits.max())
+    chances: Array = odds / odds.sum()
+    return chances

@@ -78,8 +78,8 @@ def test_the_look_model_learns_its_lesson(recipes, tmp_path):
     tuned.write_bytes(tune_look(None, own, [Crowds(assets_or_plain(), 1).make()], 12, 1, lambda *_: None))
     faces = [face for scene in own for face in look_samples(scene, Dice(2))]
     old, new = (LookModel(model_file("encoder.onnx"), path) for path in (model_file("look.onnx"), tuned))
-    before, after = (np.mean([model.chances(crop)[look] for crop, look in faces]) for model in (old, new))
-    assert after > before + 0.1
+    before, after = (-np.log([model.chances(crop)[look] for crop, look in faces]).mean() for model in (old, new))
+    assert after < 0.9 * before
 
 
 def test_training_refuses_guesses_and_folders_that_it_would_spoil(recipes, tmp_path):
