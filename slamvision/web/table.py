@@ -151,6 +151,8 @@ class Table:
         if match_id == self.setup.match_id:
             # People have dealt with this slam, so what the camera was about to say of it must not count as another.
             by_people = isinstance(move, Miss | Knock) or (isinstance(move, Slam) and move.evidence is None)
+            if by_people:
+                self.lens.skip_to_now()
             self._refresh(afresh=by_people)
 
     def _refresh(self, *, afresh: bool) -> None:

@@ -1,40 +1,18 @@
 """Single pictures from a live camera, through the real models."""
 
 from dataclasses import replace
-from queue import Queue
 
 import pytest
 from web.moves import Game
+from web.slides import Slides
 
-from slamvision.capture.frame import PictureFrame
-from slamvision.capture.source import Source
-from slamvision.errors import InputError
 from slamvision.sighting import Reading
 from slamvision.store.catalog import hash_qr
 from slamvision.synth.tables import Table
 from slamvision.vision.reading import Reader
-from slamvision.web.camera.feed import Feed
 from slamvision.web.camera.lens import Lens
 
 PAYLOAD = "https://redeem.example/one-of-a-kind"
-
-
-class Slides(Source):
-    name, live = "slides", True
-
-    def __init__(self):
-        self.coming, self.time = Queue(), 0.0
-
-    def frames(self):
-        while (picture := self.coming.get()) is not None:
-            if isinstance(picture, Exception):
-                raise picture
-            self.time += 0.1
-            yield PictureFrame(picture, self.time)
-            self.coming.task_done()
-
-    def close(self):
-        self.coming.put(None)
 
 
 @pytest.fixture(scope="module")
@@ -84,12 +62,3 @@ def test_read_now_scores_nothing_until_people_agree(client, scene, show):
     assert (round_["question"], round_["flipped_power"]) == ("slam", 0)
     assert "missing" in [call["question"] for call in round_["calls"]]
     assert client.get(f"{game.path}/events/{round_['event']}/picture").is_success
-
-
-def test_a_camera_s_failure_is_reported():
-    slides, failures = Slides(), Queue()
-    feed = Feed(slides, print, failures.put)
-    feed.start()
-    slides.coming.put(InputError("slides", "unplugged"))
-    assert failures.get() == "slides: unplugged"
-    feed.close()

@@ -11,7 +11,7 @@ from slamvision.capture.source import Source
 from slamvision.capture.stillness import LOOK_SECONDS
 from slamvision.errors import SlamvisionError
 
-MOST_WAITING = 40  # frames: over two seconds' worth, and 250 MB at 1080p
+MOST_WAITING = 40  # frames: over two seconds at full rate, and 250 MB at 1080p
 STOP_SECONDS = 10.0  # for a thread to finish the frame that it is at
 
 
@@ -19,7 +19,7 @@ class Feed:
     def __init__(self, source: Source, on_frame: Callable[[Frame], None], on_failure: Callable[[str], None]) -> None:
         self.source, self._on_frame, self._on_failure = source, on_frame, on_failure
         self.latest: Frame | None = None
-        self._waiting = deque[Frame](maxlen=MOST_WAITING)
+        self._waiting = deque[Frame]()
         self._news, self._open = Condition(), True
         jobs = (self._receive, self._hand_on) if source.live else (self._receive,)
         self._threads = [Thread(target=self._guarded, args=(job,), name="slamvision-feed", daemon=True) for job in jobs]
@@ -27,6 +27,10 @@ class Feed:
     def start(self) -> None:
         for thread in self._threads:
             thread.start()
+
+    def skip_to_now(self) -> None:
+        with self._news:
+            self._waiting.clear()
 
     def close(self) -> None:
         self._end()
@@ -57,10 +61,16 @@ class Feed:
                     self._on_frame(frame)
                     continue
                 with self._news:
-                    # While the referee is behind, only frames that the motion gate would look at are kept.
-                    if not self._waiting or frame.time - self._waiting[-1].time >= LOOK_SECONDS:
-                        self._waiting.append(frame)
-                        self._news.notify_all()
+                    self._keep(frame)
+                    self._news.notify_all()
+
+    def _keep(self, frame: Frame) -> None:
+        """While the referee is behind, frames are thinned evenly. Dropping the oldest could hide a whole slam."""
+        waiting = self._waiting
+        if not waiting or frame.time - waiting[-1].time >= LOOK_SECONDS:  # the motion gate would skip any other
+            waiting.append(frame)
+        if len(waiting) > MOST_WAITING:
+            del waiting[min(range(1, MOST_WAITING), key=lambda at: waiting[at + 1].time - waiting[at - 1].time)]
 
     def _hand_on(self) -> None:
         while True:

@@ -89,6 +89,11 @@ class Lens:
                 self.view = self.view.model_copy(update=changes)
                 self._news.tell()
 
+    def skip_to_now(self) -> None:
+        """Drops the frames that a slow computer has not judged yet."""
+        if feed := self._feed:
+            feed.skip_to_now()
+
     def close(self) -> None:
         if feed := self._feed:
             feed.close()
