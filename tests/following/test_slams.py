@@ -11,6 +11,7 @@ from slamvision.rules import Mode, State
 
 SPREAD = reverse("owl", 400, 200), front("fox", 700, 300), reverse("elk", 800, 500)
 LAID_OUT = reverse("owl", 400, 200), reverse("fox", 500, 200), reverse("elk", 600, 200)
+FLAT_STACK, SPARE = replace(STACK, covers=0.1), front("bee", 410, 200)
 OVER_STACK = (560, 300, 760, 720)
 SUDDEN = Motion(seconds=0.6)
 
@@ -190,6 +191,25 @@ def test_a_spare_disc_in_the_field_is_not_scored():
     assert table.phases[-1] == "ready"
     table.show(replace(STACK, covers=0.1), spare, slammer(300, 500), after=THROW)
     assert table.results == [250, 0]
+
+
+@pytest.mark.parametrize(
+    ("aims", "after", "result"),
+    [
+        pytest.param(True, LAID_OUT, 400, id="a hit that covers the spare"),
+        pytest.param(True, (SPARE, *SPREAD[1:], reverse("owl", 500, 500)), 250, id="a hit"),
+        pytest.param(False, LAID_OUT, None, id="the same with no pause to aim"),
+        pytest.param(True, (FLAT_STACK, SPARE, slammer(300, 500)), None, id="a miss"),
+    ],
+)
+def test_a_spare_beside_a_stack_that_looks_flat_loses_no_round(aims, after, result):
+    table = Table()
+    table.show(FLAT_STACK, SPARE)
+    if aims:
+        table.show(SPARE, slammer(600, 280), hand=OVER_STACK)
+    table.show(*after, after=replace(THROW, seconds=0.5))
+    table.end()
+    assert table.results == [result]
 
 
 def test_a_recording_that_begins_with_spread_discs_has_no_round_yet():

@@ -6,7 +6,7 @@ from slamvision.arrays import Array
 from slamvision.judge.following.slams import Slam
 from slamvision.judge.following.stack import Stack, lone_stack_in
 from slamvision.judge.following.staying import also_in
-from slamvision.judge.following.still import Still, is_slammer
+from slamvision.judge.following.still import Still, held_slammers
 from slamvision.judge.following.witness import Witness
 
 NEAR_STACK = 4.0  # radii; further off, the Slammer may be on its way to being laid down
@@ -42,7 +42,7 @@ class Aims:
 
 def _aimed_from(stack: Stack, still: Still) -> Array | None:
     place = stack.top.outline_in(still)
-    held = [s.outline for s in still.sightings if is_slammer(s) and still.by_hand(s.outline)]
+    held = held_slammers(still)
     if still.hand is None or not any(place.distance(slammer) < NEAR_STACK * place.radius for slammer in held):
         return None
     arm = np.argwhere(still.hand).mean(axis=0)[::-1] * still.size / still.hand.shape[::-1]

@@ -8,12 +8,13 @@ from itertools import combinations
 from slamvision.judge.following.motion import NO_MOTION, Motion, Point
 from slamvision.judge.following.stack import Stack, discs_in_play, lone_stack_in, stack_in, stack_of
 from slamvision.judge.following.staying import also_in, unmoved
-from slamvision.judge.following.still import Glimpse, Still, is_slammer, side_of
+from slamvision.judge.following.still import Glimpse, Still, held_slammers, is_slammer, side_of
 from slamvision.judge.following.witness import Witness
 from slamvision.sighting import Look, Sighting
 
 BESIDE_STACK = 4.0  # radii between centres; nobody lays the Slammer down where it is in the way
 AIMING = 7.0  # radii; a Slammer that is held high seems far to the side
+MOST_SPARES = 2  # discs, or rings in the mat, beside a stack that does not show its height
 SUDDEN_SECONDS = 2.2  # from the last pause to the result; spreading discs by hand takes longer
 HANDLED_SECONDS = 1.5  # the arm that threw is gone sooner, so this one came back
 LONGEST_FLIGHT_SECONDS = 6.0  # even a disc that rolls has fallen by then
@@ -54,12 +55,13 @@ class Change:
     def __init__(self, before: Still, covered: Sequence[Still], after: Still, witness: Witness) -> None:
         if not lone_stack_in(before):  # quick players build the stack and aim with no free moment between
             for index in reversed(range(len(covered))):
-                if lone_stack_in(covered[index]) and motion_up_to([*covered[index + 1 :], after]).thrown:
+                stack, thrown = lone_stack_in(covered[index]), motion_up_to([*covered[index + 1 :], after]).thrown
+                if stack and thrown and not _is_spare(stack.top, before, after, witness):
                     before, covered = covered[index], covered[index + 1 :]
                     break
         self._before, self._covered, self._after, self._witness = before, covered, after, witness
         self.motion = motion_up_to([*covered, after])
-        self.stack = lone_stack_in(before) or self._struck_pile() or stack_in(before)
+        self.stack = lone_stack_in(before) or self._struck_pile() or stack_in(before) or self._target()
 
     def _struck_pile(self) -> Stack | None:
         """Among spare discs, the stack shows itself as the one pile that a throw has moved."""
@@ -71,6 +73,22 @@ class Change:
         ]
         stack = stack_of(gone, before)
         return stack if stack and not stack.strays else None
+
+    def _target(self) -> Stack | None:
+        """Among a few fronts, the one that the Slammer was held over, if it was then hit or nothing was."""
+        discs = [Glimpse(self._before, disc) for disc in discs_in_play(self._before)]
+        if not self.motion.thrown or not 1 < len(discs) <= MOST_SPARES + 1:
+            return None
+        if any(side_of(disc.sighting) is Look.REVERSE for disc in discs):
+            return None
+        aims = [(still, slammer) for still in self._covered for slammer in held_slammers(still)]
+        if not aims:
+            return None
+        still, slammer = aims[-1]
+        top = min(discs, key=lambda disc: disc.outline_in(still).distance(slammer))
+        near = top.outline_in(still).distance(slammer) < BESIDE_STACK * top.sighting.outline.radius
+        hit = not also_in(top, self._after, self._witness)
+        return Stack(top, len(discs) - 1) if near and (hit or not self._new_discs) else None
 
     @cached_property
     def _kept(self) -> list[Sighting]:
@@ -196,22 +214,22 @@ class Change:
     def _among_discs(self) -> tuple[str, ...] | None:
         if not self.motion.thrown or self._slammer_lay_idle:
             return None
-        if self.stack and (self.landed_slammer or len(self._after.discs) > len(self._before.discs)):
+        more = len(self._after.discs) > len(self._before.discs)
+        if self.stack and not self._new_discs and not stack_in(self._before):  # only the aim says that it is one
+            return (NO_STACK,)
+        if self.stack and (self.landed_slammer or more):
             return () if self.landed_slammer or self.stack.strays == 1 else (NO_STACK,)
         if self.stack and self.stack.strays == 1 and len(self._after.discs) == len(self._before.discs):
             return (MAYBE_MISS,)  # the other disc may be the Slammer
         if len(self._stayers) >= len(self._new_discs):
             return None
-        flipped = any(side_of(disc) is Look.REVERSE for disc in self._new_discs)
-        if (
-            lone_stack_in(self._after)
-            or not self._new_discs
-            or (_laid_out(self._new_discs) and not self.landed_slammer)
-        ):
+        burst = more and self._sudden and len(self._new_discs) > 2  # no hand lays out so fast
+        if lone_stack_in(self._after) or (_laid_out(self._new_discs) and not (self.landed_slammer or burst)):
             return None
         if self.landed_slammer and self._before.hand is not None:  # the recording began with the hand over the stack
             return ()
-        return (NO_STACK,) if self.landed_slammer or flipped else None
+        flipped = any(side_of(disc) is Look.REVERSE for disc in self._new_discs)
+        return (NO_STACK,) if self.landed_slammer or flipped or burst else None
 
     def _slam(self, caveats: tuple[str, ...]) -> Slam:
         first, stills = self._first, [*self._covered, self._after]
@@ -226,6 +244,16 @@ class Change:
     def _shows_result(self, still: Still) -> bool:
         """A hand may hold a Slammer that looks like a disc, but that one does not stay where it is."""
         return any(also_in(Glimpse(self._after, disc), still, self._witness) for disc in self._new_discs)
+
+
+def _is_spare(disc: Glimpse, before: Still, after: Still, witness: Witness) -> bool:
+    """It seemed to be alone, but the hand hid the stack: another disc is back, or has scattered."""
+    if not (also_in(disc, before, witness) and also_in(disc, after, witness)):
+        return False
+    others = (Glimpse(before, other) for other in discs_in_play(before))
+    hidden = [other for other in others if disc.still.under_hand(other.outline_in(disc.still))]
+    scattered = len(after.discs) > len(before.discs)
+    return any(scattered or also_in(other, after, witness) for other in hidden)
 
 
 def _laid_out(discs: Sequence[Sighting]) -> bool:

@@ -83,6 +83,10 @@ def is_slammer(sighting: Sighting) -> bool:
     return sighting.looks[Look.SLAMMER] > 0.5
 
 
+def held_slammers(still: Still) -> list[Ellipse]:
+    return [s.outline for s in still.sightings if is_slammer(s) and still.by_hand(s.outline)]
+
+
 def is_surely_slammer(sighting: Sighting) -> bool:
     return sighting.visible > TELLING_VIEW and sighting.looks[Look.SLAMMER] > SURE_SIDE
 
