@@ -9,7 +9,7 @@ from make_sample import tidy_up
 from slamvision.bundled_files import SAMPLES
 from slamvision.synth.assets import Assets
 from slamvision.synth.film_files import write_video
-from slamvision.synth.film_table import stage_sitting, write_scenes
+from slamvision.synth.film_sitting import stage_sitting, write_scenes
 from slamvision.synth.tables import Table
 
 SEED = 14  # large print, four POWERs, and a close match

@@ -11,7 +11,8 @@ from slamvision.capture.view import View as GateView
 from slamvision.judge.following.motion import NO_MOTION, Motion
 from slamvision.judge.following.still import Still
 from slamvision.referee.flights import FlightWatch
-from slamvision.referee.foreground import GAP, HAND_AREA, arrivals, changes, colour_views, limbs_in
+from slamvision.referee.floor import Floor
+from slamvision.referee.foreground import HAND_AREA, changes, colour_views, limbs_in
 from slamvision.referee.photos import found_field
 from slamvision.referee.plane import Plane
 from slamvision.referee.second_look import look_again
@@ -23,8 +24,6 @@ LARGEST_RADIUS = 0.2  # of the shorter side; a larger round thing leaves no room
 SMALLEST_RADIUS = 19.0  # pixels; the models are trained from 20
 WHOLE = 0.8  # share of a face; with less its radius is a guess
 CLOSER = 1.3  # times; at another scale the finder overlooks other discs
-FIXTURE_SECONDS = 5.0  # a shadow, a knee or a toy that stays so long is part of the floor
-FIXTURE_OVERLAP = 0.8
 FIELD_SEARCHES = 3  # free stills in which a mat is looked for
 
 TOO_SMALL = "the discs are too small in this picture to be sure: use the original recording, or move the camera closer"
@@ -41,10 +40,8 @@ class Lookout:
         self._searches_left = FIELD_SEARCHES
         self._radius: float | None = None  # likewise
         self._flights = FlightWatch(slowdown)
-        self._floor: tuple[list[GateView], Still] | None = None  # the last still with a free field
-        self._older_floor: list[GateView] | None = None
+        self._floor: Floor | None = None
         self._plane: Plane | None = None
-        self._arrived: tuple[float, Array] | None = None  # since when the same thing has covered the field
         self._said_lost = False
 
     def begin(self, size: tuple[int, int]) -> None:
@@ -53,7 +50,7 @@ class Lookout:
     def watch(self, view: GateView, gap: float) -> Motion:
         """Take a frame in which something moves, `gap` seconds after the last. Gives all motion since the still."""
         if self._floor and self._plane:
-            self._flights.watch(self._floor[0][0], view, self._plane, gap)
+            self._flights.watch(self._floor.views[0], view, self._plane, gap)
         return self._flights.motion
 
     def still(self, rest: Rest, gate_view: GateView) -> Still:
@@ -61,20 +58,25 @@ class Lookout:
         scale = float(np.sqrt(abs(np.linalg.det(rest.from_first[:, :2]))))
         still = Still(rest.time, rest.frame.size, (), self._field_in(rest), motion, None, rest.from_first, rest.frame)
         views = colour_views(gate_view)
-        changed = changes(self._floor[0], views) if self._floor and not rest.camera_lost else None
+        changed = changes(self._floor.views, views) if self._floor and not rest.camera_lost else None
         view = self._look(rest, still, scale, changed)
         still = replace(still, sightings=view.sightings)
         radius = _usual_radius(still.discs)
         known = self._radius * scale if self._radius else radius
         self._plane = Plane(gate_view, known or GUESSED_RADIUS * max(view.size), still.field)
-        hand = self._hand(rest, still, views, changed, limbs_in(view.limbs, self._plane), self._plane)
+        limbs = limbs_in(view.limbs, self._plane)
+        if self._floor and changed is not None:
+            hand = self._floor.hand(rest, still, views, changed, limbs, self._plane)
+        else:
+            hand = limbs > 0 if self._plane.faces_on_field(limbs) > HAND_AREA else None
         if hand is None:
             self._radius = radius / scale if radius else self._radius if view.sightings else None
             self._search_field(rest, view)
         still = replace(still, field=self._field_in(rest), hand=hand, caveats=self._caveats(rest, radius))
-        if hand is None or self._floor is None:
-            self._older_floor = self._floor[0] if self._floor and not rest.is_repeat else self._older_floor
-            self._floor = views, still
+        if self._floor is None:
+            self._floor = Floor(still, views, self._slowdown)
+        elif hand is None:
+            self._floor.renew(rest, still, views)
         return still
 
     def _look(self, rest: Rest, still: Still, scale: float, changed: Array | None) -> View:
@@ -87,7 +89,7 @@ class Lookout:
             return view if plausible else eye.look(picture, GUESSED_RADIUS * max(view.size))
         if rest.is_repeat or not self._floor or changed is None:
             return eye.look(picture, radius / CLOSER if rest.is_repeat else radius)
-        earlier = self._floor[1]
+        earlier = self._floor.still
         carried = [_carried(sighting, earlier, still) for sighting in earlier.sightings]
         return look_again(eye, picture, radius, carried, changed)
 
@@ -100,25 +102,6 @@ class Lookout:
         self._searches_left -= 1
         if (found := found_field(rest.frame.picture, view)) is not None:
             self.field = (found - rest.from_first[:, 2]) @ np.linalg.inv(rest.from_first[:, :2]).T
-
-    def _hand(
-        self, rest: Rest, still: Still, views: list[GateView], changed: Array | None, limbs: Array, plane: Plane
-    ) -> Array | None:
-        if self._floor is None or changed is None:
-            return limbs > 0 if plane.faces_on_field(limbs) > HAND_AREA else None
-        floor, earlier = self._floor
-        things = [sighting.outline for sighting in still.sightings]
-        things += [still.carried(sighting.outline, earlier) for sighting in earlier.sightings]
-        found = arrivals(floor, views, changed, plane, things, limbs) > 0
-        if found.any() and self._older_floor:  # what only the last floor lacks was a hand that went unnoticed in it
-            found &= plane.closed(changes(self._older_floor, views), GAP) > 0
-        if found.sum() < plane.face:
-            self._arrived = None
-            return None
-        if self._arrived is None or _overlap(found, self._arrived[1]) < FIXTURE_OVERLAP:
-            self._arrived = rest.time, found
-        stayed = (rest.time + rest.duration - self._arrived[0]) / self._slowdown
-        return None if stayed > FIXTURE_SECONDS else found
 
     def _caveats(self, rest: Rest, radius: float | None) -> tuple[str, ...]:
         lost = rest.camera_lost and self.field is not None
@@ -142,7 +125,3 @@ def _carried(sighting: Sighting, source: Still, target: Still) -> Sighting:
 def _usual_radius(discs: list[Sighting]) -> float | None:
     radii = [disc.outline.radius for disc in discs if disc.visible > WHOLE]
     return statistics.median(radii) if radii else None
-
-
-def _overlap(first: Array, second: Array) -> float:
-    return float((first & second).sum() / (first | second).sum())

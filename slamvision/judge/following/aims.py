@@ -7,9 +7,9 @@ from slamvision.judge.following.slams import Slam
 from slamvision.judge.following.stack import Stack, lone_stack_in
 from slamvision.judge.following.staying import also_in
 from slamvision.judge.following.still import Still, held_slammers
+from slamvision.judge.following.target import NEAR_STACK
 from slamvision.judge.following.witness import Witness
 
-NEAR_STACK = 4.0  # radii; further off, the Slammer may be on its way to being laid down
 TURN_PASSED = "one player aimed and then the other, but no throw was seen: say whether the first one missed"
 
 

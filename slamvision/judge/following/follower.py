@@ -5,11 +5,11 @@ from dataclasses import replace
 
 from slamvision.judge.following.aims import Aims
 from slamvision.judge.following.phase import Phase
-from slamvision.judge.following.slams import MAYBE_MISS, PICK_UP_SECONDS, TOUCHED, Change, Slam, motion_up_to
+from slamvision.judge.following.slams import MAYBE_MISS, PICK_UP_SECONDS, TOUCHED, Change, Slam
 from slamvision.judge.following.stack import lone_stack_in, stack_in
 from slamvision.judge.following.staying import also_in, stayed
 from slamvision.judge.following.steps import Remark, Ruling, Status, Step
-from slamvision.judge.following.still import Glimpse, Still, is_surely_slammer
+from slamvision.judge.following.still import Glimpse, Still, is_surely_slammer, motion_up_to
 from slamvision.judge.following.tally import Tally
 from slamvision.judge.following.witness import Witness
 from slamvision.judge.verdict import Question, Verdict

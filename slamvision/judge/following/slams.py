@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 from itertools import combinations
 
-from slamvision.judge.following.motion import NO_MOTION, Motion, Point
-from slamvision.judge.following.stack import Stack, discs_in_play, lone_stack_in, stack_in, stack_of
+from slamvision.judge.following.motion import Point
+from slamvision.judge.following.stack import Stack, discs_in_play, lone_stack_in, stack_in
 from slamvision.judge.following.staying import also_in, unmoved
-from slamvision.judge.following.still import Glimpse, Still, held_slammers, is_slammer, side_of
+from slamvision.judge.following.still import Glimpse, Still, is_slammer, motion_up_to, side_of
+from slamvision.judge.following.target import aimed_pile, stacked_at, struck_pile
 from slamvision.judge.following.witness import Witness
 from slamvision.sighting import Look, Sighting
 
 BESIDE_STACK = 4.0  # radii between centres; nobody lays the Slammer down where it is in the way
 AIMING = 7.0  # radii; a Slammer that is held high seems far to the side
-MOST_SPARES = 2  # discs, or rings in the mat, beside a stack that does not show its height
 SUDDEN_SECONDS = 2.2  # from the last pause to the result; spreading discs by hand takes longer
 HANDLED_SECONDS = 1.5  # the arm that threw is gone sooner, so this one came back
 LONGEST_FLIGHT_SECONDS = 6.0  # even a disc that rolls has fallen by then
@@ -45,50 +45,20 @@ class Slam:
         return [sighting for sighting in kept if not (self.stack and self.stack.holds(sighting.outline, self.first))]
 
 
-def motion_up_to(stills: Sequence[Still]) -> Motion:
-    return reduce(Motion.then, (still.motion for still in stills), NO_MOTION)
-
-
 class Change:
     """From one still to a free one. `covered` are those between them, in which a hand was over the field."""
 
     def __init__(self, before: Still, covered: Sequence[Still], after: Still, witness: Witness) -> None:
-        if not lone_stack_in(before):  # quick players build the stack and aim with no free moment between
-            for index in reversed(range(len(covered))):
-                stack, thrown = lone_stack_in(covered[index]), motion_up_to([*covered[index + 1 :], after]).thrown
-                if stack and thrown and not _is_spare(stack.top, before, after, witness):
-                    before, covered = covered[index], covered[index + 1 :]
-                    break
+        stack = lone_stack_in(before)
+        if not stack and (index := stacked_at(before, covered, after, witness)) is not None:
+            before, covered, stack = covered[index], covered[index + 1 :], lone_stack_in(covered[index])
         self._before, self._covered, self._after, self._witness = before, covered, after, witness
         self.motion = motion_up_to([*covered, after])
-        self.stack = lone_stack_in(before) or self._struck_pile() or stack_in(before) or self._target()
-
-    def _struck_pile(self) -> Stack | None:
-        """Among spare discs, the stack shows itself as the one pile that a throw has moved."""
-        if not self.motion.thrown or len(self._after.discs) <= len(self._before.discs):
-            return None
-        before = self._before
-        gone = [
-            disc for disc in discs_in_play(before) if not also_in(Glimpse(before, disc), self._after, self._witness)
-        ]
-        stack = stack_of(gone, before)
-        return stack if stack and not stack.strays else None
-
-    def _target(self) -> Stack | None:
-        """Among a few fronts, the one that the Slammer was held over, if it was then hit or nothing was."""
-        discs = [Glimpse(self._before, disc) for disc in discs_in_play(self._before)]
-        if not self.motion.thrown or not 1 < len(discs) <= MOST_SPARES + 1:
-            return None
-        if any(side_of(disc.sighting) is Look.REVERSE for disc in discs):
-            return None
-        aims = [(still, slammer) for still in self._covered for slammer in held_slammers(still)]
-        if not aims:
-            return None
-        still, slammer = aims[-1]
-        top = min(discs, key=lambda disc: disc.outline_in(still).distance(slammer))
-        near = top.outline_in(still).distance(slammer) < BESIDE_STACK * top.sighting.outline.radius
-        hit = not also_in(top, self._after, self._witness)
-        return Stack(top, len(discs) - 1) if near and (hit or not self._new_discs) else None
+        if not stack and self.motion.thrown:
+            stack = (
+                struck_pile(before, after, witness) or stack_in(before) or aimed_pile(before, covered, after, witness)
+            )
+        self.stack = stack or stack_in(before)
 
     @cached_property
     def _kept(self) -> list[Sighting]:
@@ -244,16 +214,6 @@ class Change:
     def _shows_result(self, still: Still) -> bool:
         """A hand may hold a Slammer that looks like a disc, but that one does not stay where it is."""
         return any(also_in(Glimpse(self._after, disc), still, self._witness) for disc in self._new_discs)
-
-
-def _is_spare(disc: Glimpse, before: Still, after: Still, witness: Witness) -> bool:
-    """It seemed to be alone, but the hand hid the stack: another disc is back, or has scattered."""
-    if not (also_in(disc, before, witness) and also_in(disc, after, witness)):
-        return False
-    others = (Glimpse(before, other) for other in discs_in_play(before))
-    hidden = [other for other in others if disc.still.under_hand(other.outline_in(disc.still))]
-    scattered = len(after.discs) > len(before.discs)
-    return any(scattered or also_in(other, after, witness) for other in hidden)
 
 
 def _laid_out(discs: Sequence[Sighting]) -> bool:

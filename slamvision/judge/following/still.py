@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 
 import numpy as np
 
@@ -73,6 +75,10 @@ class Glimpse:
     def place_in(self, still: Still) -> Glimpse:
         """Whatever another still shows at this place."""
         return Glimpse(still, replace(self.sighting, outline=self.outline_in(still)))
+
+
+def motion_up_to(stills: Sequence[Still]) -> Motion:
+    return reduce(Motion.then, (still.motion for still in stills), NO_MOTION)
 
 
 def is_disc(sighting: Sighting) -> bool:
