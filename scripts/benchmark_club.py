@@ -28,19 +28,16 @@ PAIRS, SPECTATORS = 16, 50
 TAP_SECONDS = 3.0  # for each pair; stacking and slamming take three times as long
 FRAME_SECONDS = 1 / 15
 PATIENCE_SECONDS = 30.0  # for which the last picture is repeated while a verdict is still due
+SLAMS = json.loads((SAMPLES / "demo-truth.json").read_bytes())["rounds"]
 # The pile's verdict waits for its players, so it is not timed.
-RESTS = {
-    number: each["time"]
-    for number, each in enumerate(json.loads((SAMPLES / "demo-truth.json").read_bytes())["rounds"])
-    if each["kind"] != "pile"
-}
+RESTS = {number: each["time"] for number, each in enumerate(SLAMS) if each["kind"] != "pile"}
 
 Film = Sequence[tuple[float, bytes]]
 
 
 @dataclass
 class Figures:
-    verdicts: list[float] = field(default_factory=list)
+    verdicts: list[list[float]] = field(default_factory=list)  # for each run, one for each of RESTS
     taps: list[float] = field(default_factory=list)
     cores: list[float] = field(default_factory=list)
 
@@ -119,7 +116,7 @@ async def evening(client: Client, film: Film, loaded: bool, figures: Figures) ->
         tappers = list(map(asyncio.create_task, taps))
     await asyncio.sleep(TAP_SECONDS)
     spent, began = client.cpu_seconds(), time.perf_counter()
-    figures.verdicts += await time_verdicts(client, film)
+    figures.verdicts.append(await time_verdicts(client, film))
     figures.cores.append((client.cpu_seconds() - spent) / (time.perf_counter() - began))
     over.set()
     for answers in await asyncio.gather(*tappers):
@@ -138,7 +135,7 @@ def spread(values: Sequence[float]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--runs", type=int, default=4, help="of the clip, for each of the two cases")
+    parser.add_argument("--runs", type=int, default=6, help="of the clip, for each of the two cases")
     runs, film = parser.parse_args().runs, load_film()
     terms = tomllib.loads((SAMPLES / "demo.toml").read_text("utf-8"))
     cases = {False: Figures(), True: Figures()}
@@ -152,7 +149,8 @@ def main() -> None:
                 asyncio.run(evening(client, film, loaded, cases[loaded]))
     for loaded, figures in cases.items():
         print("with the club" if loaded else "alone")
-        print(f"  seconds to a verdict: {spread(figures.verdicts)}")
+        for number, seconds in zip(RESTS, zip(*figures.verdicts, strict=True), strict=True):
+            print(f"  seconds to the verdict of the {SLAMS[number]['kind']}: {spread(seconds)}")
         print(f"  cores that the server used: {spread(figures.cores)}")
     print(f"seconds to answer a tap, of which none was lost: {spread(cases[True].taps)}")
 
