@@ -17,6 +17,7 @@ MODEL_ON_SIDE = 3.4
 MODEL_ON_KIND = 6.0  # a Slammer or a coin differs from a printed disc far more than one side from the other
 POWER_WORD = 9.0  # a labelled POWER is on a reverse
 BARE_NUMBER = 3.5  # fronts and coins have numbers too
+PLAIN_NUMBER = (0.7, 0.9)  # its chance; on what looks like a front, a less sure one is a collector's number
 QR_CODE = 4.0
 STAKED_NUMBER = 5.0  # a bare number that is the POWER of a disc in the pool
 NO_POWER = 2.5  # a whole, legible face on which none was found: that happens to about one reverse in twenty
@@ -65,6 +66,19 @@ def _is_bare(reading: Reading) -> bool:
     return not (reading.labelled or reading.qr) and sum(len(line) > 2 for line in reading.lines) <= 2
 
 
+def _models_on_looks(sighting: Sighting) -> dict[Look, float]:
+    chances = {look: max(chance, 1e-9) for look, chance in sighting.looks.items()}
+    chances[Look.OTHER] += max(0.0, 1 - sum(chances.values()))
+    chances[Look.FRONT] += PLAIN_FRONT * (chances[Look.SLAMMER] + chances[Look.OTHER] / 4)
+    disc, best_side = chances[Look.FRONT] + chances[Look.REVERSE], max(chances[side] for side in SIDES)
+    trust = min(1.0, 0.3 + sighting.visible)
+    weights = {look: max(math.log(chances[look]), -MODEL_ON_KIND * trust) for look in (Look.SLAMMER, Look.OTHER)}
+    for side in SIDES:
+        behind = min(SHARPNESS * math.log(best_side / chances[side]), MODEL_ON_SIDE * trust)
+        weights[side] = max(math.log(disc), -MODEL_ON_KIND * trust) - behind
+    return weights
+
+
 class Evidence:
     def __init__(self, sighting: Sighting, setting: Setting, disc_radius: float | None) -> None:
         self.sighting, self._setting = sighting, setting
@@ -74,34 +88,35 @@ class Evidence:
         self._looks = self._weigh_looks(disc_radius)
 
     def _weigh_looks(self, disc_radius: float | None) -> dict[Look, float]:
-        sighting, reading = self.sighting, self.reading
-        chances = {look: max(chance, 1e-9) for look, chance in sighting.looks.items()}
-        chances[Look.OTHER] += max(0.0, 1 - sum(chances.values()))
-        chances[Look.FRONT] += PLAIN_FRONT * (chances[Look.SLAMMER] + chances[Look.OTHER] / 4)
-        disc, best_side = chances[Look.FRONT] + chances[Look.REVERSE], max(chances[side] for side in SIDES)
-        trust = min(1.0, 0.3 + sighting.visible)
-        weights = {look: max(math.log(chances[look]), -MODEL_ON_KIND * trust) for look in (Look.SLAMMER, Look.OTHER)}
-        for side in SIDES:
-            behind = min(SHARPNESS * math.log(best_side / chances[side]), MODEL_ON_SIDE * trust)
-            weights[side] = max(math.log(disc), -MODEL_ON_KIND * trust) - behind
-        round_numbers = [chance for power, chance in reading.powers.items() if power % 10 == 0]  # 95 is a collector's
-        read = sum(reading.powers.values()) if reading.labelled else max(round_numbers, default=0.0)
-        staked = any(reading.powers.get(disc.power, 0) > 0.8 for disc in self._setting.pool or ())
-        bare = STAKED_NUMBER if staked else BARE_NUMBER
-        weights[Look.REVERSE] += max(read * (POWER_WORD if reading.labelled else bare), reading.labelled * QR_CODE)
-        weights[Look.REVERSE] += QR_CODE * (reading.qr is not None)
-        if sighting.reading and _is_bare(reading):
-            legible = _ramp(sighting.visible, 0.55, 0.85) * _ramp(sighting.outline.radius, *LEGIBLE_RADII)
-            absence = NO_POWER if any(map(str.isdigit, "".join(reading.lines))) else NO_DIGIT
-            doubted = 1 - 0.75 * _ramp(chances[Look.REVERSE], 0.6, 0.95)  # then it is the print that is too fine
-            weights[Look.REVERSE] -= absence * (1 - read) * legible * doubted
-        if any(similarity(line, "slammer") > 0.8 for line in reading.lines):
+        weights = _models_on_looks(self.sighting)
+        if self.sighting.reading:
+            weights[Look.REVERSE] += self._print_on_reverse()
+        if any(similarity(line, "slammer") > 0.8 for line in self.reading.lines):
             weights[Look.SLAMMER] += NAME_READ
         if disc_radius:
-            odd = max(0.0, abs(math.log(sighting.outline.radius / disc_radius)) - SIZE_SPREAD)
-            for look in (*SIDES, Look.SLAMMER) if sighting.outline.radius < disc_radius else SIDES:
+            radius = self.sighting.outline.radius
+            odd = max(0.0, abs(math.log(radius / disc_radius)) - SIZE_SPREAD)
+            for look in (*SIDES, Look.SLAMMER) if radius < disc_radius else SIDES:
                 weights[look] -= min(8.0, 20 * odd)
         return weights
+
+    def _print_on_reverse(self) -> float:
+        """For a reverse, from a POWER or a code; against it, from a legible face with neither."""
+        sighting, reading = self.sighting, self.reading
+        coded = QR_CODE * (reading.qr is not None)
+        if reading.labelled:
+            return coded + max(sum(reading.powers.values()) * POWER_WORD, QR_CODE)
+        round_numbers = [chance for power, chance in reading.powers.items() if power % 10 == 0]  # 95 is a collector's
+        read = max(round_numbers, default=0.0)
+        read *= 1 - sighting.looks[Look.FRONT] * (1 - _ramp(read, *PLAIN_NUMBER))
+        staked = any(reading.powers.get(disc.power, 0) > 0.8 for disc in self._setting.pool or ())
+        weight = coded + read * (STAKED_NUMBER if staked else BARE_NUMBER)
+        if not _is_bare(reading):
+            return weight
+        legible = _ramp(sighting.visible, 0.55, 0.85) * _ramp(sighting.outline.radius, *LEGIBLE_RADII)
+        absence = NO_POWER if any(map(str.isdigit, "".join(reading.lines))) else NO_DIGIT
+        doubted = 1 - 0.75 * _ramp(sighting.looks[Look.REVERSE], 0.6, 0.95)  # then it is the print that is too fine
+        return weight - absence * (1 - read) * legible * doubted
 
     def look(self, look: Look) -> float:
         """For that kind of face, from the model and the print."""

@@ -119,7 +119,7 @@ def _chance(shot: Shot | None, look: Look) -> float:
 
 
 def _read(reader: Reader, shot: Shot) -> Reading:
-    return reader.read(shot.picture, shot.sighting.outline, shot.sighting.mask)
+    return reader.read_sighting(shot.picture, shot.sighting)
 
 
 def enrol_pair(reverses: Path, fronts: Path, catalog: Path, *, models: Path | None = None) -> Enrolment:

@@ -104,7 +104,7 @@ class Umpire:
         gallery, designs = self._gallery(pool)
         names = [disc.name for disc in pool or () if disc.name] or [known.name for known in designs if known.name]
         powers = {disc.power for disc in pool or ()}
-        reading = self._reader.read(picture, sighting.outline, sighting.mask, names=names, powers=powers)
+        reading = self._reader.read_sighting(picture, sighting, names=names, powers=powers)
         coded = self.catalog.with_qr(reading.qr) if self.catalog and reading.qr else None
         sighting = replace(sighting, reading=reading, coded_design=self._designs.index(coded) if coded else None)
         named = {

@@ -112,7 +112,7 @@ class StakeReader:
         return shot.sighting.looks[Look.FRONT] > PLAINLY or not self._read(shot).labelled
 
     def _read(self, shot: Shot) -> Reading:
-        return self._reader.read(shot.picture, shot.sighting.outline, shot.sighting.mask)
+        return self._reader.read_sighting(shot.picture, shot.sighting)
 
     def _slammer(self, setup: Setup, shots: list[Shot]) -> str:
         """It is the one thing in the field that is not at a stake's place."""

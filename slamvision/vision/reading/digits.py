@@ -37,7 +37,7 @@ def value_chances(face: Face, line: Line, number: Token, expected: Collection[in
         after = max(after, UNREAD_INK)
     headless = _spellings(1, None).likelihoods(frames) ** TEMPER * (VALUES >= 100)
     tailless = _spellings(0, -1).likelihoods(frames) ** TEMPER * (VALUES >= 100)
-    dropped = DROPPED + 1 - line.confidence  # a line that is hard to read loses digits more often
+    dropped = DROPPED + (1 - line.confidence) / 4  # a line that is hard to read loses digits a little more often
     weights = read + max(before, dropped) * headless + max(after, dropped) * tailless
     # A digit that is partly covered may be another, however surely it was read.
     places = (np.arange(len(number.text)) + 0.5) * pitch - track.length / 2

@@ -12,6 +12,7 @@ import numpy as np
 from slamvision.vision.reading.alphabet import letters_of
 from slamvision.vision.reading.face import Face
 from slamvision.vision.reading.recogniser import Line
+from slamvision.vision.reading.spelling import respelled
 from slamvision.vision.reading.tokens import Kind, Token, tokens_of
 from slamvision.vision.reading.tracks import Track
 from slamvision.vision.reading.vocabulary import SMALL_PRINT
@@ -40,7 +41,7 @@ class PrintedName:
 
 
 def best_name(face: Face, lines: Sequence[Line], known: Sequence[str] = ()) -> PrintedName | None:
-    parts = [part for line in lines for part in _parts(line)]
+    parts = [part for line in lines for part in _parts(respelled(line))]
     joined = [_joined(first, second) for first, second in permutations(parts, 2) if _continues(first, second)]
     spellings = {letters_of(name): name for name in known}
     names = [_spelled(name, spellings) for name in parts + joined]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 
 from slamvision.arrays import Array, Picture
 from slamvision.geometry import Ellipse
-from slamvision.sighting import Reading
+from slamvision.sighting import Look, Reading, Sighting
 from slamvision.vision.reading.alphabet import letters_of
 from slamvision.vision.reading.face import Face
 from slamvision.vision.reading.finder import Find, find_flat, find_on_rim
@@ -13,6 +13,7 @@ from slamvision.vision.reading.names import PrintedName, best_name, natural_case
 from slamvision.vision.reading.payload import Payload, parse_payload
 from slamvision.vision.reading.power import PowerFinder, PrintedPower
 from slamvision.vision.reading.qr import read_code
+from slamvision.vision.reading.sweep import sweep_rim
 from slamvision.vision.reading.transcript import SURE, Transcript, same_place
 
 LEAST_RADIUS = 10  # px; nothing can be read on a smaller face
@@ -21,8 +22,10 @@ QUICK_SIDE, CLOSE_SIDE = 160, 224  # px that the detector is given at first, and
 FAINT_SIDE = 192  # px, for the last look
 SURE_POWER = 0.985  # chance from which a number is not read again
 GOOD_POWER = 0.9  # and from which no other number is looked for
+FOUND_POWER = 0.5  # and under which the rim is swept, which also turns up much that is no text
 GOOD_NAME = 0.7  # confidence from which no other name is looked for
 MINOR_PRINT = 0.7  # heights of the name; smaller print is skipped once name and POWER are known
+LIKELY_REVERSE = 0.25  # the models' chance from which a POWER is insisted on
 CODED = 0.999  # chance that a field of a QR code is right; the code has its own checksum
 FAINT_FIND = 0.65  # strength of a find that is skipped then too
 
@@ -38,8 +41,12 @@ class Reader:
         *,
         names: Sequence[str] = (),
         powers: Collection[int] = (),
+        insist: bool = False,
     ) -> Reading:
-        """What the face shows. `mask` spans the rectified face; `names` and `powers` are those that may occur."""
+        """What the face shows. `mask` spans the rectified face; `names` and `powers` are those that may occur.
+
+        `insist` adds a slow last search for the POWER.
+        """
         if not outline.minor >= LEAST_RADIUS:
             return Reading()
         face = Face(picture, outline, mask)
@@ -48,7 +55,15 @@ class Reader:
         code = read_code(picture, outline, mask)
         search = _Search(face, parse_payload(code or ""), names, powers)
         search.run()
+        if insist:
+            search.sweep()
         return search.reading(code)
+
+    def read_sighting(
+        self, picture: Picture, sighting: Sighting, *, names: Sequence[str] = (), powers: Collection[int] = ()
+    ) -> Reading:
+        insist = sighting.looks[Look.REVERSE] > LIKELY_REVERSE
+        return self.read(picture, sighting.outline, sighting.mask, names=names, powers=powers, insist=insist)
 
 
 class _Search:
@@ -74,6 +89,11 @@ class _Search:
         if not self._has_power() or not (self.name or self.payload.name):
             self._read(find_flat(self.face, FAINT_SIDE, self._turn(otherwise=math.pi / 2), faint=True))
         self._confirm()
+
+    def sweep(self) -> None:
+        if self.payload.power is None and self.power.sureness < FOUND_POWER:
+            self._read(sweep_rim(self.face))
+            self._confirm()
 
     def reading(self, code: str | None) -> Reading:
         name, confidence = (self.name.text, self.name.confidence) if self.name else (None, 0.0)

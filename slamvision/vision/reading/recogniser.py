@@ -58,6 +58,11 @@ class Line:
         """Grows with each sure character and shrinks with each guess, to choose between readings of one place."""
         return float((self._marks**2 - 0.45).sum())
 
+    @cached_property
+    def extent(self) -> Track:
+        """The part of the track that the text takes."""
+        return self.track_of(0, len(self.text))
+
     def along(self, index: int) -> float:
         """How far ahead of the track's middle a character lies."""
         return (self.peaks[index] + 0.5 - len(self.frames) / 2) * self.step

@@ -36,6 +36,7 @@ _TOKEN = re.compile(
 )
 _SPACED_OUT = re.compile(r"P ?[O0] ?W ?E ?R|\bM O C\b|\bP W R\b|\bS I L A\b")
 _SPLIT_NUMBER = re.compile(r"(?<![\d/#])\d{1,2}(?: (?:0+|50|5 0))+(?![\d/])")
+_LETTERED_NUMBER = re.compile(r"(?:(?<=POWER)|(?<=POWER ))(?:[IL]?SO|[ILS]OO)\b")
 
 
 def tokens_of(plain: str) -> list[Token]:
@@ -44,7 +45,7 @@ def tokens_of(plain: str) -> list[Token]:
     while at < len(plain):
         if match := _SPACED_OUT.match(plain, at):
             kind = Kind.POWER_LABEL
-        elif match := _SPLIT_NUMBER.match(plain, at):
+        elif match := _SPLIT_NUMBER.match(plain, at) or _LETTERED_NUMBER.match(plain, at):
             kind = Kind.NUMBER
         elif match := _TOKEN.match(plain, at):
             kind = Kind.NUMBER if match["number"] else _kind_of_word(match[0]) if match["word"] else Kind.SIGN

@@ -18,6 +18,7 @@ COVERED = 0.88  # and from which it has nothing to add
 LEAST_HEIGHT = 5.5  # px of track in the picture; smaller print cannot be read
 MOST_READS = 24  # calls of the recogniser for one face, which bounds the time spent on artwork
 STRAIGHT = 0.5  # bend, in radians for each radius, under which a line tells which way is up
+MOSTLY_EMPTY = 0.5  # share of a track that its text takes
 TALL = 0.6  # radii; tracks this high tend to have room to spare
 
 # Round numbers upside down begin with a nought or end in a one, and read just as surely.
@@ -85,7 +86,7 @@ class Transcript:
         self._keep(replace(recognise(self.face, recut, padding=0.8, grey=True), track=track))
 
     def _is_known(self, track: Track) -> bool:
-        sure = [line.track for line in self.lines if _is_sure(line)]
+        sure = [_claimed(line) for line in self.lines if _is_sure(line)]
         shares = [track.share_within(other) for other in sure if track.height < 1.6 * other.height]
         return any(share > COVERED for share in shares) or any(
             same_place(track, other) and track.length < other.length for other in sure
@@ -119,6 +120,11 @@ def same_place(one: Track, other: Track) -> bool:
     return max(one.share_within(other), other.share_within(one)) > SAME_PLACE
 
 
+def _claimed(line: Line) -> Track:
+    """A ring on the face can draw a track out far past its text, and over other lines."""
+    return line.extent if line.extent.length < MOSTLY_EMPTY * line.track.length else line.track
+
+
 def _is_sure(line: Line) -> bool:
     # Almost any shape reads as a short word.
     long_enough = len(line.text) > (1 if line.text.isdigit() else 3)
@@ -128,7 +134,7 @@ def _is_sure(line: Line) -> bool:
 def _displaces(better: Line, other: Line) -> bool:
     """A long guess must not bury a sure line that it merely runs through."""
     runs_through = better.track.length > 2.5 * other.track.length and other.plain not in better.plain
-    return same_place(better.track, other.track) and not (runs_through and _is_sure(other) and not _is_sure(better))
+    return same_place(_claimed(better), _claimed(other)) and not (runs_through and _is_sure(other) and not _is_sure(better))
 
 
 def _merit(line: Line) -> float:
