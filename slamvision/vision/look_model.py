@@ -13,7 +13,7 @@ from slamvision.vision.crops import rectify
 from slamvision.vision.layouts import LOOK_MARGIN, LOOK_SIZE, LOOKS
 from slamvision.vision.runtime import open_model
 
-OWN_SAY, FACE_MODELS_SAY = 0.75, 0.35  # weights of the two models' log chances; they err on different faces
+OWN_SAY, FACE_MODELS_SAY = 0.65, 0.55  # weights of the two models' log chances; they err on different faces
 LEAST_CHANCE = 1e-3  # neither model may rule anything out alone
 BLANK = 114  # grey level of what is painted out
 _PLACES = ((np.mgrid[:LOOK_SIZE, :LOOK_SIZE][::-1] + 0.5) * 2 / LOOK_SIZE - 1) * LOOK_MARGIN

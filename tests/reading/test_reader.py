@@ -4,7 +4,8 @@ from reading.drawing import Reverse
 
 from slamvision.geometry import Ellipse
 from slamvision.sighting import Reading
-from slamvision.vision.reading import Reader, qr
+from slamvision.vision.reading import Reader, qr, reader
+from slamvision.vision.reading.tokens import Kind, tokens_of
 
 read = Reader().read
 
@@ -140,3 +141,17 @@ def test_second_decoder_keeps_polish_whole(
     monkeypatch.setattr(qr, "_zxing", lambda grey: [])
     assert qr.read_code(*Reverse().code(f"name={name}", 0, 1.2).photo(100)) == f"name={name}"
     assert capfd.readouterr().err == ""
+
+
+@pytest.mark.parametrize("degrees", [0, 100, 230])
+def test_a_sweep_finds_the_power_that_the_detector_overlooks(monkeypatch, degrees: float) -> None:
+    for finder in ("find_flat", "find_on_rim"):
+        monkeypatch.setattr(reader, finder, lambda *_, **__: [])
+    photo = Reverse().arc("POWER 150", 0.28).photo(60, degrees)
+    assert read(*photo).powers == {}
+    assert read(*photo, insist=True).powers[150] > 0.9
+
+
+@pytest.mark.parametrize("text", ["POWERSO", "POWER SO", "POWER ISO", "POWER IOO"])
+def test_letters_after_the_label_may_be_its_number(text: str) -> None:
+    assert [token.kind for token in tokens_of(text)] == [Kind.POWER_LABEL, Kind.NUMBER]

@@ -4,11 +4,13 @@ import math
 import re
 from dataclasses import replace
 from functools import cache
+from zipfile import BadZipFile
 
 import numpy as np
 
 from slamvision.arrays import Array
 from slamvision.bundled_files import MODELS
+from slamvision.errors import InputError
 from slamvision.vision.reading.alphabet import LETTERS, SYMBOLS
 from slamvision.vision.reading.recogniser import Line
 from slamvision.vision.reading.tokens import Kind, tokens_of
@@ -55,8 +57,11 @@ def _cost(before: tuple[int, ...], letter: int) -> float:
 
 @cache
 def _surprises() -> Array:
-    with np.load(TABLE) as file:
-        surprises: Array = file["surprises"]
+    try:
+        with np.load(TABLE) as file:
+            surprises: Array = file["surprises"]
+    except (OSError, ValueError, BadZipFile) as error:
+        raise InputError(TABLE, "cannot read the table of spelling; install slamvision again") from error
     return surprises
 
 

@@ -134,7 +134,9 @@ def _is_sure(line: Line) -> bool:
 def _displaces(better: Line, other: Line) -> bool:
     """A long guess must not bury a sure line that it merely runs through."""
     runs_through = better.track.length > 2.5 * other.track.length and other.plain not in better.plain
-    return same_place(_claimed(better), _claimed(other)) and not (runs_through and _is_sure(other) and not _is_sure(better))
+    return same_place(_claimed(better), _claimed(other)) and not (
+        runs_through and _is_sure(other) and not _is_sure(better)
+    )
 
 
 def _merit(line: Line) -> float:
