@@ -8,6 +8,7 @@ import math
 import resource
 import sys
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 from slamvision.capture.video_file import VideoFile
@@ -22,6 +23,10 @@ from slamvision.synth.film_files import read_truth
 SAMPLES = Path(__file__).parent.parent / "samples"
 REPORTS = 6
 MOST_GROWTH = 1.1  # of the peak at the first report; the peak wavers with the frames that happen to be held
+
+
+def complain(text: str) -> None:
+    print(text, file=sys.stderr)
 
 
 def megabytes() -> tuple[float, float]:
@@ -41,7 +46,7 @@ def main() -> bool:
     if not length:
         parser.error(f"{options.film} does not state its length")
     loops = math.ceil(options.minutes * 60 / length)
-    umpire, peaks = Umpire(read_match_file(options.match)), list[float]()
+    umpire, peaks = Umpire(read_match_file(options.match), warn=complain), list[float]()
     seen, marks = Counter[tuple[float, int]](), Counter[str]()
     print("| Minute | Rounds | Memory | Peak |\n|---|---|---|---|")
 
@@ -64,7 +69,11 @@ def main() -> bool:
                 mark = "asked" if event.round.needs_review else "right" if right else "wrong unwarned"
             marks[mark] += 1
             if mark != "right":
-                print(f"loop {loop:.0f}, at {second:.1f} s: {mark}", *event.round.reasons, file=sys.stderr)
+                doubts = event.round.verdict.doubts if event.round.verdict else ()
+                complain("; ".join([f"at {event.round.time:.1f} s: {mark}", *(doubt.advice for doubt in doubts)]))
+    for loop, (index, truth) in product(range(loops), enumerate(truths)):
+        if seen[loop, index] != 1:
+            complain(f"at {loop * length + truth.time:.1f} s ({truth.kind}): counted {seen[loop, index]} times")
     slams, once = loops * len(truths), sum(count == 1 for count in seen.values())
     figures = (f"{mark} {marks[mark]}" for mark in ("invented", "right", "asked", "wrong unwarned"))
     print(f"\nslams {slams}, counted once {once}", *figures, sep=", ")
