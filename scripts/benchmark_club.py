@@ -7,12 +7,12 @@ what was sent, to the verdict's arrival on the table's feed.
 import argparse
 import asyncio
 import json
+import math
 import statistics
 import tempfile
 import time
 import tomllib
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -40,10 +40,6 @@ class Figures:
     verdicts: list[list[float]] = field(default_factory=list)  # for each run, one for each of RESTS
     taps: list[float] = field(default_factory=list)
     cores: list[float] = field(default_factory=list)
-
-
-class LateError(RuntimeError):
-    pass
 
 
 def load_film() -> Film:
@@ -98,7 +94,8 @@ async def time_verdicts(client: Client, film: Film) -> list[float]:
             await camera.send(jpeg)
         noting.cancel()
     if len(arrivals) != max(RESTS) + 1:
-        raise LateError(f"{len(arrivals)} verdicts came; is the computer too busy to follow the clip?")
+        print(f"a run had {len(arrivals)} verdicts, so it counts as endless; is the computer too busy?")
+        return [math.inf] * len(RESTS)
     return [arrivals[number] - began - rest for number, rest in RESTS.items()]
 
 
@@ -142,8 +139,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, serving(Path(folder)) as client:
         client.call("PUT", "/camera", {"kind": "phone"})
         client.call("PUT", "/camera/field", {"points": terms["field"], "size": terms["field_size"]})
-        with suppress(LateError):
-            asyncio.run(evening(client, film, False, Figures()))  # loads the models
+        asyncio.run(evening(client, film, False, Figures()))  # loads the models
         for run in range(runs):  # in turn, so that whatever else the computer does slows both alike
             for loaded in (False, True) if run % 2 else (True, False):
                 asyncio.run(evening(client, film, loaded, cases[loaded]))
@@ -156,7 +152,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    try:
-        main()
-    except LateError as error:
-        raise SystemExit(error) from None
+    main()
