@@ -19,6 +19,7 @@ from slamvision.vision.finder import resized
 
 RADII = (30.0, 56.0)  # pixels, of a disc in a scene: the upper half of the generator's range
 UNLABELLED_RADIUS = 0.06  # of the shorter side, for a picture with no disc to go by
+APART = 0.7  # radii; a find nearer to a label may be the same thing
 SURE_LIMB = 0.7  # chance
 QUALITY = 95  # percent
 _LOOKS = {"reverse_up": Look.REVERSE, "artwork_up": Look.FRONT, "slammer": Look.SLAMMER, "other": Look.OTHER}
@@ -71,7 +72,17 @@ def _scene(
         covers = covers or any(_is_stacked(outline, top) for top in stacks)
         # No face is cut from what counts as hidden, so nothing is learned from a guess or from an unknown side.
         labels.append(Label(outline, look or Look.OTHER, visible if look and label.by != "model" else 0.0, covers))
-    return Crowd(jpeg(pixels, QUALITY), cv2.imencode(".png", owners)[1].tobytes(), labels, [], radius)
+    decoys = [outline.transformed(to_scene(zoom)) for outline in _false_finds(record, view)]
+    return Crowd(jpeg(pixels, QUALITY), cv2.imencode(".png", owners)[1].tobytes(), labels, decoys, radius)
+
+
+def _false_finds(record: stored.LabelledPicture, view: View) -> list[Ellipse]:
+    """What the models see where a person has confirmed that nothing is. It teaches far more than bare floor does."""
+    if record.status != "confirmed":
+        return []
+    things = [label.outline for label in record.labels]
+    found = [sighting.outline for sighting in view.sightings]
+    return [outline for outline in found if all(outline.distance(thing) > APART * thing.radius for thing in things)]
 
 
 def _add_limbs(owners: Array, limbs: Array) -> None:

@@ -4,6 +4,7 @@ from dataset import made_up
 
 from slamvision import InputError, train
 from slamvision.bundled_files import MODELS, model_file
+from slamvision.geometry import Ellipse
 from slamvision.sighting import Sighting, View
 from slamvision.synth.crowds import Crowds
 from slamvision.synth.dice import Dice
@@ -45,6 +46,14 @@ def test_hands_and_stacks_that_the_models_know_stay_in_the_lesson():
     assert owners[round(front.y), round(front.x)] == 2
     assert owners[round(covered.y), round(covered.x - 0.9 * covered.radius)] == LIMB
     assert [index for index, label in enumerate(scene.labels) if label.covers] == [3, 6]
+
+
+def test_a_false_find_is_a_lesson_once_the_picture_is_confirmed():
+    true, false = made_up.LABELS[1].outline, Ellipse(440, 40, 30, 30)
+    view = View(made_up.SIZE, (Sighting(true, {}), Sighting(false, {})))
+    for record, count in ((made_up.record(), 0), (made_up.record().confirmed(), 1)):
+        (scene,) = scenes_of(record, made_up.picture(), view, 1, Dice(1))
+        assert len(scene.decoys) == count
 
 
 def test_the_finder_and_the_face_model_learn_their_lesson(recipes, tmp_path):
