@@ -14,6 +14,7 @@ from slamvision.sighting import Look, Reading, Sighting
 
 LEAD = 1.0  # legibility by which one way round must lead, summed over the reverses tried
 MATCHED = 3.0  # the most legibility there is: the word POWER, a name and a number
+PLAIN = 2.6  # legibility far above what mirrored print reaches: 1.8 at most on 94 generated reverses
 MOST_TRIES = 6  # each costs a reading
 MIRRORED = "the picture seems to be mirrored, so its print cannot be trusted: turn the mirroring off"
 
@@ -33,7 +34,7 @@ class MirrorCheck:
     def check(self, picture: Picture, examined: Sighting, pool: Pool | None) -> None:
         if abs(self._lead) >= LEAD or self._tries >= MOST_TRIES:
             return
-        if _is_matched(examined):
+        if _is_matched(examined) or _is_plainly_printed(examined):
             self._lead = LEAD
         elif examined.visible > PLAIN_VIEW and sure_side(examined) is Look.REVERSE:
             self._tries += 1
@@ -50,6 +51,11 @@ def _mirrored(sighting: Sighting, width: int) -> Sighting:
 def _is_matched(sighting: Sighting) -> bool:
     """Artwork may be symmetric, but lettering is not."""
     return any(like.look is Look.REVERSE and like.identity > DECIDED for like in sighting.likenesses)
+
+
+def _is_plainly_printed(sighting: Sighting) -> bool:
+    """A QR code reads the same in a mirror, so what it says proves nothing."""
+    return sighting.reading is not None and sighting.reading.qr is None and _legibility(sighting) > PLAIN
 
 
 def _legibility(sighting: Sighting) -> float:

@@ -31,6 +31,8 @@ class Referee:
         sitting = Sitting(
             self._umpire, self._sheet, source.name, slowdown or 1.0, () if slowdown else (UNKNOWN_SLOWDOWN,)
         )
+        if source.live:
+            self._umpire.get_ready(self._umpire.plan.opening().pool if self._umpire.plan else None)
         with closing(source.frames()) as frames:
             for frame in frames:
                 yield from sitting.feed(frame)

@@ -55,6 +55,12 @@ class Umpire:
     def eye(self) -> Eye:
         return Eye(self._models)
 
+    def get_ready(self, pool: Pool | None) -> None:
+        """Loads now what a verdict may need, for players who would otherwise wait for it after the first slam."""
+        self._gallery(pool)
+        self.eye.get_ready()
+        self._reader.get_ready()
+
     def given_field(self, size: tuple[int, int], source: object) -> Array | None:
         """The match file's field, in the pixels of a picture of that size."""
         if not self.match or self.match.field is None:

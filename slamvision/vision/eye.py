@@ -38,6 +38,9 @@ class Eye:
     def _look_model(self) -> LookModel:
         return LookModel(model_file("encoder.onnx", self._models), model_file("look.onnx", self._models))
 
+    def get_ready(self) -> None:
+        _ = self._look_model
+
     def reconsider(self, picture: Picture, sighting: Sighting) -> Sighting:
         """Asks the look model too. It is slow, so this is for faces that matching has not decided."""
         return self._look_model.reconsider(picture, sighting)

@@ -43,7 +43,7 @@ def test_print_that_reads_only_in_a_mirror_is_pointed_out():
 
 
 def test_one_legible_reverse_ends_the_check():
-    assert checked((PICTURE, disc(100)), (cv2.flip(PICTURE, 1), disc(299))) == ((), 1)
+    assert checked((PICTURE, disc(100)), (cv2.flip(PICTURE, 1), disc(299))) == ((), 0)
 
 
 def test_print_that_reads_neither_way_is_given_up():
@@ -62,3 +62,9 @@ def test_an_enrolled_reverse_proves_the_way_round_but_a_front_may_be_symmetric(s
         checked((np.zeros_like(PICTURE), replace(matched, visible=0.7)), (cv2.flip(PICTURE, 1), disc(299)))[0]
         == caveats
     )
+
+
+def test_a_qr_code_does_not_prove_the_way_round():
+    reader = MarkReader()
+    MirrorCheck(reader).check(PICTURE, disc(100, reading=replace(LEGIBLE, qr="name=Owl;power=200")), None)
+    assert reader.readings == 1

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from slamvision.arrays import Array, Picture
 from slamvision.geometry import Ellipse
 from slamvision.sighting import Look, Reading, Sighting
+from slamvision.vision.reading import models
 from slamvision.vision.reading.alphabet import letters_of
 from slamvision.vision.reading.face import Face
 from slamvision.vision.reading.finder import Find, find_flat, find_on_rim
@@ -32,6 +33,10 @@ FAINT_FIND = 0.65  # strength of a find that is skipped then too
 
 class Reader:
     """Reads faces. The models load at first use."""
+
+    def get_ready(self) -> None:
+        for model in (models.DETECTOR, models.RECOGNISER, models.UPSIDE_DOWN):
+            models.session(model)
 
     def read(
         self,

@@ -54,6 +54,7 @@ class Watch:
         self._terms = MatchFile(Path(), plan, _border(field), size, brief.on_border, brief.slammer, brief.faces)
         self._umpire = Umpire(self._terms)
         self._umpire.eye = eye
+        self._umpire.get_ready(self._pool)
         self._sitting = Sitting(self._umpire, Scoresheet(plan), SOURCE, 1.0, ())
         self._field, self._crop = field, FieldCrop(field, size)
         replay.forget()
