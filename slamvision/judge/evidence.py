@@ -32,6 +32,7 @@ MISLABELLED = 7.0  # against a face's being another disc than the catalog says
 NAME_READ = 5.0
 PHANTOM = 9.0  # against a whole sighting's being nothing; less, the less of it shows
 STRANGER = 2.0  # the same, where all fronts are enrolled and it is like none of them
+SURE_DISC = 0.8  # the models' chance
 SIZE_SPREAD = 0.2  # log of the ratio of radii that perspective explains
 SIDES = (Look.FRONT, Look.REVERSE)
 
@@ -126,8 +127,14 @@ class Evidence:
         """For nothing being there at all: a curve in the floor, or a second outline of another thing."""
         enrolled = [known for known in self._setting.designs if known.has_front or known.has_reverse]
         expected = bool(enrolled) and all(known.has_front for known in enrolled)
-        confirmed = self.reading.labelled or any(like.identity > 0 for like in self.sighting.likenesses)
-        return -(STRANGER if expected and not confirmed else PHANTOM) * self.sighting.visible
+        return -(STRANGER if expected and not self._is_confirmed() else PHANTOM) * self.sighting.visible
+
+    def is_dubious(self) -> bool:
+        """The models doubt that it is a disc at all, and no other witness says so."""
+        return self.sighting.printed < SURE_DISC and not self._is_confirmed()
+
+    def _is_confirmed(self) -> bool:
+        return self.reading.labelled or any(like.identity > 0 for like in self.sighting.likenesses)
 
     def kinship(self, side: Look) -> float:
         """For some disc that is laid out like an enrolled one, with this side up."""

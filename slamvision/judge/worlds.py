@@ -24,6 +24,7 @@ SLAMMER_UNSEEN = 3.0  # it may bounce away, or be picked up
 OTHER_DESIGN = 2.5  # a staked disc is none of the enrolled designs of its POWER
 NEW_DESIGN = 1.0  # the same, where the pool is unknown
 SECOND_SLAMMER = 3.0  # where the pool is unknown; a known pool allows only one
+STAND_IN = 2.0  # a dubious thing has taken the place of an unseen disc
 WEIGHED = 9.0  # worlds this unlikely still count towards a confidence
 _NEVER = 1e4
 
@@ -143,7 +144,16 @@ def pool_worlds(
     for column in {disc: column for column, disc in enumerate(pool) if column in columns[:count]}.values():
         if (cost := max(0.0, detours[count, column])) < WEIGHED:
             worlds.append(World(tuple(forced(count, column)), cost))
-    return worlds
+    return worlds + _without_stand_ins(best, evidences)
+
+
+def _without_stand_ins(best: Sequence[Role], evidences: Sequence[Evidence]) -> list[World]:
+    """A letter on the mat fills the count as well as the disc that was overlooked, so the count proves nothing."""
+    return [
+        World((*best[:row], Role(Look.OTHER), *best[row + 1 :]), STAND_IN)
+        for row, evidence in enumerate(evidences)
+        if best[row].staked and evidence.is_dubious()
+    ]
 
 
 def _open_options(evidence: Evidence, setting: Setting) -> Options:

@@ -178,6 +178,19 @@ def test_a_letter_on_the_mat_does_not_stand_in_for_a_hidden_disc():
     assert verdict_on(*known, front(700), front(900), SLAMMER, pool=NAMED, designs=DESIGNS).needs_review
 
 
+@pytest.mark.parametrize(("x", "visible"), [(700, 1.0), (20, 0.2)])
+def test_what_the_models_doubt_does_not_fill_the_count(x, visible):
+    verdict = verdict_on(reverse(300, 100), reverse(500, 50), front(x, sure=0.5, visible=visible), SLAMMER)
+    assert verdict.needs_review
+    assert (verdict.flipped_power, verdict.most_power) == (150, 200)
+
+
+def test_a_second_witness_ends_that_doubt():
+    known = [reverse(300 + 200 * i, d.power, likenesses=matching(i, Look.REVERSE)) for i, d in enumerate(NAMED[:2])]
+    plain = front(700, sure=0.5, likenesses=matching(2, Look.FRONT))
+    assert not verdict_on(*known, plain, SLAMMER, pool=NAMED, designs=DESIGNS).needs_review
+
+
 def test_a_front_that_was_not_learned_is_no_stranger():
     designs = (*DESIGNS[:2], Known("Jeż", 50, has_reverse=True))
     known = [reverse(300 + 200 * i, d.power, likenesses=matching(i, Look.REVERSE)) for i, d in enumerate(NAMED[:2])]
