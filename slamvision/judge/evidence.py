@@ -32,7 +32,7 @@ MISLABELLED = 7.0  # against a face's being another disc than the catalog says
 NAME_READ = 5.0
 PHANTOM = 9.0  # against a whole sighting's being nothing; less, the less of it shows
 STRANGER = 2.0  # the same, where all fronts are enrolled and it is like none of them
-SURE_DISC = 0.8  # the models' chance
+SURELY_THERE = 0.9  # the models' chance of any round thing; which kind is no test, as plain art looks like a Slammer
 SIZE_SPREAD = 0.2  # log of the ratio of radii that perspective explains
 SIDES = (Look.FRONT, Look.REVERSE)
 
@@ -130,8 +130,8 @@ class Evidence:
         return -(STRANGER if expected and not self._is_confirmed() else PHANTOM) * self.sighting.visible
 
     def is_dubious(self) -> bool:
-        """The models doubt that it is a disc at all, and no other witness says so."""
-        return self.sighting.printed < SURE_DISC and not self._is_confirmed()
+        """The models doubt that anything lies there, and no other witness says so."""
+        return self.sighting.real < SURELY_THERE and not self._is_confirmed()
 
     def _is_confirmed(self) -> bool:
         return self.reading.labelled or any(like.identity > 0 for like in self.sighting.likenesses)

@@ -1,6 +1,7 @@
 import itertools
 import math
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -34,6 +35,10 @@ def front(x, **more):
 
 def reverse(x, power, **more):
     return seen(Look.REVERSE, x, reading=Reading({power: 0.999} if power else {}, labelled=True), **more)
+
+
+def faint(sighting):
+    return replace(sighting, looks={look: chance / 2 for look, chance in sighting.looks.items()})
 
 
 def matching(design, look):
@@ -180,14 +185,20 @@ def test_a_letter_on_the_mat_does_not_stand_in_for_a_hidden_disc():
 
 @pytest.mark.parametrize(("x", "visible"), [(700, 1.0), (20, 0.2)])
 def test_what_the_models_doubt_does_not_fill_the_count(x, visible):
-    verdict = verdict_on(reverse(300, 100), reverse(500, 50), front(x, sure=0.5, visible=visible), SLAMMER)
+    verdict = verdict_on(reverse(300, 100), reverse(500, 50), faint(front(x, visible=visible)), SLAMMER)
     assert verdict.needs_review
     assert (verdict.flipped_power, verdict.most_power) == (150, 200)
 
 
+def test_plain_art_that_looks_like_a_slammer_is_a_front_by_elimination():
+    plain = replace(front(700), looks={Look.FRONT: 0.15, Look.REVERSE: 0.01, Look.SLAMMER: 0.82, Look.OTHER: 0.01})
+    slammer = seen(Look.SLAMMER, 900, 200, reading=None, radius=70)
+    assert not verdict_on(reverse(300, 100), reverse(500, 50), plain, slammer).needs_review
+
+
 def test_a_second_witness_ends_that_doubt():
     known = [reverse(300 + 200 * i, d.power, likenesses=matching(i, Look.REVERSE)) for i, d in enumerate(NAMED[:2])]
-    plain = front(700, sure=0.5, likenesses=matching(2, Look.FRONT))
+    plain = faint(front(700, likenesses=matching(2, Look.FRONT)))
     assert not verdict_on(*known, plain, SLAMMER, pool=NAMED, designs=DESIGNS).needs_review
 
 
