@@ -76,12 +76,14 @@ def add_table(dataset: slamvision.Dataset, assets: Assets, seed: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--work", type=Path, default=Path("build/tuning"), help="for the pictures and the models")
-    work, assets = parser.parse_args().work, assets_or_plain()
+    parser.add_argument("--gentle", action="store_true", help="as for `slamvision train`")
+    options, assets = parser.parse_args(), assets_or_plain()
+    work = options.work
     for name, seeds in (("lessons", TUNING_TABLES), ("test", TEST_TABLES)):
         for seed in seeds:
             add_table(slamvision.Dataset(work / name, create=True), assets, seed)
     began, began_cpu = time.monotonic(), time.process_time()
-    training = slamvision.train(work / "lessons", work / "models")
+    training = slamvision.train(work / "lessons", work / "models", gentle=options.gentle)
     took = f"{time.process_time() - began_cpu:.0f} s of CPU time and {time.monotonic() - began:.0f} s in all"
     print(f"Tuned on {training.pictures} pictures in {took}; the models are in {training.models}")
     before = slamvision.evaluate(work / "test", gallery=work / "before.html")

@@ -22,6 +22,7 @@ def add_to(commands: shared.Commands) -> None:
     shared.add_dataset_argument(parser)
     parser.add_argument("--out", type=Path, metavar="DIR", help="for the new models; default: models in the dataset")
     parser.add_argument("--steps", type=shared.count, metavar="N", help="for each model; default: 300")
+    parser.add_argument("--gentle", action="store_true", help="change what things are taken for, not what is found")
     parser.add_argument("--catalog", type=Path, metavar="FILE", help="your discs, for comparing old and new")
     shared.add_generator_options(parser)
     shared.add_json_option(parser)
@@ -33,7 +34,7 @@ def run(options: Namespace, console: Console) -> None:
     given = {
         name: value for name in ("steps", "seed", "catalog", "assets") if (value := getattr(options, name)) is not None
     }
-    training = slamvision.train(options.dataset, options.out, **given, **console.hooks())
+    training = slamvision.train(options.dataset, options.out, gentle=options.gentle, **given, **console.hooks())
     before, after = training.before, training.after
     if options.json:
         marks = {name: each and sheets.evaluation_json(each) for name, each in (("before", before), ("after", after))}

@@ -49,6 +49,7 @@ def train(
     out: File | None = None,
     *,
     steps: int = STEPS,
+    gentle: bool = False,
     seed: int = 1,
     catalog: File | None = None,
     assets: File | None = None,
@@ -59,7 +60,8 @@ def train(
 ) -> Training:
     """Fine-tune the bundled models, or those in `models`, on a dataset's confirmed labels.
 
-    They are written to `out`, by default the dataset's folder `models`.
+    They are written to `out`, by default the dataset's folder `models`. `gentle` tunes only the look model, so that
+    discs are found and matched just as before.
     """
     try:
         from slamvision.training.fitting import RECIPES
@@ -81,7 +83,7 @@ def train(
         on_progress("scenes generated", done, wanted)
         generated.append(crowds.make())
     files = {file.name: file.read_bytes() for file in model_files(start)}
-    for name, recipe in RECIPES.items():
+    for name, recipe in () if gentle else RECIPES.items():
         if own := whole if name == WHOLE_PICTURES_ONLY else whole + partial_scenes:
             model, on_step = model_file(f"{name}.onnx", start), partial(_report, on_progress, name, steps)
             files[model.name] = tune(model, recipe, own, generated, steps, seed, on_step)

@@ -91,6 +91,13 @@ def test_the_look_model_learns_its_lesson(recipes, tmp_path):
     assert after < 0.9 * before
 
 
+def test_gentle_training_changes_only_the_look_model(recipes, tmp_path):
+    dataset = made_up.dataset(tmp_path, made_up.record().confirmed())
+    models = train(dataset.folder, steps=2, gentle=True).models
+    changed = [file.name for file in MODELS.glob("*.onnx") if file.read_bytes() != (models / file.name).read_bytes()]
+    assert changed == ["look.onnx"]
+
+
 def test_training_refuses_guesses_and_folders_that_it_would_spoil(recipes, tmp_path):
     guesses = [label.changed(by="model") for label in made_up.LABELS]
     dataset = made_up.dataset(tmp_path, made_up.record(labels=guesses, status="open"))
