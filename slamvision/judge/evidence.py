@@ -131,10 +131,10 @@ class Evidence:
 
     def is_dubious(self) -> bool:
         """The models doubt that anything lies there, and no other witness says so."""
-        return self.sighting.real < SURELY_THERE and not self._is_confirmed()
+        return self.sighting.real < SURELY_THERE and not self._is_confirmed(PLAUSIBLE)
 
-    def _is_confirmed(self) -> bool:
-        return self.reading.labelled or any(like.identity > 0 for like in self.sighting.likenesses)
+    def _is_confirmed(self, identity: float = 0.0) -> bool:
+        return self.reading.labelled or any(like.identity > identity for like in self.sighting.likenesses)
 
     def kinship(self, side: Look) -> float:
         """For some disc that is laid out like an enrolled one, with this side up."""

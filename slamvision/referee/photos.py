@@ -15,6 +15,7 @@ from slamvision.vision.border import find_border
 from slamvision.vision.eye import MAT_RADIUS
 
 SURE = 0.995  # confidence past which print could add nothing
+SLIVER = 0.3  # share of a face; less may be an arc on the floor, which only the look model tells
 UNSEEN = (Question.HIDDEN, Question.MISSING)
 LIMB_AREA = 2.0  # disc faces; a smaller patch of skin colour is no hand
 
@@ -46,7 +47,8 @@ def limb_on_field(view: View, field: Array | None) -> bool:
 
 
 def _is_complete(verdict: Verdict) -> bool:
-    return not verdict.needs_review and all(call.name and call.confidence > SURE for call in verdict.discs)
+    settled = (call.name and call.confidence > SURE and call.visible > SLIVER for call in verdict.discs)
+    return not verdict.needs_review and all(settled)
 
 
 def judge_photo(umpire: Umpire, picture: Picture, source: object, pool: Pool | None, mode: Mode) -> Judged:

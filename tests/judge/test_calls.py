@@ -196,10 +196,11 @@ def test_plain_art_that_looks_like_a_slammer_is_a_front_by_elimination():
     assert not verdict_on(reverse(300, 100), reverse(500, 50), plain, slammer).needs_review
 
 
-def test_a_second_witness_ends_that_doubt():
+@pytest.mark.parametrize(("identity", "asked"), [(15, False), (2.5, True)])
+def test_only_a_good_match_ends_that_doubt(identity, asked):
     known = [reverse(300 + 200 * i, d.power, likenesses=matching(i, Look.REVERSE)) for i, d in enumerate(NAMED[:2])]
-    plain = faint(front(700, likenesses=matching(2, Look.FRONT)))
-    assert not verdict_on(*known, plain, SLAMMER, pool=NAMED, designs=DESIGNS).needs_review
+    plain = faint(front(20, visible=0.2, likenesses=(Likeness(2, Look.FRONT, identity, identity),)))
+    assert verdict_on(*known, plain, SLAMMER, pool=NAMED, designs=DESIGNS).needs_review is asked
 
 
 def test_a_front_that_was_not_learned_is_no_stranger():
