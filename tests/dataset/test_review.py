@@ -93,10 +93,11 @@ def test_names_stay_text_and_the_page_speaks_polish(page):
 
 
 def test_a_change_waits_out_a_lost_connection_but_never_overwrites_another(page, dataset):
-    page.route("**/api/pictures/unsure", lambda route: route.abort())
+    # In the page itself, as on a busy machine a request can slip past a route that was only just set.
+    page.evaluate("() => { window.online = fetch; window.fetch = () => Promise.reject(new TypeError()) }")
     page.keyboard.press("s")
     expect(page.locator(".alert")).to_contain_text("No contact")
-    page.unroute("**/api/pictures/unsure")
+    page.evaluate("() => { window.fetch = window.online }")
     press(page)
     assert sum(label.kind == "slammer" for label in dataset.read("unsure").labels) == 2
     dataset.save(theirs := dataset.read("unsure").changed(labels=GUESSES[:1]))

@@ -41,8 +41,8 @@ def read(client, step, **setup):
 
 
 def test_stakes_are_read_and_a_code_is_kept_only_as_its_hash(client, scene, show, tmp_path, monkeypatch):
-    def read_with_code(*arguments, plain=Reader.read) -> Reading:
-        return replace(plain(*arguments), qr=PAYLOAD)
+    def read_with_code(*arguments, plain=Reader.read, **options) -> Reading:
+        return replace(plain(*arguments, **options), qr=PAYLOAD)
 
     monkeypatch.setattr(Reader, "read", read_with_code)
     show(scene.stake_photos()[0])
