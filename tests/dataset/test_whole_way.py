@@ -35,7 +35,8 @@ def test_build_review_export_import_train_evaluate(run, tables, review, visit):
     trained = run("train", "again", "--steps", "3", "--json")
     (training,) = trained.json
     assert (trained.status, training["pictures"], training["before"]["pictures"]) == (0, 2, 2)
-    assert all(Path("again/models", old.name).read_bytes() != old.read_bytes() for old in MODELS.glob("*.onnx"))
+    kept = [old for old in MODELS.glob("*.onnx") if Path("again/models", old.name).read_bytes() == old.read_bytes()]
+    assert [old.name for old in kept] == ["encoder.onnx"]
     graded = run("evaluate", "again", "--models", "again/models", "--held-out", "--json")
     assert (graded.status, graded.json, "warning" in graded.err) == (0, [training["after"]], False)
     assert training["after"]["figures"]["found"]["count"] >= 0.8 * training["after"]["figures"]["found"]["total"] > 0
