@@ -8,7 +8,7 @@ import numpy as np
 
 from slamvision.arrays import Array, Picture
 from slamvision.geometry import Ellipse
-from slamvision.sighting import Sighting
+from slamvision.sighting import Look, Sighting
 from slamvision.vision import layouts
 from slamvision.vision.crops import rectify
 from slamvision.vision.finder import sigmoid
@@ -35,6 +35,17 @@ class FaceModel:
         return sightings
 
 
+def softmax(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max())
+    chances: Array = odds / odds.sum()
+    return chances
+
+
+def looks_of(logits: Array) -> dict[Look, float]:
+    """From the logits of CLASSES. The last, of nothing being there, is left as the rest of 1."""
+    return dict(zip(layouts.LOOKS, softmax(logits).tolist(), strict=False))
+
+
 def _crop(picture: Picture, outline: Ellipse) -> Picture:
     crop = rectify(picture, outline, layouts.FACE_SIZE, layouts.FACE_MARGIN)
     return cv2.GaussianBlur(crop, (3, 3), 0.55) if outline.radius > CRISP_RADIUS else crop
@@ -47,6 +58,5 @@ def _sighting(rough: Ellipse, numbers: Array, mask_logits: Array) -> Sighting:
     places = (in_crop / layouts.FACE_MARGIN + 1) * len(mask_logits) / 2 - 0.5
     columns, rows = places.astype(np.float32).transpose(2, 0, 1)
     mask = cv2.remap(sigmoid(mask_logits), columns, rows, cv2.INTER_LINEAR)
-    odds = np.exp(numbers[layouts.CLASSES] - numbers[layouts.CLASSES].max())
-    looks = dict(zip(layouts.LOOKS, (odds / odds.sum()).tolist(), strict=False))
+    looks = looks_of(numbers[layouts.CLASSES])
     return Sighting(outline, looks, float((mask[_FACE] > 0.5).mean()), float(sigmoid(numbers[layouts.COVERS])), mask)

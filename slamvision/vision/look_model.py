@@ -10,6 +10,7 @@ from slamvision.arrays import Array, Picture
 from slamvision.geometry import Ellipse
 from slamvision.sighting import Sighting
 from slamvision.vision.crops import rectify
+from slamvision.vision.face_model import looks_of, softmax
 from slamvision.vision.layouts import LOOK_MARGIN, LOOK_SIZE, LOOKS
 from slamvision.vision.runtime import open_model
 
@@ -39,17 +40,11 @@ class LookModel:
 
     def chances(self, crop: Picture) -> Array:
         """Of each of LOOKS, and last of nothing being there."""
-        return _chances(self._session.run(None, {"features": self.features(crop)})[0][0])
+        return softmax(self._session.run(None, {"features": self.features(crop)})[0][0])
 
     def reconsider(self, picture: Picture, sighting: Sighting) -> Sighting:
         """The sighting with both models' word on its look."""
         own = self.chances(look_crop(picture, sighting.outline, sighting.mask))
         first = np.array([*(sighting.looks[look] for look in LOOKS), 1 - sighting.real])
         both = OWN_SAY * np.log(own + LEAST_CHANCE) + FACE_MODELS_SAY * np.log(first + LEAST_CHANCE)
-        return replace(sighting, looks=dict(zip(LOOKS, _chances(both).tolist(), strict=False)))
-
-
-def _chances(logits: Array) -> Array:
-    odds = np.exp(logits - logits.max())
-    chances: Array = odds / odds.sum()
-    return chances
+        return replace(sighting, looks=looks_of(both))
