@@ -3,7 +3,7 @@
 import math
 import re
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from zipfile import BadZipFile
 
 import numpy as np
@@ -26,6 +26,7 @@ MISTAKEN_SHARE = 0.05  # of a symbol's chance that goes to each letter that is m
 _WORD = re.compile(r"\b(\d\d?|[A-Z]+\d)?[A-Z]{3,}2?\b")  # some letters may have been read as digits
 
 
+@lru_cache(maxsize=32)  # a face's lines come again after each new one is read
 def respelled(line: Line) -> Line:
     """Labels and numbers stay as they were read."""
     text = list(line.text)
