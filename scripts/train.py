@@ -6,13 +6,15 @@ from pathlib import Path
 import cv2
 import torch
 
-from slamvision.bundled_files import MODELS
+from slamvision.bundled_files import MODELS, PRINT_MODELS
 from slamvision.synth.assets import Assets
 from slamvision.synth.near_crowds import NearCrowds
 from slamvision.training.encoder import Encoder
 from slamvision.training.export import exported
 from slamvision.training.fitting import RECIPES, fit
+from slamvision.training.lettered_faces import LetteredFaces
 from slamvision.training.look_fitting import fit_look
+from slamvision.training.print_fitting import PRINT_FITTERS
 from slamvision.training.scenes import scene_shards, training_scenes
 
 SHARDS, NEAR_SHARDS = 10, 8
@@ -20,7 +22,7 @@ SHARDS, NEAR_SHARDS = 10, 8
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", choices=[*RECIPES, "look"])
+    parser.add_argument("model", choices=[*RECIPES, "look", *PRINT_FITTERS])
     parser.add_argument("--assets", type=Path, required=True, help="a folder filled by gather_assets.py")
     parser.add_argument("--work", type=Path, default=Path("build/training"), help="for scenes and checkpoints")
     parser.add_argument("--out", type=Path, default=MODELS)
@@ -35,9 +37,16 @@ def main() -> None:
         (options.out / "encoder.onnx").write_bytes(exported(Encoder()))
         (options.out / "look.onnx").write_bytes(exported(fit_look(shards, options.seed)))
         return
-    crowds = training_scenes(assets, options.work, options.seed, SHARDS)
-    network = fit(RECIPES[options.model], crowds, options.work / f"{options.model}-{options.seed}.pt", options.seed)
-    (options.out / f"{options.model}.onnx").write_bytes(exported(network))
+    options.work.mkdir(parents=True, exist_ok=True)
+    checkpoint = options.work / f"{options.model}-{options.seed}.pt"
+    if options.model in PRINT_FITTERS:
+        network = PRINT_FITTERS[options.model](LetteredFaces.load(options.assets), checkpoint, options.seed)
+    else:
+        crowds = training_scenes(assets, options.work, options.seed, SHARDS)
+        network = fit(RECIPES[options.model], crowds, checkpoint, options.seed)
+    folder = options.out / PRINT_MODELS.name if options.model in PRINT_FITTERS else options.out
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / f"{options.model}.onnx").write_bytes(exported(network))
 
 
 if __name__ == "__main__":

@@ -7,6 +7,7 @@ _PACKAGE = Path(__file__).parent
 _ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
 
 MODELS = _ROOT / "models"
+PRINT_MODELS = MODELS / "print"  # `train` leaves these alone, so no other folder replaces them
 SAMPLES = _ROOT / "samples"
 MODELS_VARIABLE = "SLAMVISION_MODELS"
 

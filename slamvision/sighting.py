@@ -51,6 +51,7 @@ class Sighting:
     reading: Reading | None = None  # None until it has been read
     likenesses: tuple[Likeness, ...] = ()  # the enrolled faces that came nearest, best first
     coded_design: int | None = None  # the catalog's design with its QR code
+    reconsidered: bool = False  # `looks` holds the look model's word too
 
     @property
     def real(self) -> float:

@@ -10,7 +10,7 @@ import pytest
 import slamvision
 
 PACKAGE = Path(slamvision.__file__).parent
-SHARED = {"arrays", "bundled_files", "errors", "geometry", "model_folders", "sighting", "suffixes"}
+SHARED = {"arrays", "bundled_files", "errors", "geometry", "model_folders", "sighting", "suffixes", "tracks"}
 CORE = {"rules", "capture", "vision", "judge", "store"}
 MAY_IMPORT = {
     **dict.fromkeys(SHARED, SHARED),

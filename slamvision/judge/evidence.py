@@ -172,10 +172,11 @@ class Evidence:
         alike = max(similarity(name, text) for text in (self.reading.name, *self.reading.lines))
         return NAME_READ * self.reading.name_confidence * min(1.0, max(-0.6, (alike - 0.6) / 0.3))
 
-    def known(self, index: int, side: Look) -> float:
-        """For that design of the catalog with that side up, from all witnesses."""
+    def known(self, index: int, side: Look, power: int | None = None) -> float:
+        """For that design of the catalog with that side up, from all witnesses. `power` fills an empty cell."""
         known: Known = self._setting.designs[index]
-        return self.look(side) + self.design(index, side) + self.power(known.power, side) + self.name(known.name)
+        printed = self.power(known.power or power, side) + self.name(known.name)
+        return self.look(side) + self.design(index, side) + printed
 
     def candidates(self) -> list[int]:
         """The designs that some witness points at."""

@@ -70,7 +70,7 @@ def _as_disc(evidence: Evidence, disc: Disc, side: Look, setting: Setting, desig
     if not designs:
         return unknown
     pointed_at = set(evidence.candidates())
-    weights = [evidence.known(index, side) for index in designs if disc.name or index in pointed_at]
+    weights = [evidence.known(index, side, disc.power) for index in designs if disc.name or index in pointed_at]
     if disc.name:
         return max(weights)
     return either([unknown - OTHER_DESIGN * any(setting.designs[index].has_front for index in designs), *weights])
@@ -164,11 +164,14 @@ def _open_options(evidence: Evidence, setting: Setting) -> Options:
     powers = [*evidence.reading.powers.items(), (None, 1 - sum(evidence.reading.powers.values()))]
     for side in SIDES:
         new = evidence.look(side) + evidence.unknown(side) - NEW_DESIGN * bool(setting.designs)
-        for power, chance in powers if side is Look.REVERSE else [(None, 1.0)]:
-            options[Role(side, True, power=power)] = new + math.log(max(chance, 1e-9))
+        read = [(power, math.log(max(chance, 1e-9))) for power, chance in powers if side is Look.REVERSE] or [(None, 0)]
+        for power, weight in read:
+            options[Role(side, True, power=power)] = new + weight
         for index in evidence.candidates():
-            role = Role(side, True, power=setting.designs[index].power)
-            options[role] = either([options.get(role, -math.inf), evidence.known(index, side)])
+            listed = setting.designs[index].power
+            for power, weight in [(listed, 0)] if listed else read:
+                role = Role(side, True, power=power)
+                options[role] = either([options.get(role, -math.inf), evidence.known(index, side) + weight])
     return options
 
 

@@ -22,6 +22,7 @@ from slamvision.vision.reading import Reader
 CROP_SIZE, CROP_MARGIN = 320, 1.2  # pixels and radii: a close-up like one that the user would take
 WHOLE = 0.85  # share of a face that must show for it to be learned
 PLAINLY = 0.9  # the model's chance from which it is believed that a disc lies the wrong way up
+CLUTTER = 0.95  # and that a thing is a coin or a pattern, which would only confuse the pairing
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,12 @@ class _Register:
                 self.warnings.append(str(error))
         return self._faces[photo]
 
+    def _print_on(self, reverse: Shot | Path) -> Reading:
+        if isinstance(reverse, Shot):
+            return _read(Reader(), reverse)
+        sighting = self._eye.close_up(picture := read_picture(reverse))
+        return _read(Reader(), Shot(picture, sighting)) if sighting else Reading()
+
     def _keep(self, shot: Shot | None, side: Look) -> Path | None:
         if shot is None:
             return None
@@ -86,7 +93,7 @@ class _Register:
 
     def _enter(self, candidate: Candidate) -> Enrolled:
         reading, codes = candidate.reading, [candidate.reading.qr] if candidate.reading.qr else []
-        known = known_design(candidate, self._editor.catalog, self._face)
+        known = known_design(candidate, self._editor.catalog, self._face, self._print_on)
         design: Design
         if known is None:
             front, reverse = self._keep(candidate.front, Look.FRONT), self._keep(candidate.reverse, Look.REVERSE)
@@ -108,7 +115,8 @@ class _Register:
 
 def _discs_in(photo: Path, eye: Eye) -> list[Shot]:
     picture = read_picture(photo)
-    shots = [Shot(picture, eye.reconsider(picture, sighting)) for sighting in eye.look(picture).sightings]
+    things = [eye.reconsider(picture, sighting) for sighting in eye.look_for_rims(picture, eye.look(picture)).sightings]
+    shots = [Shot(picture, thing) for thing in things if thing.looks[Look.OTHER] < CLUTTER]
     if not shots:
         raise InputError(photo, "no disc found in this picture")
     return shots

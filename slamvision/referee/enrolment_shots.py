@@ -66,7 +66,18 @@ def _likenesses(
     return {likeness.design: likeness for likeness in Gallery(entries).likenesses(shot.face, also)}
 
 
-def known_design(candidate: Candidate, catalog: Catalog, face_of: Callable[[Path], Face | None]) -> Design | None:
+def _contradict(first: Reading, second: Reading) -> bool:
+    powers = {power for each in (first, second) for power, chance in each.powers.items() if chance > SURE_POWER}
+    names = [each.name for each in (first, second) if each.name and each.name_confidence > SURE_NAME]
+    return len(powers) > 1 or (len(names) > 1 and similarity(*names) <= SIMILAR_NAME)
+
+
+def known_design(
+    candidate: Candidate,
+    catalog: Catalog,
+    face_of: Callable[[Path], Face | None],
+    print_on: Callable[[Shot | Path], Reading],
+) -> Design | None:
     """Faces go before readings, so a row that the user has corrected is still recognised."""
     reading, designs = candidate.reading, catalog.designs
     if reading.qr and (coded := catalog.with_qr(reading.qr)):
@@ -83,7 +94,12 @@ def known_design(candidate: Candidate, catalog: Catalog, face_of: Callable[[Path
         same_reverse = reverse is not None and reverse.identity > max(SAME_FACE, reverse.kinship)
         power_fits = candidate.power is None or design.power in (candidate.power, None)
         name_fits = not reading.name or not design.has_name or similarity(design.name, reading.name) > SIMILAR_NAME
-        if same_reverse and (same_front or (power_fits and name_fits) or not (candidate.front and design.front)):
+        if same_reverse and (same_front or (power_fits and name_fits)):
+            return design
+        # With no fronts to compare, only the two prints tell a row that was corrected from a sibling in the series.
+        unproven = same_reverse and not (candidate.front and design.front)
+        both = [each for each in (candidate.reverse, design.reverse) if each]
+        if unproven and not _contradict(*map(print_on, both)):
             return design
         if power_fits and (index in named or (same_front and name_fits)):
             return design

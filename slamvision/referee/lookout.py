@@ -87,8 +87,10 @@ class Lookout:
             radii = [sighting.outline.radius for sighting in view.sightings]
             plausible = radii and max(radii) < LARGEST_RADIUS * min(view.size)
             return view if plausible else eye.look(picture, GUESSED_RADIUS * max(view.size))
-        if rest.is_repeat or not self._floor or changed is None:
-            return eye.look(picture, radius / CLOSER if rest.is_repeat else radius)
+        if rest.is_repeat:
+            return eye.look_for_rims(picture, eye.look(picture, radius / CLOSER))
+        if not self._floor or changed is None:
+            return eye.look(picture, radius)
         earlier = self._floor.still
         carried = [_carried(sighting, earlier, still) for sighting in earlier.sightings]
         return look_again(eye, picture, radius, carried, changed)

@@ -45,7 +45,9 @@ class MirrorCheck:
 def _mirrored(sighting: Sighting, width: int) -> Sighting:
     outline = replace(sighting.outline, x=width - 1 - sighting.outline.x, angle=-sighting.outline.angle)
     mask = None if sighting.mask is None else cv2.flip(sighting.mask, 1)
-    return Sighting(outline, sighting.looks, sighting.visible, sighting.covers, mask)
+    return Sighting(
+        outline, sighting.looks, sighting.visible, sighting.covers, mask, reconsidered=sighting.reconsidered
+    )
 
 
 def _is_matched(sighting: Sighting) -> bool:

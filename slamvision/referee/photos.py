@@ -9,7 +9,7 @@ from slamvision.arrays import Array, Picture
 from slamvision.judge.calls import judge
 from slamvision.judge.verdict import Doubt, Question, Verdict
 from slamvision.referee.umpire import SET_SIZE, Umpire
-from slamvision.rules import Mode, Pool
+from slamvision.rules import Mode, Pool, Reason
 from slamvision.sighting import Sighting, View
 from slamvision.vision.border import find_border
 from slamvision.vision.eye import MAT_RADIUS
@@ -51,6 +51,12 @@ def _is_complete(verdict: Verdict) -> bool:
     return not verdict.needs_review and all(settled)
 
 
+def _may_lack_a_disc(verdict: Verdict) -> bool:
+    """A spare beside the field fills the count as well as a disc that was overlooked in it."""
+    stand_in = any(call.reason is Reason.OFF_FIELD and not call.name for call in verdict.discs)
+    return stand_in or any(doubt.question in UNSEEN for doubt in verdict.doubts)
+
+
 def judge_photo(umpire: Umpire, picture: Picture, source: object, pool: Pool | None, mode: Mode) -> Judged:
     field = umpire.given_field((picture.shape[1], picture.shape[0]), source)
     view, given = umpire.eye.look(picture), field is not None
@@ -62,7 +68,7 @@ def judge_photo(umpire: Umpire, picture: Picture, source: object, pool: Pool | N
     recognised = {sighting: umpire.recognise(picture, sighting, pool) for sighting in view.sightings}
     verdict = None if pool is None else judge(list(recognised.values()), setting)
     if verdict is None or not _is_complete(verdict):  # looking harder and reading are the slow parts
-        if verdict is None or any(doubt.question in UNSEEN for doubt in verdict.doubts):
+        if verdict is None or _may_lack_a_disc(verdict):
             view = umpire.eye.look_harder(picture, view)
         sightings = [recognised.get(s) or umpire.recognise(picture, s, pool) for s in view.sightings]
         verdict = judge([umpire.read(picture, sighting, pool) for sighting in sightings], setting)

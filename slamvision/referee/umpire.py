@@ -104,7 +104,7 @@ class Umpire:
 
     def read(self, picture: Picture, sighting: Sighting, pool: Pool | None) -> Sighting:
         """Looks closer and adds what is printed on it, unless matching has decided or it is plainly no disc."""
-        if sighting.reading or _is_decided(sighting) or sighting.printed < WORTH_READING:
+        if sighting.reading or self._is_known(sighting) or sighting.printed < WORTH_READING:
             return sighting
         sighting = self.eye.reconsider(picture, sighting)
         gallery, designs = self._gallery(pool)
@@ -122,6 +122,13 @@ class Umpire:
 
     def examine(self, picture: Picture, sightings: Sequence[Sighting], pool: Pool | None) -> list[Sighting]:
         return [self.read(picture, self.recognise(picture, sighting, pool), pool) for sighting in sightings]
+
+    def _is_known(self, sighting: Sighting) -> bool:
+        """A reverse whose row has no POWER is still worth reading."""
+        if not _is_decided(sighting):
+            return False
+        best = sighting.likenesses[0]
+        return best.design is None or best.look is Look.FRONT or self._designs[best.design].power is not None
 
     def _face(self, photo: Path | None) -> Face | None:
         if photo and photo not in self._faces:

@@ -11,23 +11,25 @@ from PIL import Image, ImageDraw, ImageFont
 
 from slamvision.arrays import Array, Picture
 from slamvision.synth.dice import Colour, brightness
+from slamvision.tracks import CAPITALS, Track
 
 SHIFT = 4  # OpenCV draws at 1/16 pixel with this
 FONT_PIXELS = 48
+LINE_MARGIN = 8  # pixels at each end of a line
 
 
 @lru_cache(maxsize=512)
-def _font(path: Path) -> ImageFont.FreeTypeFont:
+def font_of(path: Path) -> ImageFont.FreeTypeFont:
     return ImageFont.truetype(path, FONT_PIXELS, layout_engine=ImageFont.Layout.BASIC)
 
 
 @lru_cache(maxsize=2048)
 def _lettering(text: str, font_file: Path) -> tuple[Array, float]:
     """A line's coverage, with the middle of its capitals at half height, and their height in pixels."""
-    font = _font(font_file)
+    font = font_of(font_file)
     capital = -font.getbbox("H", anchor="ls")[1]
-    sheet = Image.new("L", (int(font.getlength(text)) + 16, 2 * int(capital) + 8))
-    ImageDraw.Draw(sheet).text((8, (sheet.height + capital) / 2), text, 255, font, anchor="ls")
+    sheet = Image.new("L", (int(font.getlength(text)) + 2 * LINE_MARGIN, 2 * int(capital) + 8))
+    ImageDraw.Draw(sheet).text((LINE_MARGIN, (sheet.height + capital) / 2), text, 255, font, anchor="ls")
     return np.asarray(sheet), capital
 
 
@@ -113,6 +115,12 @@ class Canvas:
         placed = self._placed(art, x, y, width, height, turn)
         blend(self.pixels, tint or placed[..., :3], placed[..., 3] * np.float32(opacity / 255))
 
+    def _line(self, text: str, font: Path) -> tuple[Array, float]:
+        return _lettering(text, font)
+
+    def _wrote(self, text: str, font: Path, track: Track) -> None:
+        """For canvases that keep track of their print."""
+
     def _ink(self, coverage: Array, colour: Colour, outlined: bool) -> None:
         if outlined:
             reach = 2 * max(1, round(self.size / 110)) + 1
@@ -131,10 +139,11 @@ class Canvas:
         outlined: bool = False,
     ) -> None:
         """Writes a line as large as fits a box of that width and capital height."""
-        coverage, capital = _lettering(text, font)
+        coverage, capital = self._line(text, font)
         tall = min(box[1] / capital, 1.25 * box[0] / coverage.shape[1])
         width = min(box[0], tall * coverage.shape[1])
         self._ink(self._placed(coverage, *at, width, tall * coverage.shape[0], turn), colour, outlined)
+        self._wrote(text, font, Track(*at, -turn, 0, width, CAPITALS * tall * capital))
 
     def arc(
         self,
@@ -148,7 +157,7 @@ class Canvas:
         outlined: bool = False,
     ) -> None:
         """Writes along the rim around the angle `centre`. Text at the very bottom stays upright."""
-        coverage, capital = _lettering(text, font)
+        coverage, capital = self._line(text, font)
         scale = min(height / capital, span * radius / coverage.shape[1]) * self.unit
         coverage = cv2.resize(coverage, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
         distance, angle = polar_grid(self.size)
@@ -156,3 +165,6 @@ class Canvas:
         along = ((angle - centre + math.pi) % math.tau - math.pi) * (sign * radius) + coverage.shape[1] / 2
         across = (radius - distance) * sign + coverage.shape[0] / 2
         self._ink(cv2.remap(coverage, along, across, cv2.INTER_LINEAR), colour, outlined)
+        middle, heading = (radius * math.sin(centre), -radius * math.cos(centre)), centre if sign > 0 else 0
+        size = coverage.shape[1] / self.unit, CAPITALS * capital * scale / self.unit
+        self._wrote(text, font, Track(*middle, heading, math.copysign(1 / radius, sign), *size))

@@ -81,7 +81,7 @@ class Stage:
         body, face_cover = _cover(patch, np.vstack([upper, lower]) - corner), _cover(patch, upper - corner)
         self._darken(patch, _cover(patch, shadow - corner), blur, self.lamp.shadow * puck.opacity)
         self._darken(patch, body, 0.4 * self.camera.zoom, self.lamp.shadow * 0.5)  # where it meets what it lies on
-        face = _shone_on(puck, max(8, round(float(np.ptp(upper, axis=0).max()) * 1.2)))
+        face = shone_on(puck, max(8, round(float(np.ptp(upper, axis=0).max()) * 1.2)))
         blue, green, red = face[len(face) // 2, 2].tolist()
         blend(patch, shaded(puck.edge or (blue, green, red), 0.7), np.maximum(body - face_cover, 0) * puck.opacity)
         warp = _square_to(self.camera.project(puck.points(_SQUARE)) - corner, len(face))
@@ -151,7 +151,7 @@ def _material(patch: Picture, colour: Colour, cloth: Picture | None) -> Picture:
     return cv2.rectangle(np.empty_like(patch), (0, 0), patch.shape[1::-1], colour, -1)
 
 
-def _shone_on(puck: Puck, size: int) -> Picture:
+def shone_on(puck: Puck, size: int) -> Picture:
     """The face at about the size it is seen at, with its glare."""
     face = cv2.resize(
         puck.face, (size, size), interpolation=cv2.INTER_AREA if size < len(puck.face) else cv2.INTER_CUBIC

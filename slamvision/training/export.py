@@ -12,12 +12,16 @@ from torch import nn
 from slamvision.training.encoder import GRID, WIDTH, Encoder
 from slamvision.training.look_fitting import LookNet
 from slamvision.training.networks import FaceNet, Finder
+from slamvision.training.print_networks import Detector, Recogniser
 from slamvision.vision.layouts import FACE_SIZE, LOOK_SIZE
+from slamvision.vision.reading.recogniser import STRIP_ROWS
 
 _PORTS: dict[type[nn.Module], tuple[str, tuple[int, ...], list[str]]] = {  # the input, its shape, and the outputs
     Finder: ("pictures", (3, FACE_SIZE, FACE_SIZE), ["votes"]),
     FaceNet: ("pictures", (3, FACE_SIZE, FACE_SIZE), ["numbers", "mask"]),
     Encoder: ("pictures", (3, LOOK_SIZE, LOOK_SIZE), ["features"]),
+    Detector: ("pictures", (3, 160, 160), ["cores"]),
+    Recogniser: ("pictures", (3, STRIP_ROWS, 160), ["characters"]),
     LookNet: ("features", (1 + GRID**2, WIDTH), ["classes"]),
 }
 
@@ -46,7 +50,8 @@ def _store_weights_as_halves(model: onnx.ModelProto) -> None:
 
 def exported(network: nn.Module) -> bytes:
     name, shape, outputs = _PORTS[type(network)]
-    free = {0: "batch", 2: "height", 3: "width"} if isinstance(network, Finder) else {0: "batch"}
+    any_size = isinstance(network, Finder | Detector | Recogniser)
+    free = {0: "batch", 2: "height", 3: "width"} if any_size else {0: "batch"}
     buffer = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):  # the tracing exporter is deprecated, but writes no local paths
         torch.onnx.export(

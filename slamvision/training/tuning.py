@@ -13,13 +13,12 @@ from torch.nn import functional
 from slamvision.errors import SlamvisionError
 from slamvision.synth.crowds import Crowd
 from slamvision.synth.dice import Dice
-from slamvision.training.fitting import Recipe
+from slamvision.training.fitting import Recipe, relative_adam
 from slamvision.training.onnx_network import OnnxNetwork
 from slamvision.training.samples import Sample
 from slamvision.vision.runtime import THREADS_VARIABLE
 
-RATE = 3e-3  # of each tensor's own spread: batch norm is folded into the weights, so their scales differ widely
-LEAST_SPREAD = 0.01
+RATE = 3e-3
 WARM_UP = 0.1  # share of the steps
 # Generated samples are held to the old model's answers. Their labels would pull it towards our plain drawn art.
 MEMORY = 8.0  # weight of that, beside the user's labels
@@ -42,8 +41,7 @@ def tune(
     streams = [recipe.samples(scenes, Dice(f"{seed}-{index}")) for index, scenes in enumerate((own, generated))]
     network.check_on(_batch(streams, 1)[0])
     weights = list(network.weights.values())
-    groups = [{"params": [each], "lr": RATE * max(LEAST_SPREAD, _spread(each))} for each in weights]
-    optimiser = torch.optim.Adam(groups, betas=(0.9, 0.98))
+    optimiser = relative_adam(weights, RATE)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (WARM_UP * steps), 1, 1.5 * (1 - step / steps))
     )
@@ -66,10 +64,6 @@ def tune(
         schedule.step()
         on_step(step + 1, loss.item())
     return network.to_bytes()
-
-
-def _spread(weights: Tensor) -> float:
-    return weights.detach().square().mean().sqrt().item()
 
 
 def _batch(streams: Sequence[Iterator[Sample]], each: int) -> list[Tensor]:

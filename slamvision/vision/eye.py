@@ -2,6 +2,8 @@
 
 import math
 import statistics
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -11,9 +13,10 @@ from slamvision.geometry import Ellipse
 from slamvision.sighting import Sighting, View
 from slamvision.vision import layouts
 from slamvision.vision.finder import Find, Finder
-from slamvision.vision.inspector import CONCEIVABLE, ODD_SIZE, SMALLEST_RADIUS, Inspector
+from slamvision.vision.inspector import CONCEIVABLE, ODD_SIZE, REAL, SMALLEST_RADIUS, Inspector
 from slamvision.vision.look_model import LookModel
-from slamvision.vision.weeding import distinct_finds, distinct_things
+from slamvision.vision.rims import find_rims
+from slamvision.vision.weeding import alike, distinct_finds, distinct_things, is_same_thing
 
 FIRST_SIDE = 480  # pixels; a table's discs are about the finder's typical size then
 LARGEST_SIDE = 2560  # pixels; bounds the time and memory that an empty picture takes
@@ -26,6 +29,11 @@ COMFORTABLE_RADIUS = 9.5  # pixels at the finder; below this, piles need a close
 MAT_RADIUS = 0.25  # of the shorter side; anything larger may be a round mat, with the discs still to be found
 CLOSE_UP_SIDE = 48  # pixels; a disc that nearly fills it is of the size that the finder knows best
 FILLING = 0.33  # of a close-up's shorter side; a smaller radius may be that of the artwork
+MOST_RIMS, MOST_MIDDLES = 6, 2  # that are inspected
+ROUND_ART = 0.4  # support of a find
+SWOLLEN, LARGEST_THING = 1.2, 1.5  # of the usual radius: too large for a disc, and for a Slammer
+LEAST_SHOWN = 0.4  # share of a face; the models take many a shorter arc for a disc
+SURELY_A_DISC = 0.93  # both models' chance; a mat has rims too
 
 
 class Eye:
@@ -43,7 +51,7 @@ class Eye:
 
     def reconsider(self, picture: Picture, sighting: Sighting) -> Sighting:
         """Asks the look model too. It is slow, so this is for faces that matching has not decided."""
-        return self._look_model.reconsider(picture, sighting)
+        return sighting if sighting.reconsidered else self._look_model.reconsider(picture, sighting)
 
     def look(self, picture: Picture, disc_radius: float | None = None) -> View:
         """A radius in pixels, known from an earlier picture, saves the search over scales."""
@@ -57,10 +65,9 @@ class Eye:
 
     def look_harder(self, picture: Picture, first: View) -> View:
         """Adds what shows at other scales, around the size of the discs that the first look found."""
-        radii = [s.outline.radius for s in first.sightings if s.printed > 0.5 and s.visible > 0.8]
-        if not radii:
+        if (usual := _usual_disc(first)) is None:
             return first
-        radius = statistics.median(radii)
+        radius = usual.radius
         finds = [Find(sighting.outline, sighting.visible) for sighting in first.sightings]
         for wanted in OTHER_RADII:
             finds += self._find(picture, min(wanted / radius, 1.0, LARGEST_SIDE / max(first.size)))[0]
@@ -71,12 +78,39 @@ class Eye:
             if find.outline not in known and abs(math.log(find.outline.radius / radius)) < 3 * ODD_SIZE
         ]
         added = [
-            (chance, sighting)
+            (chance, self.reconsider(picture, sighting))
             for chance, sighting in self._inspector.weigh(picture, new, first.sightings)
             if abs(math.log(sighting.outline.radius / radius)) < 1.5 * ODD_SIZE
         ]
         sure = [(1.0, sighting) for sighting in first.sightings]
-        return View(first.size, tuple(distinct_things(sure + [(0.9 * c, s) for c, s in added])), first.limbs)
+        things = distinct_things(sure + [(0.9 * c, s) for c, s in added if s.real > REAL])
+        # What the face model turned down may be round art, in the middle of a disc whose rim is lost in the mat.
+        middles = [
+            replace(usual, x=find.outline.x, y=find.outline.y)
+            for find in distinct_finds(finds)
+            if find.support > ROUND_ART and find.outline.radius < radius
+            if all(find.outline.distance(thing.outline) > thing.outline.radius for thing in things)
+        ]
+        return self.look_for_rims(picture, replace(first, sightings=tuple(things)), middles[:MOST_MIDDLES])
+
+    def look_for_rims(self, picture: Picture, first: View, guesses: Sequence[Ellipse] = ()) -> View:
+        """Adds discs that only their rims give away, in place of any that was outlined too large around them."""
+        if (usual := _usual_disc(first)) is None:
+            return first
+        swollen = [s for s in first.sightings if s.printed > 0.5 and s.outline.radius > SWOLLEN * usual.radius]
+        sound = [sighting for sighting in first.sightings if sighting not in swollen]
+        covered = [s.outline for s in sound if s.visible > 0.85 and s.outline.radius < LARGEST_THING * usual.radius]
+        rims = [*find_rims(picture, usual, covered, MOST_RIMS), *guesses]
+        added: list[Sighting] = []
+        for new in self._inspector.settle(picture, [r for r in rims if not any(alike(s.outline, r) for s in sound)]):
+            fits = abs(math.log(new.outline.radius / usual.radius)) < ODD_SIZE and new.visible > LEAST_SHOWN
+            if not fits or new.printed < CONCEIVABLE or any(is_same_thing(new, old) for old in (*sound, *added)):
+                continue
+            if (new := self.reconsider(picture, new)).printed > SURELY_A_DISC:
+                added.append(new)
+        kept = [s for s in swollen if all(new.outline.distance(s.outline) > s.outline.radius / 2 for new in added)]
+        things = sorted([*sound, *added, *kept], key=lambda sighting: (sighting.outline.y, sighting.outline.x))
+        return replace(first, sightings=tuple(things))
 
     def close_up(self, picture: Picture) -> Sighting | None:
         """The main disc of a picture that was taken of one disc. Round artwork must not pass for it."""
@@ -115,6 +149,15 @@ class Eye:
 def _weighed(find: Find, zoom: float) -> Find:
     """Prefers, of one disc's finds at two scales, the one nearer to the finder's best size."""
     return Find(find.outline, find.support * (1 - 0.15 * abs(math.log(find.outline.radius * zoom / BEST_RADIUS))))
+
+
+def _usual_disc(view: View) -> Ellipse | None:
+    """Of two sizes the smaller: the finder takes a pile for one large disc more often than art for a small one."""
+    discs = [sighting.outline for sighting in view.sightings if sighting.printed > 0.5 and sighting.visible > 0.5]
+    if not discs:
+        return None
+    sizes, pluses, crosses = zip(*(disc.log_shape for disc in discs), strict=True)
+    return Ellipse.from_log_shape(0, 0, statistics.median_low(sizes), *map(statistics.median, (pluses, crosses)))
 
 
 def _usual_radius(finds: list[Find], largest: float) -> float:

@@ -11,7 +11,7 @@ from slamvision.geometry import Ellipse
 from slamvision.sighting import Look, Sighting
 from slamvision.vision import layouts
 from slamvision.vision.crops import rectify
-from slamvision.vision.finder import sigmoid
+from slamvision.vision.logits import sigmoid, softmax
 from slamvision.vision.runtime import open_model
 
 MASK_SIZE = 32  # pixels across the face
@@ -33,12 +33,6 @@ class FaceModel:
             numbers, masks = self._session.run(None, {"pictures": crops.transpose(0, 3, 1, 2).astype(np.float32)})
             sightings += map(_sighting, batch, numbers, masks)
         return sightings
-
-
-def softmax(logits: Array) -> Array:
-    odds = np.exp(logits - logits.max())
-    chances: Array = odds / odds.sum()
-    return chances
 
 
 def looks_of(logits: Array) -> dict[Look, float]:

@@ -10,6 +10,7 @@ import numpy as np
 from slamvision.arrays import Array, Picture
 from slamvision.geometry import Ellipse
 from slamvision.vision import layouts
+from slamvision.vision.logits import sigmoid
 from slamvision.vision.runtime import open_model
 
 STRIDE = 16  # pixels; the model needs sides that divide by it
@@ -23,11 +24,6 @@ MOST_FINDS = 600  # bounds the time on a picture full of round things
 class Find:
     outline: Ellipse
     support: float  # share of its area that voted for it, weighted by how sure each cell was
-
-
-def sigmoid(logits: Array) -> Array:
-    chances: Array = 0.5 + 0.5 * np.tanh(logits / 2)
-    return chances
 
 
 def resized(picture: Picture, zoom: float) -> Picture:

@@ -10,8 +10,9 @@ from slamvision.arrays import Array, Picture
 from slamvision.geometry import Ellipse
 from slamvision.sighting import Sighting
 from slamvision.vision.crops import rectify
-from slamvision.vision.face_model import looks_of, softmax
+from slamvision.vision.face_model import looks_of
 from slamvision.vision.layouts import LOOK_MARGIN, LOOK_SIZE, LOOKS
+from slamvision.vision.logits import softmax
 from slamvision.vision.runtime import open_model
 
 OWN_SAY, FACE_MODELS_SAY = 0.65, 0.55  # weights of the two models' log chances; they err on different faces
@@ -47,4 +48,4 @@ class LookModel:
         own = self.chances(look_crop(picture, sighting.outline, sighting.mask))
         first = np.array([*(sighting.looks[look] for look in LOOKS), 1 - sighting.real])
         both = OWN_SAY * np.log(own + LEAST_CHANCE) + FACE_MODELS_SAY * np.log(first + LEAST_CHANCE)
-        return replace(sighting, looks=looks_of(both))
+        return replace(sighting, looks=looks_of(both), reconsidered=True)

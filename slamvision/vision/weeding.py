@@ -15,14 +15,14 @@ SHARED_FACE = 0.6  # share of one sighting's visible part that another claims to
 MAT_RATIO = 2.8  # a disc carries no other disc that is so many times smaller
 
 
-def _alike(a: Ellipse, b: Ellipse) -> bool:
+def alike(a: Ellipse, b: Ellipse) -> bool:
     return a.distance(b) < SAME_PLACE * a.radius and 1 / SAME_SIZE < a.radius / b.radius < SAME_SIZE
 
 
 def distinct_finds(finds: list[Find]) -> list[Find]:
     kept: list[Find] = []
     for find in sorted(finds, key=lambda find: -find.support):
-        if not any(_alike(other.outline, find.outline) for other in kept):
+        if not any(alike(other.outline, find.outline) for other in kept):
             kept.append(find)
     return kept
 
@@ -63,14 +63,18 @@ def _is_mat(large: Sighting, sightings: list[Sighting]) -> bool:
     return len(carried) >= (2 if large.printed > 0.9 else 1)
 
 
+def is_same_thing(sighting: Sighting, other: Sighting) -> bool:
+    """Whether the other has its outline, or claims most of what shows of it."""
+    if sighting.outline.distance(other.outline) > sighting.outline.radius + other.outline.radius:
+        return False
+    return alike(other.outline, sighting.outline) or _claimed(_showing(sighting), other) > SHARED_FACE
+
+
 def distinct_things(candidates: list[tuple[float, Sighting]]) -> list[Sighting]:
     """Of sightings that claim the same pixels, keeps the largest sure one. Each comes with its chance."""
     sure = [sighting for chance, sighting in candidates if chance > 0.9]
     kept: list[Sighting] = []
     for _, sighting in sorted(candidates, key=lambda c: -c[0] * c[1].visible * c[1].outline.radius):
-        near = [o for o in kept if o.outline.distance(sighting.outline) < o.outline.radius + sighting.outline.radius]
-        points = _showing(sighting)
-        doubled = any(_alike(o.outline, sighting.outline) or _claimed(points, o) > SHARED_FACE for o in near)
-        if not doubled and not _is_mat(sighting, sure):
+        if not any(is_same_thing(sighting, other) for other in kept) and not _is_mat(sighting, sure):
             kept.append(sighting)
     return sorted(kept, key=lambda sighting: (sighting.outline.y, sighting.outline.x))

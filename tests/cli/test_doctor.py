@@ -100,8 +100,10 @@ def test_the_user_s_own_models(examine, monkeypatch):
 
 
 def test_a_lost_text_model(examine, monkeypatch):
+    monkeypatch.setattr(text_models, "UPSIDE_DOWN", "lost.onnx")
+    assert "rapidocr==" in examine("text_models")
     monkeypatch.setattr(text_models, "RECOGNISER", "gone.onnx")
-    assert "--force-reinstall" in examine("text_models")
+    assert examine("text_models").endswith(f"(No such file or directory); {libraries.REINSTALL}")
 
 
 def test_only_the_first_qr_reader_is_needed(examine, monkeypatch):

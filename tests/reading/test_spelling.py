@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from slamvision import InputError
+from slamvision.tracks import Track
 from slamvision.vision.reading import spelling
 from slamvision.vision.reading.alphabet import SYMBOLS
 from slamvision.vision.reading.recogniser import Line
-from slamvision.vision.reading.tracks import Track
 
 
 def respelled(text, runners_up=None):

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from slamvision.bundled_files import MODELS, MODELS_VARIABLE, model_files
+from slamvision.bundled_files import MODELS, MODELS_VARIABLE, PRINT_MODELS, model_files
 from slamvision.cli.checks.finding import Outcome, ok, problem, warning
 from slamvision.cli.checks.libraries import REINSTALL, cause_of, cure_for_loading, pip
 from slamvision.errors import InputError
@@ -40,5 +40,6 @@ def text() -> Outcome:
             models.session(model)
     except InputError as error:
         detail = f"{error.source}: {error.cause.partition(';')[0]}"
-        return problem(detail, pip('install --force-reinstall --no-deps "rapidocr==3.10.*"'))
-    return ok("rapidocr's three models open")
+        is_ours = Path(error.source).parent == PRINT_MODELS
+        return problem(detail, REINSTALL if is_ours else pip('install --force-reinstall --no-deps "rapidocr==3.10.*"'))
+    return ok("the three models open")

@@ -4,12 +4,13 @@ import string
 import unicodedata
 from functools import lru_cache
 
+import numpy as np
+
 LETTERS = string.ascii_uppercase + "ĄĆĘŁŃÓŚŹŻ"
 SYMBOLS = "\0 " + string.digits + LETTERS + "#/.,:-+%©•'!?&()="  # capitals stand for both cases
 BLANK, SPACE = 0, 1
-
-# The recogniser knows many languages, and often gives a neighbour's accent for a Polish one.
-_STAND_INS = dict(zip("ŽČĊŠŇÑÒÖŐÔȮĖ£Ƚ·●∙*★☆◆|–—_’`®№", "ŻĆĆŚŃŃÓÓÓÓÓEŁŁ••••••••---''©#", strict=True))
+CHARACTERS = SYMBOLS + LETTERS.lower()  # the recogniser's outputs
+TO_SYMBOLS = np.array([[each.upper() == symbol for symbol in SYMBOLS] for each in CHARACTERS], np.float32)
 
 
 def plain(text: str) -> str:
@@ -20,12 +21,3 @@ def plain(text: str) -> str:
 @lru_cache(maxsize=4096)  # a catalog's names come again for every face
 def letters_of(text: str) -> str:
     return "".join(letter for letter in plain(text) if letter.isalnum())
-
-
-def symbol_of(character: str) -> int | None:
-    """The index of the symbol that a character counts as; None for other scripts."""
-    capital = character.upper()
-    for form in (_STAND_INS.get(capital, capital), plain(character)):
-        if len(form) == 1 and form in SYMBOLS:
-            return SYMBOLS.index(form)
-    return None

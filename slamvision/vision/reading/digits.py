@@ -6,17 +6,17 @@ from functools import cache
 import numpy as np
 
 from slamvision.arrays import Array
+from slamvision.tracks import Track
 from slamvision.vision.reading.alphabet import BLANK, SPACE, SYMBOLS
 from slamvision.vision.reading.ctc import Spellings
 from slamvision.vision.reading.face import Face
 from slamvision.vision.reading.recogniser import Line
 from slamvision.vision.reading.tokens import Token
-from slamvision.vision.reading.tracks import Track
 
 USUAL = (50, 100, 150, 200, 500)
 VALUES = np.array([value for value in range(5, 10_000, 5) if value < 1000 or value % 10 == 0 or value % 25 == 0])
 LOOK_ALIKES = {"0": "OÓQD", "1": "IL!", "2": "ZŻŹ", "5": "SŚ", "8": "B"}
-TEMPER = 0.75  # power of the recogniser's likelihoods, which are too sure
+TEMPER = 0.9  # power of the recogniser's likelihoods, which real print will not bear out in full
 NO_VALUE = 0.02  # prior weight, beside a usual value's 1, of digits that spell no value
 VOUCHED = 0.5  # the same, of an unusual value that the pool or catalog holds
 DROPPED = 0.01  # chance that a digit in plain view at one end goes unread

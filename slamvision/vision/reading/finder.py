@@ -8,13 +8,15 @@ import cv2
 import numpy as np
 
 from slamvision.arrays import Array, Picture
+from slamvision.tracks import Track
+from slamvision.vision.logits import sigmoid
 from slamvision.vision.reading import models
 from slamvision.vision.reading.face import Face, grid
-from slamvision.vision.reading.tracks import Track
 
 FLAT_MARGIN = 1.03  # radii
 RIM_OUTER, RIM_INNER = 1.08, 0.36  # radii between which text may follow the rim
 RIM_ROWS, RIM_COLUMNS = 64, 416  # px for one turn, which keeps letters' proportions at three quarters of the radius
+RIM_SCALE = (RIM_OUTER - RIM_INNER) / RIM_ROWS
 RIM_OVERLAP = 32  # px repeated at each end, so that the seam cuts no letter
 RIM_HANDICAP = 0.93  # straight text shows in the unrolled rim too, bent, so the flat view goes first
 TEXT_CHANCE = 0.25  # a pixel above this belongs to a line's core
@@ -45,30 +47,36 @@ class Find:
 
 def find_flat(face: Face, side: int, turn: float = 0.0, *, faint: bool = False) -> list[Find]:
     places = grid(side, FLAT_MARGIN, turn)
-    view = _evened(face.sample(places)) if faint else face.sample(places)
-    chances = models.run(models.DETECTOR, view)[0] * (np.linalg.norm(places, axis=-1) < 1)
+    view = evened(face.sample(places)) if faint else face.sample(places)
+    chances = sigmoid(models.run(models.DETECTOR, view)) * (np.linalg.norm(places, axis=-1) < 1)
     scale = 2 * FLAT_MARGIN / side
     axes = np.array([[math.cos(turn), math.sin(turn)], [-math.sin(turn), math.cos(turn)]]) * scale
     return _finds(chances, lambda pixels: (pixels - (side - 1) / 2) @ axes, scale)
 
 
+def _from_rim(pixels: Array) -> Array:
+    turn, reach = pixels[..., 0] * 2 * math.pi / RIM_COLUMNS, RIM_OUTER - pixels[..., 1] * RIM_SCALE
+    return np.stack([reach * np.cos(turn), reach * np.sin(turn)], axis=-1)
+
+
+def rim_places() -> Array:
+    """The place of each pixel of the unrolled rim."""
+    columns = np.arange(-RIM_OVERLAP, RIM_COLUMNS + RIM_OVERLAP)
+    return _from_rim(np.stack(np.meshgrid(columns, np.arange(RIM_ROWS)), axis=-1))
+
+
 def find_on_rim(face: Face) -> list[Find]:
-    scale = (RIM_OUTER - RIM_INNER) / RIM_ROWS
-
-    def to_face(pixels: Array) -> Array:
-        turn, reach = pixels[..., 0] * 2 * math.pi / RIM_COLUMNS, RIM_OUTER - pixels[..., 1] * scale
-        return np.stack([reach * np.cos(turn), reach * np.sin(turn)], axis=-1)
-
-    pixels = np.stack(np.meshgrid(np.arange(-RIM_OVERLAP, RIM_COLUMNS + RIM_OVERLAP), np.arange(RIM_ROWS)), axis=-1)
-    chances = models.run(models.DETECTOR, face.sample(to_face(pixels)))[0][:, RIM_OVERLAP:-RIM_OVERLAP]
+    chances = sigmoid(models.run(models.DETECTOR, face.sample(rim_places())))[:, RIM_OVERLAP:-RIM_OVERLAP]
     seam = _emptiest_column(chances)
-    finds = _finds(np.roll(chances, -seam, axis=1), lambda at: to_face(at + np.array([seam, 0])), scale, level=True)
+    finds = _finds(
+        np.roll(chances, -seam, axis=1), lambda at: _from_rim(at + np.array([seam, 0])), RIM_SCALE, level=True
+    )
     return [
         Find(each.track, each.strength * RIM_HANDICAP) for each in finds if math.hypot(each.track.x, each.track.y) < 1
     ]
 
 
-def _evened(view: Picture) -> Picture:
+def evened(view: Picture) -> Picture:
     """Gives faint print as much contrast as bold print has."""
     reach = len(view) / 20
     detail = view.astype(np.float32) - cv2.GaussianBlur(view, (0, 0), reach)

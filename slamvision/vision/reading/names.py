@@ -9,12 +9,12 @@ from itertools import groupby, permutations
 
 import numpy as np
 
+from slamvision.tracks import Track
 from slamvision.vision.reading.alphabet import letters_of
 from slamvision.vision.reading.face import Face
 from slamvision.vision.reading.recogniser import Line
 from slamvision.vision.reading.spelling import respelled
 from slamvision.vision.reading.tokens import Kind, Token, tokens_of
-from slamvision.vision.reading.tracks import Track
 from slamvision.vision.reading.vocabulary import SMALL_PRINT
 
 LONGEST = 22  # letters; longer text is more likely a slogan

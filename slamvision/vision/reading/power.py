@@ -8,10 +8,10 @@ from enum import Enum, auto
 import numpy as np
 
 from slamvision.arrays import Array
+from slamvision.tracks import Track
 from slamvision.vision.reading.digits import VALUES, value_chances
 from slamvision.vision.reading.recogniser import Line
 from slamvision.vision.reading.tokens import Kind, Token, tokens_of
-from slamvision.vision.reading.tracks import Track
 from slamvision.vision.reading.transcript import Transcript, same_place
 from slamvision.vision.reading.vocabulary import SMALL_PRINT
 
@@ -20,6 +20,7 @@ BARE = 0.96  # the same, for a big number that stands alone
 AMONG_WORDS = 0.8  # and for a big one that shares its line with a name
 SMALL, BIG = 0.13, 0.27  # radii of track height; a bare number's chance rises from nothing between them
 LABEL_REACH = 1.3  # sums of both heights; a label further from a number is not its own
+DOUBTFUL = 0.9  # chance of a letter
 LEAST_CHANCE = 0.002  # smaller ones are not reported
 _YEAR = re.compile(r"19[89]\d|20[0-4]\d")
 
@@ -134,6 +135,8 @@ def _role(line: Line, tokens: Sequence[Token], index: int) -> Role:
     if kind(-1) is Kind.POWER_LABEL or (text(-1) in ("•", "+") and kind(-2) is Kind.POWER_LABEL):
         takes_both = kind(-2) is Kind.NUMBER and kind(1) is Kind.OTHER_LABEL  # "200 POWER 30 BP"
         return Role.OTHER_FIGURE if takes_both else Role.LABELLED
+    if kind(-1) is Kind.WORD and _is_blurred_moc(line, tokens[index - 1]):
+        return Role.LABELLED
     if kind(-1) is Kind.OTHER_LABEL and kind(-2) is not Kind.NUMBER:
         return Role.OTHER_FIGURE
     if kind(1) is Kind.POWER_LABEL and (kind(2) is not Kind.NUMBER or kind(3) is Kind.OTHER_LABEL):
@@ -142,6 +145,12 @@ def _role(line: Line, tokens: Sequence[Token], index: int) -> Role:
     if labels or text(0)[0] in "0O" or SMALL_PRINT.search(line.plain):
         return Role.OTHER_FIGURE
     return Role.AMONG_WORDS if any(len(each.text) > 1 for each in tokens if each is not tokens[index]) else Role.BARE
+
+
+def _is_blurred_moc(line: Line, word: Token) -> bool:
+    """So short a label is one letter from many names, so the letter that differs must be in doubt."""
+    wrong = [at for at, (read, meant) in enumerate(zip(word.text, "MOC", strict=False), word.start) if read != meant]
+    return len(word.text) == 3 and len(wrong) == 1 and bool(line.sureness[wrong[0]] < DOUBTFUL)
 
 
 def _with_loose_labels(figures: list[Figure], lines: Sequence[Line]) -> list[Figure]:

@@ -15,7 +15,7 @@ from slamvision.vision.reading.payload import Payload, parse_payload
 from slamvision.vision.reading.power import PowerFinder, PrintedPower
 from slamvision.vision.reading.qr import read_code
 from slamvision.vision.reading.sweep import sweep_rim
-from slamvision.vision.reading.transcript import SURE, Transcript, same_place
+from slamvision.vision.reading.transcript import Transcript, same_place
 
 LEAST_RADIUS = 10  # px; nothing can be read on a smaller face
 LEAST_SHOWN = 0.1  # share of the face
@@ -132,7 +132,7 @@ class _Search:
             self.transcript.turn_over(self.power.figure.line)
             self._take_stock()
         if (figure := self.power.figure) and max(self._chances().values(), default=0) < SURE_POWER:
-            self.transcript.read_again(figure.track if figure.line.confidence > SURE else figure.line.track)
+            self.transcript.read_again(figure.line.track)
             self._take_stock()
         if self.name and not self._has_name():
             for line in self.name.lines:

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from slamvision.arrays import Array, Picture
+from slamvision.tracks import Track
+from slamvision.vision.logits import softmax
 from slamvision.vision.reading import models
-from slamvision.vision.reading.alphabet import BLANK, SPACE, SYMBOLS, plain, symbol_of
+from slamvision.vision.reading.alphabet import BLANK, CHARACTERS, SPACE, SYMBOLS, TO_SYMBOLS, plain
 from slamvision.vision.reading.face import Face, stretch
-from slamvision.vision.reading.tracks import Track
 
 STRIP_ROWS = 48  # px, as the recogniser demands
 FRAME_COLUMNS = 8  # px of strip for each frame of output
@@ -21,8 +21,6 @@ MOST_FRAMES = 80  # a longer line is squeezed
 PADDING = 0.45  # heights added at each end, so that a digit which the detector left out is still read
 NARROWEST = 0.33  # heights from one character to the next; frames are too coarse to measure less
 SQUEEZE = 0.85  # narrower strips read as well, and sooner
-ACCENT_BIAS = 4  # the recogniser has met little Polish, and would rather drop such a letter
-STROKE_BIAS = 40  # how many times too seldom the recogniser says ł where it sees something like a t
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,36 +77,30 @@ def recognise(face: Face, track: Track, *, padding: float = PADDING, grey: bool 
     length = track.length + 2 * padding * track.height
     count = round(length / track.height * STRIP_ROWS / FRAME_COLUMNS * (1.1 if grey else SQUEEZE))
     count = min(max(count, 6), MOST_FRAMES)
-    strip = _strip(face, track, length, count * FRAME_COLUMNS)
-    output = models.run(models.RECOGNISER, _best_grey(strip) if grey else strip)
-    columns, to_symbols, small = _symbol_table()
-    chances = _favour_accents(output[:, columns], to_symbols)
-    frames = chances @ to_symbols
-    small_frames = (chances * small) @ to_symbols
-    _favour_stroked_l(frames, small_frames)
+    strip = cut_strip(face, track, length, count * FRAME_COLUMNS)
+    chances = softmax(models.run(models.RECOGNISER, best_grey(strip) if grey else strip))
+    frames = chances @ TO_SYMBOLS
     peaks = _peaks(frames)
-    symbols = frames[peaks].argmax(axis=1)
-    is_small = small_frames[peaks, symbols] > frames[peaks, symbols] / 2
-    text = "".join(SYMBOLS[s].lower() if lower else SYMBOLS[s] for s, lower in zip(symbols, is_small, strict=True))
-    text = re.sub(r"(?<=\w)q(?!u)", "ą", text)  # the tail of ą is taken for that of q
+    in_either_case = TO_SYMBOLS.T[frames[peaks].argmax(axis=1)]
+    text = "".join(CHARACTERS[each] for each in (chances[peaks] * in_either_case).argmax(axis=1))
     return Line(track, text, frames, tuple(peaks), length / len(frames))
 
 
 def upside_down_chance(face: Face, track: Track) -> float:
     """A quick guess, good for choosing which way to try first."""
     columns = int(np.clip(track.length / track.height * STRIP_ROWS, STRIP_ROWS, 192))
-    strip = _strip(face, track, min(track.length, 6 * track.height), columns)
+    strip = cut_strip(face, track, min(track.length, 6 * track.height), columns)
     padded = cv2.copyMakeBorder(strip, 0, 0, 0, 192 - columns, cv2.BORDER_CONSTANT, value=(128, 128, 128))
     return float(models.run(models.UPSIDE_DOWN, padded)[1])
 
 
-def _strip(face: Face, track: Track, length: float, columns: int) -> Picture:
+def cut_strip(face: Face, track: Track, length: float, columns: int) -> Picture:
     along = ((np.arange(columns) + 0.5) / columns - 0.5) * length
     strip = face.sample(track.places(along, np.linspace(-0.5, 0.5, STRIP_ROWS) * track.height))
     return stretch(strip, strip[::3, ::3])
 
 
-def _best_grey(strip: Picture) -> Picture:
+def best_grey(strip: Picture) -> Picture:
     """The mix of channels with most contrast, for print that differs from its ground mainly in hue."""
     colours = strip.reshape(-1, 3).astype(np.float32)
     levels = (colours @ np.linalg.eigh(np.cov(colours[::5].T))[1][:, -1]).reshape(strip.shape[:2])
@@ -119,22 +111,6 @@ def _best_grey(strip: Picture) -> Picture:
     return np.dstack([grey] * 3)
 
 
-def _favour_accents(chances: Array, to_symbols: Array) -> Array:
-    accented = to_symbols[:, [SYMBOLS.index(letter) for letter in "ĄĘĆŃŚŹŻ"]].any(axis=1)
-    favoured = chances * np.where(accented, ACCENT_BIAS, 1)
-    rescaled: Array = favoured * (chances.sum(axis=1) / (favoured.sum(axis=1) + 1e-9))[:, None]
-    return rescaled
-
-
-def _favour_stroked_l(frames: Array, small_frames: Array) -> None:
-    tee, stroked = SYMBOLS.index("T"), SYMBOLS.index("Ł")
-    favoured = STROKE_BIAS * frames[:, stroked]
-    moved = small_frames[:, tee] * favoured / (favoured + frames[:, tee] + 1e-9)
-    for table in (frames, small_frames):
-        table[:, tee] -= moved
-        table[:, stroked] += moved
-
-
 def _peaks(frames: Array) -> list[int]:
     """The surest frame of each run of one symbol, with no spaces at the ends."""
     best = frames.argmax(axis=1)
@@ -142,13 +118,3 @@ def _peaks(frames: Array) -> list[int]:
     peaks = [int(run[frames[run, best[run]].argmax()]) for run in runs if best[run[0]] != BLANK]
     marks = [index for index, peak in enumerate(peaks) if best[peak] != SPACE]
     return peaks[marks[0] : marks[-1] + 1] if marks else []
-
-
-@cache
-def _symbol_table() -> tuple[Array, Array, Array]:
-    """The model's columns that we use, the matrix that sums them into symbols, and which are small letters."""
-    listed = models.session(models.RECOGNISER).get_modelmeta().custom_metadata_map["character"]
-    characters = ["\0", *listed.rstrip("\n").split("\n"), " "]
-    used = {column: symbol for column, each in enumerate(characters) if (symbol := symbol_of(each)) is not None}
-    small = np.array([characters[column].islower() for column in used])
-    return np.array(list(used)), np.eye(len(SYMBOLS), dtype=np.float32)[list(used.values())], small

@@ -2,10 +2,10 @@
 
 import math
 
+from slamvision.tracks import Track
 from slamvision.vision.reading.face import Face
 from slamvision.vision.reading.finder import Find
 from slamvision.vision.reading.recogniser import recognise
-from slamvision.vision.reading.tracks import Track
 
 REACH, HEIGHT = 0.75, 0.42  # radii, of the band that is swept
 ARCS, ARC = 4, 3.6  # and the radians of each, so that one holds a whole line

@@ -4,10 +4,10 @@ import math
 import re
 from dataclasses import replace
 
+from slamvision.tracks import Track
 from slamvision.vision.reading.face import Face
 from slamvision.vision.reading.finder import Find
 from slamvision.vision.reading.recogniser import Line, recognise, upside_down_chance
-from slamvision.vision.reading.tracks import Track
 
 SURE = 0.93  # mean chance of a line's characters from which it is not read again
 LEGIBLE = 0.6  # and under which it is not kept
@@ -78,12 +78,12 @@ class Transcript:
         self._keep(turned)
 
     def read_again(self, track: Track) -> None:
-        """A second opinion, from a strip that is cut and coloured differently."""
+        """A second opinion, from a strip that is cut differently."""
         if track in self._checked:
             return
         self._checked.add(track)
         recut = replace(track, height=track.height * (0.85 if track.height > TALL else 1.12))
-        self._keep(replace(recognise(self.face, recut, padding=0.8, grey=True), track=track))
+        self._keep(replace(recognise(self.face, recut, padding=0.8), track=track))
 
     def _is_known(self, track: Track) -> bool:
         sure = [_claimed(line) for line in self.lines if _is_sure(line)]

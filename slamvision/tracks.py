@@ -9,6 +9,8 @@ import numpy as np
 
 from slamvision.arrays import Array
 
+CAPITALS = 1.5  # how many times higher a track is than its capitals
+
 
 @dataclass(frozen=True)
 class Track:
@@ -17,7 +19,7 @@ class Track:
     heading: float  # radians from the x axis towards the y axis, in the direction of reading
     bend: float  # radians of turn for each radius of length
     length: float
-    height: float  # about one and a half times that of the capitals
+    height: float
 
     @classmethod
     def through(cls, start: Array, middle: Array, end: Array, height: float) -> Track:

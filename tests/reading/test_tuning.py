@@ -1,0 +1,72 @@
+"""How the text models are made."""
+
+from importlib.resources import files
+from pathlib import Path
+
+import numpy as np
+import pytest
+from reading.drawing import Reverse
+
+from slamvision.synth.dice import Dice
+from slamvision.tracks import Track
+from slamvision.training.lettered_faces import LetteredFaces, Print
+from slamvision.training.print_samples import cores_of, strip_batches
+from slamvision.vision.reading import finder, models
+from slamvision.vision.reading.alphabet import CHARACTERS, plain
+from slamvision.vision.reading.face import Face, grid
+from slamvision.vision.reading.recogniser import cut_strip, recognise
+from slamvision.vision.runtime import open_model
+
+
+@pytest.fixture(scope="module")
+def faces(assets):
+    return LetteredFaces(assets, ["KASZTAN", "JASKÓŁKA", "BADGER"])
+
+
+def test_a_lettered_face_knows_where_its_print_is(faces):
+    shots = [faces.make(Dice(seed)) for seed in range(12)]
+    right = [
+        plain(recognise(Face(shot.picture, shot.outline), each.track).text) == plain(each.text)
+        for shot in shots
+        for each in shot.prints
+        if each.track.height * shot.outline.minor > 12
+    ]
+    assert len(right) > 10
+    assert np.mean(right) > 0.7
+
+
+def test_every_label_can_be_spelled_in_its_strip(faces):
+    batches = strip_batches(faces, Dice(1))
+    for strips, texts in (next(batches) for _ in range(3)):
+        assert set("".join(texts)) <= set(CHARACTERS[1:])
+        assert max(map(len, texts)) <= strips.shape[2] // 8
+
+
+@pytest.mark.parametrize("track", [Track(0.1, 0.2, 0.7, 0, 1.2, 0.3), Track(0, -0.7, 0, 1 / 0.7, 1.4, 0.28)])
+def test_the_reader_grows_a_taught_core_back_into_its_track(monkeypatch, track):
+    cores = cores_of([Print("", track, ())], grid(160, finder.FLAT_MARGIN))
+    monkeypatch.setattr(models, "run", lambda *_: cores * 20 - 10)
+    (find,) = finder.find_flat(Face(*Reverse().photo()), 160)
+    assert (find.track.length, find.track.height) == pytest.approx((track.length, track.height), rel=0.12)
+    assert find.track.distances(track).max() < 0.05
+
+
+@pytest.mark.parametrize(("network", "source"), [("Detector", "det"), ("Recogniser", "rec")])
+def test_tuning_starts_from_the_very_model_that_was_published(tmp_path, network, source):
+    pytest.importorskip("torch")
+    from slamvision.training import print_networks
+    from slamvision.training.export import exported
+
+    (tmp_path / "ours.onnx").write_bytes(exported(getattr(print_networks, network)()))
+    face = Face(*Reverse().text("POWER 150", 0, 0.3).photo())
+    picture = face.sample(grid(192, 1)) if source == "det" else cut_strip(face, Track(0, 0, 0, 0, 1, 0.33), 1.8, 224)
+    batch = picture.transpose(2, 0, 1)[None].astype(np.float32)
+    ours = open_model(tmp_path / "ours.onnx").run(None, {"pictures": batch})[0][0]
+    published = open_model(Path(str(files("rapidocr"))) / "models" / f"PP-OCRv6_{source}_small.onnx")
+    theirs = published.run(None, {"x": batch / 127.5 - 1})[0][0]
+    if source == "det":
+        assert theirs.max() > 0.5
+        assert 1 / (1 + np.exp(-ours.clip(-30))) == pytest.approx(theirs[0], abs=0.03)
+    else:
+        assert "".join(CHARACTERS[each] for each in ours.argmax(1)).replace("\0", "").startswith("POW")
+        assert list(ours.argmax(1) == 0) == list(theirs.argmax(1) == 0)
