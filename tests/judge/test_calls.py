@@ -261,3 +261,12 @@ def test_no_verdict_holds_a_disc_that_was_not_staked_or_one_twice(sightings, mod
     assert len(verdict.discs) + len(verdict.others) == len(sightings)
     assert 0 <= verdict.flipped_power <= verdict.most_power <= 200
     assert verdict.needs_review or not verdict.missing
+
+
+@pytest.mark.parametrize("pool", [POOL, None])
+def test_print_fills_in_the_power_that_a_row_lacks(pool):
+    designs = tuple(replace(known, power=None) for known in DESIGNS)
+    flipped = reverse(300, 100, likenesses=matching(0, Look.REVERSE))
+    others = [front(300 + 200 * design, likenesses=matching(design, Look.FRONT)) for design in (1, 2)]
+    verdict = verdict_on(flipped, *others, SLAMMER, pool=pool, designs=designs)
+    assert (verdict.flipped_power, verdict.needs_review) == (100, False)

@@ -1,6 +1,7 @@
 """Draws small reverses to read. Places and sizes are in radii from the centre, with y down."""
 
 import math
+from itertools import product
 from typing import Self
 
 import cv2
@@ -35,6 +36,12 @@ class Reverse:
             ImageDraw.Draw(layer).text((RADIUS, (1 - side * reach) * RADIUS), letter, 255, font, "mm")
             turn = -side * math.degrees(along / (reach * RADIUS))
             self.image.paste(self.ink, mask=layer.rotate(turn, Image.Resampling.BILINEAR))
+        return self
+
+    def dots(self, colour: Colour, pitch: float) -> Self:
+        steps = np.arange(0, 2 * RADIUS, pitch * RADIUS).tolist()
+        for x, y in product(steps, steps):
+            ImageDraw.Draw(self.image).circle((x, y), 0.3 * pitch * RADIUS, colour)
         return self
 
     def code(self, payload: str, y: float, size: float, *, inverted: bool = False) -> Self:

@@ -38,6 +38,17 @@ def test_light_text_along_the_rim(degrees: float) -> None:
     assert_reads(read(*face.photo(60, degrees)), "Borsuk", 200)
 
 
+@pytest.mark.parametrize("degrees", [10, 150, 250])
+def test_print_on_dots(degrees: float) -> None:
+    face = Reverse((250, 235, 240), (90, 20, 160)).dots((220, 130, 200), 0.16).arc("POWER 200", 0.26)
+    assert_reads(read(*face.text("BORSUK", 0.1, 0.3).photo(55, degrees)), "Borsuk", 200)
+
+
+@pytest.mark.parametrize("name", ["Źdźbło", "Łoś", "Gęśka", "Ćma"])
+def test_polish_letters_need_no_hint(name: str) -> None:
+    assert read(*plain_reverse(name).photo(70, 110)).name == name
+
+
 @pytest.mark.parametrize(("print_", "power"), [("75 PWR", 75), ("SIŁA: 350", 350), ("POWER 1200", 1200)])
 def test_other_labels_and_values(print_: str, power: int) -> None:
     reading = read(*plain_reverse(power=print_).photo(70, 40))

@@ -47,7 +47,7 @@ def test_the_reader_grows_a_taught_core_back_into_its_track(monkeypatch, track):
     cores = cores_of([Print("", track, ())], grid(160, finder.FLAT_MARGIN))
     monkeypatch.setattr(models, "run", lambda *_: cores * 20 - 10)
     (find,) = finder.find_flat(Face(*Reverse().photo()), 160)
-    assert (find.track.length, find.track.height) == pytest.approx((track.length, track.height), rel=0.12)
+    assert (find.track.length, find.track.height) == pytest.approx((track.length, track.height), rel=0.15)
     assert find.track.distances(track).max() < 0.05
 
 

@@ -11,10 +11,12 @@ from slamvision.judge.evidence import plain
 from slamvision.referee.close_ups import CACHE_VARIABLE, enrolled_face
 from slamvision.referee.enrolment import enrol_close_ups, enrol_pair
 from slamvision.referee.enrolment_pairs import pair_up
+from slamvision.sighting import Likeness, Look
 from slamvision.store.catalog import read_catalog
 from slamvision.synth.tables import Table
 from slamvision.vision.eye import Eye
 from slamvision.vision.matching.comparison import compare
+from slamvision.vision.matching.gallery import Gallery
 
 
 @pytest.fixture(scope="module")
@@ -103,3 +105,14 @@ def test_pairing_admits_when_it_cannot_tell():
     fixed = [(500, 500), (700, 300), (100, 600)]
     pairs = pair_up(circles((100, 100), (200, 100), *fixed), circles((150, 55), (150, 145), *fixed))
     assert [sure for _, sure in pairs] == [False, False, True, True, True]
+
+
+def test_a_sibling_that_passes_for_a_known_reverse_is_told_apart_by_its_print(table, photos, tmp_path, monkeypatch):
+    catalog, other = tmp_path / "c.csv", next(i for i, d in enumerate(table.pool) if d.power != table.pool[0].power)
+    enrol_close_ups(catalog, front=None, reverse=photos / "0-reverse.jpg", name="Mój ulubiony", power=75)
+    monkeypatch.setattr(Gallery, "likenesses", lambda *_: (Likeness(0, Look.REVERSE, 10, 12),))
+    again, sibling = (enrol_close_ups(catalog, front=None, reverse=photos / f"{i}-reverse.jpg") for i in (0, other))
+    assert [(disc.new, disc.power) for disc in again.discs + sibling.discs] == [
+        (False, 75),
+        (True, table.pool[other].power),
+    ]

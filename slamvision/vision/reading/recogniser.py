@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -21,6 +22,7 @@ MOST_FRAMES = 80  # a longer line is squeezed
 PADDING = 0.45  # heights added at each end, so that a digit which the detector left out is still read
 NARROWEST = 0.33  # heights from one character to the next; frames are too coarse to measure less
 SQUEEZE = 0.85  # narrower strips read as well, and sooner
+CROWDED, ROOMY = 2.15, 2.8  # frames for each character: under which thin ones get lost, and to read them again with
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,8 +77,15 @@ class Line:
 
 def recognise(face: Face, track: Track, *, padding: float = PADDING, grey: bool = False) -> Line:
     length = track.length + 2 * padding * track.height
-    count = round(length / track.height * STRIP_ROWS / FRAME_COLUMNS * (1.1 if grey else SQUEEZE))
-    count = min(max(count, 6), MOST_FRAMES)
+    count = round(length / track.height * STRIP_ROWS / FRAME_COLUMNS * SQUEEZE)
+    line = _read_strip(face, track, length, min(max(count, 6), MOST_FRAMES), grey)
+    pitch = (line.peaks[-1] - line.peaks[0]) / (len(line.peaks) - 1) if len(line.peaks) > 2 else math.inf
+    if pitch < CROWDED and line.confidence > 0.7 and count < MOST_FRAMES:
+        return _read_strip(face, track, length, min(round(count * ROOMY / pitch), MOST_FRAMES), grey)
+    return line
+
+
+def _read_strip(face: Face, track: Track, length: float, count: int, grey: bool) -> Line:
     strip = cut_strip(face, track, length, count * FRAME_COLUMNS)
     chances = softmax(models.run(models.RECOGNISER, best_grey(strip) if grey else strip))
     frames = chances @ TO_SYMBOLS
