@@ -10,14 +10,13 @@ from slamvision.errors import InputError
 from slamvision.judge.advice import place
 from slamvision.referee.close_ups import enrolled_face
 from slamvision.referee.enrolment_pairs import pair_up
-from slamvision.referee.enrolment_shots import Candidate, Shot, known_design
+from slamvision.referee.enrolment_shots import Candidate, Shot, known_design, shots_in
 from slamvision.sighting import Look, Reading
 from slamvision.store.catalog import Design
 from slamvision.store.catalog_editor import CatalogEditor
 from slamvision.vision.crops import rectify
 from slamvision.vision.eye import Eye
 from slamvision.vision.matching.faces import Face
-from slamvision.vision.reading import Reader
 
 CROP_SIZE, CROP_MARGIN = 320, 1.2  # pixels and radii: a close-up like one that the user would take
 WHOLE = 0.85  # share of a face that must show for it to be learned
@@ -69,12 +68,6 @@ class _Register:
                 self.warnings.append(str(error))
         return self._faces[photo]
 
-    def _print_on(self, reverse: Shot | Path) -> Reading:
-        if isinstance(reverse, Shot):
-            return _read(Reader(), reverse)
-        sighting = self._eye.close_up(picture := read_picture(reverse))
-        return _read(Reader(), Shot(picture, sighting)) if sighting else Reading()
-
     def _keep(self, shot: Shot | None, side: Look) -> Path | None:
         if shot is None:
             return None
@@ -93,7 +86,7 @@ class _Register:
 
     def _enter(self, candidate: Candidate) -> Enrolled:
         reading, codes = candidate.reading, [candidate.reading.qr] if candidate.reading.qr else []
-        known = known_design(candidate, self._editor.catalog, self._face, self._print_on)
+        known = known_design(candidate, self._editor.catalog, self._face, self._eye)
         design: Design
         if known is None:
             front, reverse = self._keep(candidate.front, Look.FRONT), self._keep(candidate.reverse, Look.REVERSE)
@@ -114,9 +107,7 @@ class _Register:
 
 
 def _discs_in(photo: Path, eye: Eye) -> list[Shot]:
-    picture = read_picture(photo)
-    things = [eye.reconsider(picture, sighting) for sighting in eye.look_for_rims(picture, eye.look(picture)).sightings]
-    shots = [Shot(picture, thing) for thing in things if thing.looks[Look.OTHER] < CLUTTER]
+    shots = [shot for shot in shots_in(read_picture(photo), eye) if shot.sighting.looks[Look.OTHER] < CLUTTER]
     if not shots:
         raise InputError(photo, "no disc found in this picture")
     return shots
@@ -126,13 +117,9 @@ def _chance(shot: Shot | None, look: Look) -> float:
     return shot.sighting.looks[look] if shot else 0.0
 
 
-def _read(reader: Reader, shot: Shot) -> Reading:
-    return reader.read_sighting(shot.picture, shot.sighting)
-
-
 def enrol_pair(reverses: Path, fronts: Path, catalog: Path, *, models: Path | None = None) -> Enrolment:
     """From two photos of the same discs: reverse up, then each turned over about where it lay."""
-    eye, reader = Eye(models), Reader()
+    eye = Eye(models)
     register = _Register(catalog, eye)
     first, second = _discs_in(reverses, eye), _discs_in(fronts, eye)
     size, candidates = (first[0].picture.shape[1], first[0].picture.shape[0]), []
@@ -141,7 +128,7 @@ def enrol_pair(reverses: Path, fronts: Path, catalog: Path, *, models: Path | No
         front, where = None if partner is None else second[partner], place(reverse.sighting.outline, size)
         if front and _chance(front, Look.REVERSE) > 0.5 > _chance(reverse, Look.REVERSE):
             front, reverse = reverse, front  # it, or the two photos, came the other way round
-        reading = _read(reader, reverse)
+        reading = reverse.reading
         if not reading.labelled and _chance(reverse, Look.REVERSE) < 0.5:
             if _chance(reverse, Look.FRONT) > 0.5:
                 register.warnings.append(f"{reverses}: the disc {where} shows its reverse in neither photo; left out")
@@ -150,7 +137,7 @@ def enrol_pair(reverses: Path, fronts: Path, catalog: Path, *, models: Path | No
             register.warnings.append(f"{reverses}: the disc {where} is partly hidden; left out")
             continue
         remark = None
-        if front and _chance(front, Look.REVERSE) > PLAINLY and _read(reader, front).labelled:
+        if front and _chance(front, Look.REVERSE) > PLAINLY and front.reading.labelled:
             front, remark = None, "it was not turned over, so its front is not learned"
         elif front is None or not sure or front.sighting.visible < WHOLE:
             front, remark = None, "its front is not learned: spread the discs out, and turn each over in place"
@@ -184,7 +171,7 @@ def enrol_close_ups(
         return Shot(picture, sighting)
 
     front_shot, reverse_shot = shot(front), shot(reverse)
-    reading = _read(Reader(), reverse_shot) if reverse_shot else Reading()
+    reading = reverse_shot.reading if reverse_shot else Reading()
     if name:
         reading = replace(reading, name=name, name_confidence=1.0)
     if power is not None:

@@ -6,11 +6,14 @@ from functools import cached_property
 from pathlib import Path
 
 from slamvision.arrays import Picture
+from slamvision.capture.pictures import read_picture
 from slamvision.judge.evidence import plain, similarity
 from slamvision.sighting import Likeness, Look, Reading, Sighting
 from slamvision.store.catalog import Catalog, Design
+from slamvision.vision.eye import Eye
 from slamvision.vision.matching.faces import Face
 from slamvision.vision.matching.gallery import Entry, Gallery
+from slamvision.vision.reading import Reader
 
 SURE_POWER = 0.9  # chance below which the user is asked to check
 USABLE_POWER = 0.6  # below which the cell is left empty: a wrong POWER would be trusted later
@@ -27,6 +30,15 @@ class Shot:
     @cached_property
     def face(self) -> Face:
         return Face.seen(self.picture, self.sighting)
+
+    @cached_property
+    def reading(self) -> Reading:
+        return Reader().read_sighting(self.picture, self.sighting)
+
+
+def shots_in(picture: Picture, eye: Eye) -> list[Shot]:
+    view = eye.look_for_rims(picture, eye.look(picture))
+    return [Shot(picture, eye.reconsider(picture, sighting)) for sighting in view.sightings]
 
 
 @dataclass(frozen=True)
@@ -66,9 +78,12 @@ def _likenesses(
     return {likeness.design: likeness for likeness in Gallery(entries).likenesses(shot.face, also)}
 
 
-def _contradict(first: Reading, second: Reading) -> bool:
-    powers = {power for each in (first, second) for power, chance in each.powers.items() if chance > SURE_POWER}
-    names = [each.name for each in (first, second) if each.name and each.name_confidence > SURE_NAME]
+def _prints_differ(shot: Shot | None, photo: Path | None, eye: Eye) -> bool:
+    if shot is None or photo is None or (stored := eye.close_up(picture := read_picture(photo))) is None:
+        return False
+    both = shot.reading, Shot(picture, stored).reading
+    powers = {power for each in both for power, chance in each.powers.items() if chance > SURE_POWER}
+    names = [each.name for each in both if each.name and each.name_confidence > SURE_NAME]
     return len(powers) > 1 or (len(names) > 1 and similarity(*names) <= SIMILAR_NAME)
 
 
@@ -76,7 +91,7 @@ def known_design(
     candidate: Candidate,
     catalog: Catalog,
     face_of: Callable[[Path], Face | None],
-    print_on: Callable[[Shot | Path], Reading],
+    eye: Eye,
 ) -> Design | None:
     """Faces go before readings, so a row that the user has corrected is still recognised."""
     reading, designs = candidate.reading, catalog.designs
@@ -98,8 +113,7 @@ def known_design(
             return design
         # With no fronts to compare, only the two prints tell a row that was corrected from a sibling in the series.
         unproven = same_reverse and not (candidate.front and design.front)
-        both = [each for each in (candidate.reverse, design.reverse) if each]
-        if unproven and not _contradict(*map(print_on, both)):
+        if unproven and not _prints_differ(candidate.reverse, design.reverse, eye):
             return design
         if power_fits and (index in named or (same_front and name_fits)):
             return design

@@ -14,14 +14,13 @@ from slamvision.judge.lie import depth_in
 from slamvision.referee.close_ups import enrolled_face
 from slamvision.referee.enrolment import PLAINLY, WHOLE
 from slamvision.referee.enrolment_pairs import pair_up
-from slamvision.referee.enrolment_shots import SURE_POWER, Candidate, Shot, known_design
-from slamvision.sighting import Look, Reading
+from slamvision.referee.enrolment_shots import SURE_POWER, Candidate, Shot, known_design, shots_in
+from slamvision.sighting import Look
 from slamvision.store.catalog import hash_qr
 from slamvision.store.journal_values import MAX_DISCS_EACH
 from slamvision.vision.eye import Eye
 from slamvision.vision.matching.faces import Face
 from slamvision.vision.matching.gallery import Entry, Gallery
-from slamvision.vision.reading import Reader
 from slamvision.web.camera.slams import ellipse_of, outline_of
 from slamvision.web.collection import NUMBERED, Collection
 from slamvision.web.errors import RefusedError
@@ -36,14 +35,12 @@ class StakeReader:
     """For one thread at a time."""
 
     def __init__(self, collection: Collection, eye: Callable[[], Eye]) -> None:
-        self._collection, self._eye, self._reader = collection, eye, Reader()
+        self._collection, self._eye = collection, eye
         self._face = cache(self._enrolled_face)
 
     def read(self, setup: Setup, picture: Picture, field: Array) -> dict[str, object]:
         """What the picture changes in the setup, at its present step."""
-        eye = self._eye()
-        seen = (Shot(picture, eye.reconsider(picture, s)) for s in eye.look(picture).sightings)
-        shots = [shot for shot in seen if depth_in(field, _centre(shot)) > 0]
+        shots = [shot for shot in shots_in(picture, self._eye()) if depth_in(field, _centre(shot)) > 0]
         match setup.step:
             case Step.REVERSES:
                 return {"stakes": self._reverses(setup, shots, (field[:, 0].min() + field[:, 0].max()) / 2)}
@@ -61,7 +58,7 @@ class StakeReader:
         found = 0
         for shot in sorted(shots, key=lambda shot: shot.sighting.outline.y):
             sighting = shot.sighting
-            reading = self._read(shot)
+            reading = shot.reading
             if reading.labelled or sighting.looks[Look.REVERSE] > LIKELY:
                 found += 1
                 stakes[bool(sighting.outline.x > middle)].append(
@@ -77,7 +74,7 @@ class StakeReader:
         name = reading.name if reading.name_confidence > LEGIBLE_NAME else None
         disc = OfferedDisc(name=name or f"{NUMBERED}{number}", power=power)
         sure = power is not None and reading.powers[power] >= SURE_POWER
-        if (known := known_design(candidate, self._collection.catalog, self._face)) and known.power:
+        if (known := known_design(candidate, self._collection.catalog, self._face, self._eye())) and known.power:
             disc, sure = self._collection.offered(known), power in (known.power, None)
         seen = {
             "reverse": self._collection.keep(shot) if shot.sighting.visible > WHOLE else disc.reverse,
@@ -109,10 +106,7 @@ class StakeReader:
             return shot.sighting.looks[Look.FRONT] > PLAINLY
         if any(like.kinship > 0 for like in Gallery([Entry(0, Look.REVERSE, reverse)]).likenesses(shot.face)):
             return False
-        return shot.sighting.looks[Look.FRONT] > PLAINLY or not self._read(shot).labelled
-
-    def _read(self, shot: Shot) -> Reading:
-        return self._reader.read_sighting(shot.picture, shot.sighting)
+        return shot.sighting.looks[Look.FRONT] > PLAINLY or not shot.reading.labelled
 
     def _slammer(self, setup: Setup, shots: list[Shot]) -> str:
         """It is the one thing in the field that is not at a stake's place."""
