@@ -15,7 +15,7 @@ from slamvision.vision import layouts
 from slamvision.vision.finder import Find, Finder
 from slamvision.vision.inspector import CONCEIVABLE, ODD_SIZE, REAL, SMALLEST_RADIUS, Inspector
 from slamvision.vision.look_model import LookModel
-from slamvision.vision.rims import find_rims
+from slamvision.vision.rims import find_rims, lit_around
 from slamvision.vision.weeding import alike, distinct_finds, distinct_things, is_same_thing
 
 FIRST_SIDE = 480  # pixels; a table's discs are about the finder's typical size then
@@ -29,9 +29,9 @@ COMFORTABLE_RADIUS = 9.5  # pixels at the finder; below this, piles need a close
 MAT_RADIUS = 0.25  # of the shorter side; anything larger may be a round mat, with the discs still to be found
 CLOSE_UP_SIDE = 48  # pixels; a disc that nearly fills it is of the size that the finder knows best
 FILLING = 0.33  # of a close-up's shorter side; a smaller radius may be that of the artwork
-MOST_RIMS, MOST_MIDDLES = 6, 2  # that are inspected
-ROUND_ART = 0.4  # support of a find
-SWOLLEN, LARGEST_THING = 1.2, 1.5  # of the usual radius: too large for a disc, and for a Slammer
+MOST_RIMS, MOST_ART = 6, 3  # that are inspected
+ROUND_ART = 0.15  # support of a find
+ODD, LARGEST_THING = 1.2, 1.5  # ratios to the usual radius: too much for a disc, and for a Slammer
 LEAST_SHOWN = 0.4  # share of a face; the models take many a shorter arc for a disc
 SURELY_A_DISC = 0.93  # both models' chance; a mat has rims too
 
@@ -85,32 +85,41 @@ class Eye:
         sure = [(1.0, sighting) for sighting in first.sightings]
         things = distinct_things(sure + [(0.9 * c, s) for c, s in added if s.real > REAL])
         # What the face model turned down may be round art, in the middle of a disc whose rim is lost in the mat.
-        middles = [
-            replace(usual, x=find.outline.x, y=find.outline.y)
+        art = [
+            find.outline
             for find in distinct_finds(finds)
             if find.support > ROUND_ART and find.outline.radius < radius
             if all(find.outline.distance(thing.outline) > thing.outline.radius for thing in things)
         ]
-        return self.look_for_rims(picture, replace(first, sightings=tuple(things)), middles[:MOST_MIDDLES])
+        return self.look_for_rims(picture, replace(first, sightings=tuple(things)), art)
 
-    def look_for_rims(self, picture: Picture, first: View, guesses: Sequence[Ellipse] = ()) -> View:
-        """Adds discs that only their rims give away, in place of any that was outlined too large around them."""
+    def look_for_rims(self, picture: Picture, first: View, art: Sequence[Ellipse] = ()) -> View:
+        """Adds discs that only their rims give away, also around round `art` and in place of those of an odd size."""
         if (usual := _usual_disc(first)) is None:
             return first
-        swollen = [s for s in first.sightings if s.printed > 0.5 and s.outline.radius > SWOLLEN * usual.radius]
-        sound = [sighting for sighting in first.sightings if sighting not in swollen]
+        odd = [s for s in first.sightings if s.printed > 0.5 and not 1 / ODD < s.outline.radius / usual.radius < ODD]
+        sound = [sighting for sighting in first.sightings if sighting not in odd]
         covered = [s.outline for s in sound if s.visible > 0.85 and s.outline.radius < LARGEST_THING * usual.radius]
-        rims = [*find_rims(picture, usual, covered, MOST_RIMS), *guesses]
+        around = [*art, *(s.outline for s in odd if s.outline.radius < usual.radius)][:MOST_ART]
+        guesses = find_rims(picture, usual, covered, MOST_RIMS) + [replace(usual, x=at.x, y=at.y) for at in around]
         added: list[Sighting] = []
-        for new in self._inspector.settle(picture, [r for r in rims if not any(alike(s.outline, r) for s in sound)]):
-            fits = abs(math.log(new.outline.radius / usual.radius)) < ODD_SIZE and new.visible > LEAST_SHOWN
-            if not fits or new.printed < CONCEIVABLE or any(is_same_thing(new, old) for old in (*sound, *added)):
-                continue
-            if (new := self.reconsider(picture, new)).printed > SURELY_A_DISC:
+        for guess in guesses:
+            if new := self._disc_at(picture, guess, usual, [*sound, *added]):
                 added.append(new)
-        kept = [s for s in swollen if all(new.outline.distance(s.outline) > s.outline.radius / 2 for new in added)]
+        kept = [s for s in odd if all(new.outline.distance(s.outline) > s.outline.radius / 2 for new in added)]
         things = sorted([*sound, *added, *kept], key=lambda sighting: (sighting.outline.y, sighting.outline.x))
         return replace(first, sightings=tuple(things))
+
+    def _disc_at(self, picture: Picture, guess: Ellipse, usual: Ellipse, known: list[Sighting]) -> Sighting | None:
+        if any(alike(old.outline, guess) for old in known):
+            return None
+        picture = lit_around(picture, guess)
+        (new,) = self._inspector.settle(picture, [guess])
+        fits = abs(math.log(new.outline.radius / usual.radius)) < ODD_SIZE and new.visible > LEAST_SHOWN
+        if not fits or new.printed < CONCEIVABLE or any(is_same_thing(new, old) for old in known):
+            return None
+        new = self.reconsider(picture, new)
+        return new if new.printed > SURELY_A_DISC else None
 
     def close_up(self, picture: Picture) -> Sighting | None:
         """The main disc of a picture that was taken of one disc. Round artwork must not pass for it."""

@@ -8,7 +8,7 @@ from slamvision.evaluation.tally import is_find_of
 from slamvision.geometry import Ellipse
 from slamvision.synth.tables import Table
 from slamvision.vision.eye import Eye
-from slamvision.vision.rims import find_rims
+from slamvision.vision.rims import find_rims, lit_around
 
 USUAL = Ellipse(0, 0, 50, 42, 0.4)
 
@@ -60,3 +60,10 @@ def test_a_ring_of_a_disc_s_size_on_the_mat_is_not_added(eye, assets):
     cv2.polylines(picture, [ring.rim().round().astype(np.int32)], True, (20, 20, 20), 3, cv2.LINE_AA)
     assert find_rims(picture, disc, [disc], 1)[0].distance(ring) < 6
     assert len(eye.look_for_rims(picture, view).sightings) == len(view.sightings)
+
+
+def test_shadows_are_lifted_only_around_a_dark_rim():
+    picture = np.full((200, 400, 3), 20, np.uint8)
+    picture[:, 200:] = 150
+    assert lit_around(picture, replace(USUAL, x=30, y=100))[0, 0, 0] > 50
+    assert lit_around(picture, replace(USUAL, x=380, y=100)) is picture
