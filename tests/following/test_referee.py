@@ -76,6 +76,9 @@ class KnowingUmpire(Umpire):
                 sightings.append(Sighting(outline, looks, visible, float(covers), reading=reading))
         return View(picture.shape[1::-1], tuple(sightings))
 
+    def look_for_rims(self, picture, first):
+        return first
+
     def examine(self, picture, sightings, pool):
         return list(sightings)
 
