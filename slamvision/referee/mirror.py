@@ -14,7 +14,8 @@ from slamvision.sighting import Look, Reading, Sighting
 
 LEAD = 1.0  # legibility by which one way round must lead, summed over the reverses tried
 MATCHED = 3.0  # the most legibility there is: the word POWER, a name and a number
-PLAIN = 2.6  # legibility far above what mirrored print reaches: 1.8 at most on 94 generated reverses
+SUSPICION = 0.3  # a lesser lead, which warns while more reverses may yet settle it
+PLAIN = 2.85  # legibility above what mirrored print reaches: 2.64 at most on 80 generated reverses
 MOST_TRIES = 6  # each costs a reading
 MIRRORED = "the picture seems to be mirrored, so its print cannot be trusted: turn the mirroring off"
 
@@ -29,7 +30,8 @@ class MirrorCheck:
 
     @property
     def caveats(self) -> tuple[str, ...]:
-        return (MIRRORED,) if self._lead <= -LEAD else ()
+        enough = SUSPICION if self._tries < MOST_TRIES else LEAD
+        return (MIRRORED,) if self._lead <= -enough else ()
 
     def check(self, picture: Picture, examined: Sighting, pool: Pool | None) -> None:
         if abs(self._lead) >= LEAD or self._tries >= MOST_TRIES:

@@ -68,3 +68,10 @@ def test_a_qr_code_does_not_prove_the_way_round():
     reader = MarkReader()
     MirrorCheck(reader).check(PICTURE, disc(100, reading=replace(LEGIBLE, qr="name=Owl;power=200")), None)
     assert reader.readings == 1
+
+
+def test_print_that_reads_almost_as_well_in_a_mirror_is_still_doubted():
+    misread = Reading({500: 0.95}, labelled=True, name="Owl", name_confidence=0.6)
+    check = MirrorCheck(MarkReader())
+    check.check(cv2.flip(PICTURE, 1), disc(299, reading=misread), None)
+    assert check.caveats == (MIRRORED,)
