@@ -25,6 +25,9 @@ def main() -> None:
     parser.add_argument("--hands", type=Path, help="for the segmenter: a clone of the photos that the model card names")
     parser.add_argument("--work", type=Path, default=Path("build/training"), help="for scenes and checkpoints")
     parser.add_argument("--out", type=Path, default=MODELS)
+    parser.add_argument(
+        "--start", type=Path, help="for the finder and the face model: a folder of models to go on from"
+    )
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
     options = parser.parse_args()
@@ -48,7 +51,8 @@ def main() -> None:
         network = PRINT_FITTERS[options.model](LetteredFaces.load(options.assets), checkpoint, options.seed)
     else:
         crowds = training_scenes(assets, options.work, options.seed, SHARDS)
-        network = fit(RECIPES[options.model], crowds, checkpoint, options.seed)
+        start = options.start and options.start / f"{options.model}.onnx"
+        network = fit(RECIPES[options.model], crowds, checkpoint, options.seed, start)
     write_atomically(folder / f"{options.model}.onnx", exported(network))
 
 

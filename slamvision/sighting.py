@@ -58,6 +58,7 @@ class Sighting:
     coded_design: int | None = None  # the catalog's design with its QR code
     reconsidered: bool = False  # `looks` holds the look model's word too
     stacked: float = 0.0  # nats, from other rounds, against its being the disc that serves as Slammer
+    flat: float = 0.0  # nats for its being printed on the mat, with no edge or shadow
 
     @property
     def real(self) -> float:

@@ -11,12 +11,14 @@ from slamvision.geometry import Ellipse
 from slamvision.sighting import Look
 from slamvision.synth.assets import Assets
 from slamvision.synth.camera import Optics, PinholeCamera, jpeg
-from slamvision.synth.canvas import SQUARE, Canvas, turned
+from slamvision.synth.canvas import SQUARE, Canvas, blend, polar_grid, turned
 from slamvision.synth.dice import Dice, sentence
 from slamvision.synth.faces import Series, coin_face, slammer_face, trinket_face
 from slamvision.synth.floors import Floor, make_floor
+from slamvision.synth.hard_light import HARD_LIGHTS
+from slamvision.synth.ornate import aged, court_card, crowded_front, inlaid
 from slamvision.synth.render import Lamp, Renderer, backdrop
-from slamvision.synth.reverses import collage
+from slamvision.synth.reverses import collage, trading_card
 from slamvision.synth.things import (
     DISC_RADIUS,
     Body,
@@ -34,6 +36,8 @@ from slamvision.synth.things import (
 SIZE = 576
 STACKED_GAP = 0.3  # nearer than this, the lower disc is too well hidden to be found on its own
 ROUND_LETTERS = "OOOOGGQCCDÓ0086eao@"
+KINDS = ("disc", "slammer", "coin", "trinket", "chip")
+DISCS, COINS, CHIPS = (16, 2.2, 1, 1.2, 0.1), (1, 0.3, 12, 1, 0), (1, 0.3, 0, 0.3, 12)  # a scene's weights of those
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,7 @@ class CrowdLabel:
     look: Look
     visible: float
     covers: bool
+    flat: bool = False  # a portrait that is printed on the mat
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +68,9 @@ class Crowds:
     """Painting a face costs more than placing it, so each is kept and reused in other colours."""
 
     face_pixels = 128
-    radii = (22.0, 56.0)  # pixels
+    radii = (24.0, 58.0)  # pixels
     far_share = 0.08  # of scenes in which the whole mat is in view, and no larger than a close-up's disc
-    harshness: tuple[float, ...] = (0.4, 0.7, 1.0)
+    harshness: tuple[float, ...] = (0.3, 0.5, 0.7, 1.0)
     new_series = 2  # for each scene
 
     def __init__(self, assets: Assets, seed: int) -> None:
@@ -74,9 +79,23 @@ class Crowds:
         self.slammers: list[Picture] = []
         self.coins: list[Picture] = []
         self.trinkets: list[Picture] = []
+        self.chips: list[Picture] = []
+        self.portraits: list[Picture] = []
 
     def _series(self) -> Series:
-        return Series(self.assets, self.dice.getrandbits(48), self.face_pixels)
+        dice = self.dice
+        layout = dice.choices([None, collage, trading_card], [6, 2.5, 1.5])[0]
+        series = Series(self.assets, dice.getrandbits(48), self.face_pixels, layout)
+        if dice.chance(0.2):  # a front with a name is the hard one
+            series.front_lettering = dice.choice(["line", "plate", "arc"])
+        return series
+
+    def _faces(self, series: Series) -> tuple[Picture, Picture]:
+        assets, dice, design = self.assets, self.dice, series.design()
+        front = crowded_front(assets, dice, self.face_pixels) if dice.chance(0.3) else design.front
+        if dice.chance(0.1):
+            front = inlaid(assets, dice, self.face_pixels, front)
+        return front, inlaid(assets, dice, self.face_pixels, design.reverse) if dice.chance(0.05) else design.reverse
 
     def _floor(self, reach: float, half_field: float | None) -> Floor:
         return make_floor(self.assets, self.dice, 720, reach * 1.45, half_field)
@@ -85,11 +104,14 @@ class Crowds:
         assets, dice = self.assets, self.dice
         for _ in range(self.new_series):
             series = self._series()
-            self.series.append([(design.front, design.reverse) for design in (series.design(), series.design())])
+            series.worn = dice.chance(0.7)
+            self.series.append([self._faces(series), self._faces(series)])
+            self.portraits += [] if series.worn else [front for front, _ in self.series[-1]]
+        self.chips.append(inlaid(assets, dice, self.face_pixels))
         self.slammers.append(slammer_face(assets, dice, self.face_pixels))
         self.coins.append(coin_face(assets, dice, self.face_pixels))
         self.trinkets.append(trinket_face(assets, dice, self.face_pixels))
-        for stock in (self.series, self.slammers, self.coins, self.trinkets):
+        for stock in (self.series, self.slammers, self.coins, self.trinkets, self.chips, self.portraits):
             del stock[:-300]
 
     def _puck(self, kind: str, own: list[tuple[Picture, Picture]], thickness: float) -> Puck:
@@ -99,6 +121,8 @@ class Crowds:
             face = dice.choice(own)[reverse]
             if dice.chance(0.65):
                 face = dice.choice(dice.choice(self.series))[reverse][..., dice.sample(range(3), 3)]
+            face = aged(face, dice) if dice.chance(0.12) else face
+            face = cv2.flip(face, 1) if dice.chance(0.08) else face
             puck = Puck(face, Look.REVERSE if reverse else Look.FRONT, thickness=thickness)
             puck.edge = dice.choice([None, (190, 205, 215)])
         elif kind == "slammer":
@@ -106,6 +130,8 @@ class Crowds:
                 dice.choice(self.slammers), Look.SLAMMER, radius=dice.uniform(19, 26), thickness=dice.uniform(3, 9)
             )
             puck.opacity = dice.uniform(0.55, 0.9) if dice.chance(0.15) else 1
+        elif kind == "chip":
+            puck = Puck(dice.choice(self.chips[-3:]), Look.OTHER, thickness=1.5 * thickness)
         elif kind == "coin":
             puck = Puck(
                 dice.choice(self.coins), Look.OTHER, radius=dice.uniform(9, 19), thickness=dice.uniform(0.8, 2.4)
@@ -120,16 +146,16 @@ class Crowds:
 
     def _pucks(self, reach: float) -> list[Puck]:
         dice = self.dice
-        coins = dice.chance(0.11)
-        weights = [1, 0.3, 12, 1] if coins else [16, 2.2, 1, 1.2]
+        weights = dice.choices([DISCS, COINS, CHIPS], [8, 1, 1])[0]
+        piles, largest = dice.choice([(3, 6), (3, 6), (14, 9)])
         thickness, placed = dice.scale(0.4, 2.4), list[Puck]()
         count = min(26, round((reach / DISC_RADIUS) ** 2 * dice.uniform(0.15, 0.5)) + 2)
         while len(placed) < count:
-            group = dice.choices(["single", "touching", "pile", "stack"], [11, 1.8, 3, 0.9])[0]
+            group = dice.choices(["single", "touching", "pile", "stack"], [11, 1.8, piles, 0.9])[0]
             start = len(placed)
-            for index in range(1 if group == "single" else dice.randint(2, 6)):
-                kind = "disc" if group == "stack" else dice.choices(["disc", "slammer", "coin", "trinket"], weights)[0]
-                if index and group == "pile" and kind in ("coin", "trinket") and not coins and dice.chance(0.85):
+            for index in range(1 if group == "single" else dice.randint(2, largest)):
+                kind = "disc" if group == "stack" else dice.choices(KINDS, weights)[0]
+                if index and group == "pile" and kind in ("coin", "trinket") and weights != COINS and dice.chance(0.85):
                     kind = "disc"  # else every round badge on a face would pass for a coin that lies on it
                 puck = self._puck(kind, self.series[-1], thickness)
                 if index == 0:
@@ -144,6 +170,29 @@ class Crowds:
                     stand_up(puck, dice)
                 placed.append(puck)
         return placed
+
+    def _printed(self, reach: float) -> list[Puck]:
+        dice, printed = self.dice, list[Puck]()
+        for _ in range(dice.randint(3, 9) if self.portraits and dice.chance(0.17) else 0):
+            radius = DISC_RADIUS * dice.scale(0.8, 1.5)
+            portrait = Puck(dice.choice(self.portraits), Look.FRONT, radius=radius, thickness=0, spin=dice.turn())
+            portrait.opacity = dice.choice([1, 1, dice.uniform(0.75, 1)])
+            put_apart(portrait, printed, reach, dice)
+            printed.append(portrait)
+        return printed
+
+    def _camouflage(self, pucks: list[Puck], floor: Floor) -> None:
+        """Their rims take the floor's colour, so that only a shadow shows where they end."""
+        dice, ground = self.dice, cv2.blur(floor.pixels[::8, ::8], (3, 3))
+        for puck in pucks:
+            if dice.chance(0.5):
+                column, row = np.clip(
+                    (np.array([puck.x, puck.y]) / floor.reach + 1) * len(ground) / 2, 0, len(ground) - 1
+                )
+                blue, green, red = (ground[int(row), int(column)] * dice.uniform(0.85, 1.15)).clip(0, 255).tolist()
+                puck.face, inner = puck.face.copy(), dice.uniform(0.72, 0.92)
+                rim = np.clip((polar_grid(len(puck.face))[0] - inner) * 30, 0, dice.uniform(0.8, 1))
+                blend(puck.face, (blue, green, red), rim)
 
     def _bodies(self, reach: float) -> list[Body]:
         dice, bodies = self.dice, list[Body]()
@@ -164,6 +213,8 @@ class Crowds:
             for y in np.linspace(-1, 1, count + 2)[1:-1].tolist():
                 card.stamp(art, x * 1.3, y * 1.3, 1.5 / count, tint=(25, 25, 25) if count == 3 else None)
         width, turn = dice.uniform(10, 45), dice.turn()
+        if dice.chance(0.5):
+            card.pixels, width = court_card(self.assets, dice, 224), dice.uniform(25, 70)
         corners = SQUARE * (width, width * dice.uniform(1, 1.5))
         corners = corners @ turned(-turn)
         renderer.add_card(card.pixels, corners + np.array([dice.uniform(-reach, reach), dice.uniform(-reach, reach)]))
@@ -175,8 +226,8 @@ class Crowds:
         radius = dice.uniform(9, 15) if far else dice.scale(*self.radii)
         zoom = radius / DISC_RADIUS
         reach = SIZE / 2 / zoom
-        tilt = math.radians(dice.choice([dice.uniform(0, 15), dice.uniform(0, 42)]))
-        camera = PinholeCamera(SIZE, SIZE, zoom, reach * dice.uniform(3.2, 7), tilt, dice.turn(), dice.turn())
+        tilt = math.radians(dice.uniform(*dice.choices([(0, 15), (0, 42), (38, 56)], [4, 4, 1.5])[0]))
+        camera = PinholeCamera(SIZE, SIZE, zoom, reach * dice.uniform(2.8, 7), tilt, dice.turn(), dice.turn())
         half_field = (
             reach * dice.uniform(0.25, 0.5) if far else reach * dice.uniform(0.6, 1.4) if dice.chance(0.6) else None
         )
@@ -185,20 +236,26 @@ class Crowds:
         for _ in range(dice.choice([0, 0, 0, 0, 0, 1, 3])):
             self._add_card(renderer, reach)
         pucks = self._pucks(half_field * 0.8 if far and half_field else reach * 1.05)
+        if dice.chance(0.15):
+            self._camouflage(pucks, floor)
+        pucks = [*([] if far else self._printed(reach)), *pucks]
         renderer.add(pucks, self._bodies(reach))
         labels = []
         for index, puck in enumerate(pucks):
             outline = puck.outline(camera)
-            covers = any(
-                puck.gap(low) < STACKED_GAP and low.look in (Look.FRONT, Look.REVERSE) for low in pucks[:index]
+            below = (low for low in pucks[:index] if low.thickness and low.look in (Look.FRONT, Look.REVERSE))
+            covers, visible = (
+                any(puck.gap(low) < STACKED_GAP for low in below),
+                renderer.visible_share(index + 1, outline),
             )
-            labels.append(CrowdLabel(outline, puck.look, renderer.visible_share(index + 1, outline), covers))
+            labels.append(CrowdLabel(outline, puck.look, visible, covers, flat=not puck.thickness))
         printed = [
             Puck(floor.pixels, Look.OTHER, x, y, radius=r, thickness=0).outline(camera) for x, y, r in floor.circles
         ]
-        picture = Optics.random(dice, SIZE, SIZE, 0.6 if far else dice.choice(self.harshness)).expose(
-            renderer.picture, dice
-        )
+        light = dice.choice(HARD_LIGHTS) if dice.chance(0.3) else None
+        harshness = 0.35 if light else 0.6 if far else dice.choice(self.harshness)
+        picture = Optics.random(dice, SIZE, SIZE, harshness).expose(renderer.picture, dice)
+        picture = light(picture, dice) if light else picture
         owners = cv2.imencode(".png", renderer.owners)[1].tobytes()
         return Crowd(jpeg(picture, dice.randint(45, 95)), owners, labels, printed, radius)
 
@@ -211,13 +268,6 @@ class NearCrowds(Crowds):
     far_share = 0.0
     harshness = (0.3, 0.5, 0.5, 0.8)
     new_series = 3
-
-    def _series(self) -> Series:
-        dice = self.dice
-        series = Series(self.assets, dice.getrandbits(48), self.face_pixels, collage if dice.chance(0.4) else None)
-        if dice.chance(0.3):  # a front with a name is the hard one
-            series.front_lettering = dice.choice(["line", "plate", "arc"])
-        return series
 
     def _floor(self, reach: float, half_field: float | None) -> Floor:
         dice, floor = self.dice, super()._floor(reach, half_field)

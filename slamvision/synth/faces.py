@@ -47,6 +47,7 @@ class Series:
         self.reverse_pattern = "plain" if dice.chance(0.3) else choose_pattern(dice)
         self.front_lettering = dice.choice([None, None, None, "line", "line", "plate", "arc"])
         self.foil = dice.chance(0.12)
+        self.worn = True
         self.dice = dice
 
     def design(self, name: str | None = None, power: int | None = None) -> DrawnDesign:
@@ -70,7 +71,8 @@ class Series:
         for face in (front, reverse):
             if self.foil:
                 foil(face, dice)
-            wear(face, dice)
+            if self.worn:
+                wear(face, dice)
         return DrawnDesign(name, power, payload, front.pixels, reverse.pixels)
 
     def _ground(self, dice: Dice, pattern: str, ground: Colour, border: Dice) -> Canvas:

@@ -78,8 +78,9 @@ class Renderer:
         window, corner = found
         patch = self.picture[window]
         body, face_cover = _cover(patch, np.vstack([upper, lower]) - corner), _cover(patch, upper - corner)
-        self._darken(patch, _cover(patch, shadow - corner), blur, self.lamp.shadow * puck.opacity)
-        self._darken(patch, body, 0.4 * self.camera.zoom, self.lamp.shadow * 0.5)  # where it meets what it lies on
+        if puck.thickness:  # print casts no shadow
+            self._darken(patch, _cover(patch, shadow - corner), blur, self.lamp.shadow * puck.opacity)
+            self._darken(patch, body, 0.4 * self.camera.zoom, self.lamp.shadow * 0.5)  # where it meets what it lies on
         face = shone_on(puck, max(8, round(float(np.ptp(upper, axis=0).max()) * 1.2)))
         blue, green, red = face[len(face) // 2, 2].tolist()
         blend(patch, shaded(puck.edge or (blue, green, red), 0.7), np.maximum(body - face_cover, 0) * puck.opacity)

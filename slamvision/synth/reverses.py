@@ -196,6 +196,21 @@ def collage(face: Reverse) -> None:
             face.write(text, 0, y, chord(y) * style.uniform(0.7, 1), height)
 
 
+def trading_card(face: Reverse) -> None:
+    """As a designer makes one: art behind the text, a long name in two lines, and the POWER among other numbers."""
+    style, words = face.style, face.name.split()
+    face.canvas.stamp(face.art, 0, 0, style.uniform(1.2, 1.9), style.choice([0.15, 0.25, 0.4]))
+    height, side = style.uniform(0.11, 0.16), style.choice([-1, 1])
+    face.write(words[0], 0, -0.62, chord(0.62, height), height)
+    face.write(" ".join(words[1:]) or sentence(style, 1), 0, -0.38, chord(0.38, height), height)
+    face.picture(0.42 * side, 0.15, 0.55)
+    figures = [face.power_line(), f"{style.choice(['ATAK', 'HP', 'SPRYT'])} {10 * len(face.name)}", face.small_print]
+    style.shuffle(figures)
+    for y, line in zip((-0.08, 0.15, 0.38), figures, strict=True):
+        face.write(line, -0.33 * side, y, 0.85, 0.14 if face.power in line else 0.09, 1)
+    face.arc(sentence(style, 3), 0.07, math.pi)
+
+
 def sash(face: Reverse) -> None:
     turn, colour = face.style.uniform(-0.5, 0.5), face.style.colour()
     along = np.array([math.cos(turn), -math.sin(turn)])

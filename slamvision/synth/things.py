@@ -31,7 +31,7 @@ class Puck:
     y: float = 0.0
     z: float = 0.0  # of the centre of its underside
     radius: float = DISC_RADIUS
-    thickness: float = 1.2
+    thickness: float = 1.2  # 0 for a picture that is printed on the mat
     spin: float = 0.0
     lean: float = 0.0  # radians off flat
     heading: float = 0.0  # of the lean

@@ -1,6 +1,7 @@
 """Fits the bundled models to generated scenes. Scenes and checkpoints are kept, so an interrupted run goes on."""
 
 import io
+import math
 import pickle
 import time
 from collections import Counter
@@ -24,7 +25,7 @@ from slamvision.synth.assets import Assets
 from slamvision.synth.crowds import Crowd, Crowds
 from slamvision.synth.dice import Dice
 from slamvision.synth.moments import MotionScenes
-from slamvision.training.networks import Encoder, FaceNet, FinderNet, LookNet, SegmenterNet
+from slamvision.training.networks import Encoder, FaceNet, FinderNet, LookNet, SegmenterNet, load_exported
 from slamvision.training.samples import Sample, face_samples, finder_samples, look_samples
 from slamvision.vision import layouts
 from slamvision.vision.segmenter import cues, to_cells
@@ -37,6 +38,7 @@ LEAST_SPREAD = 0.01
 LOOK_BATCH, LOOK_STEPS, LOOK_RATE = 48, 7000, 1.5e-3
 SEGMENTER_BATCH, SEGMENTER_STEPS, SEGMENTER_RATE = 16, 22000, 0.02
 MUON_DECAY = 0.02
+FLAT_ODDS = 0.15  # that a front in the scenes is printed on the mat; the model gives only what the picture adds
 EMPHASIS = {"limb": 1.5, "held": 4.0, "loose": 4.0, "fast": 4.0, "moving": 3.0, "changed": 3.0}  # small things count
 Losses: TypeAlias = dict[str, Tensor]
 _logistic = functional.binary_cross_entropy_with_logits
@@ -63,12 +65,14 @@ def face_loss(outputs: tuple[Tensor, Tensor], targets: Sequence[Tensor]) -> Loss
     (numbers, mask), (truth, true_mask) = outputs, targets
     look = truth[:, 0].long()
     real = (look < len(layouts.LOOKS)).float()
-    plain_side = ((look < 2) & (true_mask.mean((1, 2)) > 0.25)).float()  # a disc of which half shows
+    plain_side = ((look < 2) & (true_mask.mean((1, 2)) > 0.2)).float()  # a disc of which much shows
+    flat, flatness = truth[:, 7], numbers[:, layouts.FLAT].sum(1)
     return {
         "side": 4 * _logistic(numbers[:, 1] - numbers[:, 0], (look == 1).float(), plain_side),
         "look": functional.cross_entropy(numbers[:, layouts.CLASSES], look, label_smoothing=0.003),
         "covers": 0.6 * _logistic(numbers[:, layouts.COVERS], truth[:, 1], real),
-        "outline": 12 * ((numbers[:, layouts.CORRECTION] - truth[:, 2:]).abs().mean(1) * real).mean(),
+        "outline": 12 * ((numbers[:, layouts.CORRECTION] - truth[:, 2:7]).abs().mean(1) * real).mean(),
+        "flat": 1.5 * _logistic(flatness + math.log(FLAT_ODDS), flat, (look == 0).float()),
         "mask": 2.5 * _logistic(mask, true_mask, real[:, None, None]),
     }
 
@@ -103,8 +107,8 @@ class Recipe:
 
 
 RECIPES = {
-    "finder": Recipe(FinderNet, finder_samples, finder_loss, batch=8, steps=10500, rate=2.5e-3),
-    "face": Recipe(FaceNet, face_samples, face_loss, batch=32, steps=9000, rate=2e-3),
+    "finder": Recipe(FinderNet, finder_samples, finder_loss, batch=14, steps=3800, rate=0.007),
+    "face": Recipe(FaceNet, face_samples, face_loss, batch=56, steps=3300, rate=0.007),
 }
 
 
@@ -162,11 +166,16 @@ def channels_first(pictures: Array) -> Tensor:
     return torch.from_numpy(pictures).permute(0, 3, 1, 2).float()
 
 
-def fit(recipe: Recipe, crowds: Sequence[Crowd], checkpoint: Path, seed: int) -> nn.Module:
+def fit(recipe: Recipe, crowds: Sequence[Crowd], checkpoint: Path, seed: int, start: Path | None = None) -> nn.Module:
+    """From the exported model `start`, or else from ResNet's weights."""
     torch.manual_seed(seed)
     network = recipe.network()
-    network.trunk.load_pretrained()
-    optimiser = torch.optim.AdamW(network.parameters(), recipe.rate, (0.9, 0.98), weight_decay=0.02, fused=True)
+    if start:
+        pictures = [sample[0] for sample in islice(recipe.samples(crowds, Dice(seed)), 8 * recipe.batch)]
+        load_exported(network, start, channels_first(np.stack(pictures)))
+    else:
+        network.trunk.load_pretrained()
+    optimiser = Muon(network.parameters(), recipe.rate)
 
     def losses_from(dice: Dice) -> Iterator[Losses]:
         stream = recipe.samples(crowds, dice)
@@ -222,7 +231,7 @@ class Muon(torch.optim.Optimizer):
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
         (group,) = self.param_groups
-        for weights in group["params"]:
+        for weights in (each for each in group["params"] if each.grad is not None):
             momentum = self.state[weights].setdefault("momentum", torch.zeros_like(weights)).lerp_(weights.grad, 0.07)
             if weights.ndim == 1:
                 weights -= 0.1 * group["lr"] * momentum.sign()

@@ -2,6 +2,9 @@
 
 import io
 import warnings
+from functools import partial
+from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -14,7 +17,7 @@ from torch.nn import functional
 
 from slamvision.training.onnx_network import OnnxNetwork
 from slamvision.vision.layouts import (
-    FACE_NUMBERS,
+    COVERS,
     FACE_SIZE,
     FINDER_CHANNELS,
     LOOK_SIZE,
@@ -110,17 +113,20 @@ class FaceNet(nn.Module):
         super().__init__()
         self.trunk = Trunk((2, 2, 1))
         self.narrow, self.context = conv_unit(256, 96, 1), conv_unit(96, 96, 3)
-        self.pooled = nn.Sequential(nn.Linear(256 + 96, 192), nn.ReLU(), nn.Linear(192, FACE_NUMBERS - 5))
+        self.pooled = nn.Sequential(nn.Linear(256 + 96, 192), nn.ReLU(), nn.Linear(192, COVERS + 1))
         self.side8, self.mix8 = conv_unit(128, 96, 1), conv_unit(96, 48, 3)
         self.mask = nn.Sequential(nn.Conv2d(48, 16, 1), nn.PixelShuffle(4))
         self.outline = nn.Sequential(conv_unit(48, 12, 1), nn.Flatten(), nn.Linear(1200, 5))
+        self.edges = conv_unit(64, 24, 3)
+        self.relief = nn.Sequential(conv_unit(24 + 48, 32, 1), nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(32, 1))
 
     def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
-        _, middle, coarse = self.trunk(crops)
+        fine, middle, coarse = self.trunk(crops)
         context = self.context(self.narrow(coarse))
         summary = torch.cat([coarse.mean((2, 3)), context[:, :, 1:4, 1:4].mean((2, 3))], 1)
         detail = self.mix8(_doubled(context) + self.side8(middle))
-        return torch.cat([self.pooled(summary), self.outline(detail) * 0.05], 1), self.mask(detail)[:, 0]
+        flat = 4 * self.relief(torch.cat([functional.max_pool2d(self.edges(fine), 2), detail], 1))
+        return torch.cat([self.pooled(summary), self.outline(detail) * 0.05, flat], 1), self.mask(detail)[:, 0]
 
 
 class AttentionBlock(nn.Module):
@@ -293,6 +299,38 @@ def _traced(network: nn.Module) -> onnx.ModelProto:
             dynamo=False,
         )
     return onnx.load_from_string(buffer.getvalue())
+
+
+def _unfold(scale: Tensor, bias: Tensor, norm: nn.BatchNorm2d, given: tuple[Tensor]) -> None:
+    variance, mean = torch.var_mean(given[0], (0, 2, 3))
+    spread = scale * (variance + norm.eps).sqrt()
+    state = {"running_mean": mean, "running_var": variance, "weight": spread, "bias": scale * mean + bias}
+    norm.load_state_dict(state, strict=False)
+
+
+@torch.no_grad()
+def load_exported(network: nn.Module, model: Path, pictures: Tensor) -> None:
+    """Undoes `exported`. The batch norms that were folded into the filters get their statistics from `pictures`."""
+    graph, hooks = onnx.load(model).graph, []
+    stored = {
+        each.name.removesuffix(".half"): torch.tensor(numpy_helper.to_array(each)).float() for each in graph.initializer
+    }
+    following = dict(pairwise(network.modules()))
+    for node in (node for node in graph.node if node.op_type in ("Conv", "Gemm")):
+        path = ""
+        for part in node.name.split("/")[1:-1]:  # as in /trunk/layer1/layer1.0/conv1/Conv
+            path += "." + part.rpartition(".")[2]
+        layer, (weight, bias) = network.get_submodule(path[1:]), (stored[name] for name in node.input[1:])
+        if layer.bias is None:
+            scale = weight.flatten(1).norm(dim=1) + 1e-9
+            layer.load_state_dict({"weight": weight / scale[:, None, None, None]})
+            hooks.append(following[layer].register_forward_pre_hook(partial(_unfold, scale, bias)))
+        else:
+            layer.load_state_dict({"weight": weight, "bias": bias})
+    network.eval()(pictures)
+    network.train()
+    for hook in hooks:
+        hook.remove()
 
 
 def exported(network: nn.Module) -> bytes:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations
 
 import cv2
 import numpy as np
@@ -53,7 +54,7 @@ def _finder_sample(crowd: Crowd, dice: Dice) -> Sample:
         zoom = dice.uniform(0.25, 0.7)
     side = round(SIZE * zoom)
     zoom = side / SIZE
-    small = cv2.resize(recoloured(picture, dice), (side, side), interpolation=cv2.INTER_AREA)
+    small = recoloured(cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA), dice)
     cos, sin = dice.choice([(1, 0), (0, 1), (-1, 0), (0, -1)])
     linear = np.array([[cos, -sin], [sin, cos]], float) * (dice.choice([-1, 1]), 1)
     slack = abs(side - PATCH) // 2
@@ -96,9 +97,9 @@ def finder_samples(crowds: Sequence[Crowd], dice: Dice) -> Iterator[Sample]:
         yield _finder_sample(dice.choice(crowds), dice)
 
 
-def misplaced(outline: Ellipse, dice: Dice, visible: float) -> Ellipse:
+def misplaced(outline: Ellipse, dice: Dice, visible: float, most: float = 0.07) -> Ellipse:
     """The outline as the finder might give it."""
-    error = dice.choice([0.02, 0.04, 0.07]) * (1.6 - 0.6 * visible)
+    error = dice.choices([0.02, 0.04, 0.07, most], [3, 3, 3, 1])[0] * (1.6 - 0.6 * visible)
     size, plus, cross = (value + dice.gauss(0, error) for value in outline.log_shape)
     x, y = np.array([dice.gauss(0, error), dice.gauss(0, error)]) @ outline.shape + (outline.x, outline.y)
     return Ellipse.from_log_shape(x, y, size, plus, cross)
@@ -128,6 +129,26 @@ def _blobs(picture: Picture, radius: float, where: Array, dice: Dice, count: int
     ]
 
 
+def _pairs_as_one(crowd: Crowd, dice: Dice) -> list[Ellipse]:
+    """An outline around two discs that overlap, as the finder gives where their seam is faint."""
+    shown = [label.outline for label in crowd.labels if label.visible > 0.35]
+    pairs = [
+        (a, b)
+        for a, b in combinations(shown, 2)
+        if 0.7 < a.distance(b) / a.radius < 1.4 and 0.85 < a.radius / b.radius < 1.15
+    ]
+    return [
+        Ellipse(
+            (a.x + b.x) / 2,
+            (a.y + b.y) / 2,
+            a.radius + a.distance(b) / 2,
+            a.radius * dice.uniform(1.1, 1.35),
+            math.atan2(b.y - a.y, b.x - a.x),
+        )
+        for a, b in dice.sample(pairs, min(len(pairs), dice.chance(0.6)))
+    ]
+
+
 def non_things(crowd: Crowd, picture: Picture, owners: Array, dice: Dice) -> list[Ellipse]:
     decoys = [d for d in crowd.decoys if 0 < d.x < SIZE and 0 < d.y < SIZE and 12 < d.radius < 190]
     bare = cv2.blur((owners % LIMB > 0).astype(np.float32), (21, 21)) < 0.01
@@ -136,12 +157,13 @@ def non_things(crowd: Crowd, picture: Picture, owners: Array, dice: Dice) -> lis
     if crowd.disc_radius > 32:  # a part of a face
         outlines += _blobs(picture, crowd.disc_radius * dice.uniform(0.35, 0.6), owners > 0, dice, 1)
         inner = dice.choice(crowd.labels).outline
-        outlines.append(replace(inner, major=0.5 * inner.major, minor=0.5 * inner.minor))
+        share = dice.uniform(0.48, 0.64)
+        outlines.append(replace(inner, major=share * inner.major, minor=share * inner.minor))
     if dice.chance(0.3):
         radius = crowd.disc_radius * dice.scale(0.6, 3)
         outlines.append(Ellipse(dice.uniform(0, SIZE), dice.uniform(0, SIZE), radius, radius * 0.8, dice.turn()))
     things = [label.outline for label in crowd.labels]
-    return [
+    return _pairs_as_one(crowd, dice) + [
         o
         for o in outlines
         if not any(o.distance(t) < 0.7 * t.radius and 0.65 < o.radius / t.radius < 1.5 for t in things)
@@ -156,20 +178,22 @@ def _face_samples(crowd: Crowd, dice: Dice) -> Iterator[Sample]:
         for owner, label in enumerate(crowd.labels, 1)
         if label.visible > 0.15 and label.outline.radius > 13
     ]
+    things = [(owner, label) for owner, label in things if label.visible > 0.35 or dice.chance(0.5)]
     for owner, label in dice.sample(things, min(12, len(things))):
         true = _thickened(label.outline)
-        rough, turn = misplaced(true, dice, label.visible), dice.turn()
+        rough, turn = misplaced(true, dice, label.visible, 0.11), dice.turn()
         to_crop = cv2.invertAffineTransform(crop_to_picture(rough, FACE_SIZE, FACE_MARGIN, turn))
         mask = cv2.warpAffine((owners == owner).view(np.uint8) * 255, to_crop, (FACE_SIZE, FACE_SIZE))
         mask = cv2.resize(mask, (FACE_SIZE // 2,) * 2, interpolation=cv2.INTER_AREA) / np.float32(255)
         seen = true.transformed((to_crop - [[0, 0, (FACE_SIZE - 1) / 2]] * 2) * (2 * FACE_MARGIN / FACE_SIZE))
-        numbers = np.array([LOOKS.index(label.look), label.covers, seen.x, seen.y, *seen.log_shape], np.float32)
+        truth = [LOOKS.index(label.look), label.covers, seen.x, seen.y, *seen.log_shape, label.flat]
+        numbers = np.array(truth, np.float32)
         yield _refocused(rectify(picture, rough, FACE_SIZE, FACE_MARGIN, turn), dice, 0.35), numbers, mask
     for outline in non_things(crowd, picture, owners, dice):
         crop = rectify(picture, misplaced(outline, dice, 1), FACE_SIZE, FACE_MARGIN, dice.turn())
         yield (
             _refocused(crop, dice, 0.15),
-            np.array([len(LOOKS), 0, 0, 0, 0, 0, 0], np.float32),
+            np.array([NOTHING, 0, 0, 0, 0, 0, 0, 0], np.float32),
             np.zeros((FACE_SIZE // 2,) * 2, np.float32),
         )
 

@@ -60,7 +60,8 @@ def _sighting(rough: Ellipse, numbers: Array, mask_logits: Array) -> Sighting:
     columns, rows = places.astype(np.float32).transpose(2, 0, 1)
     mask = cv2.remap(sigmoid(mask_logits), columns, rows, cv2.INTER_LINEAR)
     looks = looks_of(numbers[layouts.CLASSES])
-    return Sighting(outline, looks, float((mask[_FACE] > 0.5).mean()), float(sigmoid(numbers[layouts.COVERS])), mask)
+    visible, covers = float((mask[_FACE] > 0.5).mean()), float(sigmoid(numbers[layouts.COVERS]))
+    return Sighting(outline, looks, visible, covers, mask, flat=float(numbers[layouts.FLAT].sum()))
 
 
 def look_crop(picture: Picture, outline: Ellipse, mask: Array | None, turn: float = 0.0) -> Picture:

@@ -18,7 +18,7 @@ LOOKS = (Look.FRONT, Look.REVERSE, Look.SLAMMER, Look.OTHER)
 CLASSES = slice(0, 5)  # logits of LOOKS, then of "no round thing"
 COVERS = 5  # logit
 CORRECTION = slice(6, 11)  # the true outline in the crop, in radii: x, y and log shape
-FACE_NUMBERS = 11
+FLAT = slice(11, 12)  # nats for its being printed on the mat; empty in models that were tuned from release 0.1's
 
 # The look model's crop. It gives the logits of CLASSES.
 LOOK_SIZE = 126  # pixels; nine patches of its encoder
