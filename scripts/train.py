@@ -6,11 +6,11 @@ from pathlib import Path
 import cv2
 import torch
 
-from slamvision.bundled_files import MODELS, PRINT_MODELS, SEGMENTER
+from slamvision.bundled_files import MODELS, PRINT_MODELS, RELIEF, SEGMENTER
 from slamvision.store.text_files import write_atomically
 from slamvision.synth.assets import Assets
 from slamvision.synth.crowds import NearCrowds
-from slamvision.training.fitting import RECIPES, fit, fit_look, fit_segmenter, scene_shards, training_scenes
+from slamvision.training.fitting import RECIPES, fit, fit_look, fit_relief, fit_segmenter, scene_shards, training_scenes
 from slamvision.training.networks import Encoder, exported
 from slamvision.training.print_fitting import PRINT_FITTERS
 from slamvision.training.print_samples import LetteredFaces
@@ -20,7 +20,7 @@ SHARDS, NEAR_SHARDS = 10, 8
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", choices=[*RECIPES, "look", "segmenter", *PRINT_FITTERS])
+    parser.add_argument("model", choices=[*RECIPES, "look", "relief", "segmenter", *PRINT_FITTERS])
     parser.add_argument("--assets", type=Path, required=True, help="a folder filled by gather_assets.py")
     parser.add_argument("--hands", type=Path, help="for the segmenter: a clone of the photos that the model card names")
     parser.add_argument("--work", type=Path, default=Path("build/training"), help="for scenes and checkpoints")
@@ -49,6 +49,9 @@ def main() -> None:
     elif options.model in PRINT_FITTERS:
         folder /= PRINT_MODELS.name
         network = PRINT_FITTERS[options.model](LetteredFaces.load(options.assets), checkpoint, options.seed)
+    elif options.model == "relief":
+        crowds = training_scenes(assets, options.work, options.seed, SHARDS)
+        network, folder = fit_relief(crowds, checkpoint, options.seed), folder / RELIEF.parent.name
     else:
         crowds = training_scenes(assets, options.work, options.seed, SHARDS)
         start = options.start and options.start / f"{options.model}.onnx"

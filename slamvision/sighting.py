@@ -34,6 +34,8 @@ class Reading:
     lines: tuple[str, ...] = ()  # all text that was read
     qr: str | None = field(default=None, repr=False)  # the payload; never shown, stored or opened
     coded: bool = False  # the POWER is that in the payload
+    stake_fits: Mapping[int, float] = field(default_factory=dict)  # 0 to 1 for each staked POWER, where it is in doubt
+    has_label: bool = False  # the word POWER was read, with a number or not
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,7 @@ class Sighting:
     coded_design: int | None = None  # the catalog's design with its QR code
     reconsidered: bool = False  # `looks` holds the look model's word too
     stacked: float = 0.0  # nats, from other rounds, against its being the disc that serves as Slammer
-    flat: float = 0.0  # nats for its being printed on the mat, with no edge or shadow
+    flat: float | None = None  # nats for its being printed on the mat; None until its rim has been looked at
 
     @property
     def real(self) -> float:

@@ -80,7 +80,7 @@ class DiscPhoto:
 
 
 def shots_in(picture: Picture, detector: DiscDetector) -> list[DiscPhoto]:
-    view = detector.look_for_rims(picture, detector.look(picture))
+    view = detector.look_harder(picture, detector.look(picture))
     return [DiscPhoto(picture, detector.reconsider(picture, sighting)) for sighting in view.sightings]
 
 

@@ -125,13 +125,14 @@ class Case:
             costs[call] = min(hypothesis.cost, costs.get(call, math.inf))
         return min(0.999, (0.6 if lie.doubt else 1) / sum(math.exp(-cost) for cost in costs.values()))
 
-    def _call(self, row: int) -> DiscCall:
+    def _call(self, row: int, is_settled: bool) -> DiscCall:
+        """In a round that `is_settled`, things can only swap roles that score alike, so no flip is left ambiguous."""
         sighting, lie, role, roles = self.sightings[row], self.lies[row], self.best.roles[row], self._roles(row)
         state, reason = _state(role, lie), lie.reason
         staked = [other for other in roles if other.staked]
         # That a front may be no pool disc leaves its side as sure as it was.
         states = {_state(other, lie) for other in (roles if state is State.REVERSE_UP else staked)}
-        if state is None or lie.doubt or len(states) > 1:
+        if state is None or lie.doubt or (len(states) > 1 and not (is_settled and state is State.REVERSE_UP)):
             state, reason = State.NEUTRAL, Reason.AMBIGUOUS
         name = role.name if len({other.name for other in staked}) == 1 else None
         if not any(other.name for other in staked):
@@ -200,14 +201,14 @@ class Case:
 
     def verdict(self) -> Verdict:
         roles, pool = self.best.roles, self.setting.pool
-        calls = {row: self._call(row) for row, role in enumerate(roles) if role.staked}
+        doubts, doubted = self._doubts()
+        calls = {row: self._call(row, not doubts) for row, role in enumerate(roles) if role.staked}
         kinds = {Look.SLAMMER: Kind.SLAMMER, Look.OTHER: Kind.OTHER}
         others = tuple(
             OtherThing(sighting.outline, kinds.get(role.look, Kind.SPARE))
             for sighting, role in zip(self.sightings, roles, strict=True)
             if not role.staked
         )
-        doubts, doubted = self._doubts()
         scores = [[_score(role, lie) or 0 for role in self._roles(row)] for row, lie in enumerate(self.lies)]
         most: int | None
         if not doubts:

@@ -1,4 +1,7 @@
-"""Weighs what the witnesses say of one sighting. All weights are in nats: natural logarithms of odds."""
+"""Weighs what the witnesses say of one sighting, in nats: natural logarithms of odds.
+
+How much a witness counts is fitted. The numbers here bound it, or stand for faults that generated tables do not have.
+"""
 
 import math
 import statistics
@@ -8,6 +11,7 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 
 from slamvision.judge.setting import Known, Setting
+from slamvision.judge.weights import Weights, fitted_weights
 from slamvision.sighting import Look, Reading, Sighting
 
 PLAUSIBLE = 4.0  # a reading that is less likely than the best by under this, about 1 in 50, is a doubt
@@ -15,17 +19,8 @@ PLAUSIBLE = 4.0  # a reading that is less likely than the best by under this, ab
 # The model has seen only synthetic discs, so on the side its word alone stays just short of certainty.
 MODEL_ON_SIDE = 3.4
 MODEL_ON_KIND = 6.0  # a Slammer or a coin differs from a printed disc far more than one side from the other
-POWER_WORD = 9.0  # a labelled POWER is on a reverse
-BARE_NUMBER = 3.5  # fronts and coins have numbers too
-PLAIN_NUMBER = (0.7, 0.9)  # its chance; on what looks like a front, a less sure one is a collector's number
-QR_CODE = 4.0
-STAKED_NUMBER = 5.0  # a bare number that is the POWER of a disc in the pool
-NO_POWER = 2.5  # a whole, legible face on which none was found: that happens to about one reverse in twenty
-NO_DIGIT = 3.85  # and not even a digit; short of certainty, so that the model has to agree
-SHARPNESS = 1.3  # on whole faces both the model and the reader are right more often than they say
-PLAIN_FRONT = 0.04  # share of what the model takes for a Slammer that is a front with simple art
+MODEL_ON_PRINT = 5.0  # likewise, on whether it is printed on the mat
 LEGIBLE_RADII = (20.0, 36.0)  # pixels; from nothing read to nearly everything
-MISREAD = 0.002  # chance left for any POWER after a sure reading of another
 CODED = 10.0
 NO_MATCH = -5.0  # for an enrolled face that was not even near
 MISLABELLED = 7.0  # against a face's being another disc than the catalog says
@@ -54,7 +49,7 @@ def similarity(first: str, second: str) -> float:
 
 
 def usual_radius(sightings: Sequence[Sighting]) -> float | None:
-    radii = [s.outline.radius for s in sightings if s.printed > 0.8]
+    radii = [s.outline.radius for s in sightings if s.printed > 0.8 and (s.flat or 0) <= 0]
     return statistics.median(radii) if len(radii) >= 2 else None
 
 
@@ -62,64 +57,68 @@ def _ramp(value: float, low: float, high: float) -> float:
     return min(1.0, max(0.0, (value - low) / (high - low)))
 
 
-def _is_bare(reading: Reading) -> bool:
-    """No more print than a front may have. Much text with no POWER in it may be a reverse that was read badly."""
-    return not (reading.labelled or reading.qr) and sum(len(line) > 2 for line in reading.lines) <= 2
-
-
-def _models_on_looks(sighting: Sighting) -> dict[Look, float]:
+def _models_on_looks(sighting: Sighting, weights: Weights) -> dict[Look, float]:
     chances = {look: max(chance, 1e-9) for look, chance in sighting.looks.items()}
     chances[Look.OTHER] += max(0.0, 1 - sum(chances.values()))
-    chances[Look.FRONT] += PLAIN_FRONT * (chances[Look.SLAMMER] + chances[Look.OTHER] / 4)
+    chances[Look.FRONT] += weights.plain_front * (chances[Look.SLAMMER] + chances[Look.OTHER] / 4)
     disc, best_side = chances[Look.FRONT] + chances[Look.REVERSE], max(chances[side] for side in SIDES)
-    trust = min(1.0, 0.3 + sighting.visible)
-    weights = {look: max(math.log(chances[look]), -MODEL_ON_KIND * trust) for look in (Look.SLAMMER, Look.OTHER)}
+    least = -MODEL_ON_KIND * min(1.0, 0.3 + sighting.visible)
+    nats = {look: max(weights.kind * math.log(chances[look]), least) for look in (Look.SLAMMER, Look.OTHER)}
     for side in SIDES:
-        behind = min(SHARPNESS * math.log(best_side / chances[side]), MODEL_ON_SIDE * trust)
-        weights[side] = max(math.log(disc), -MODEL_ON_KIND * trust) - behind
-    return weights
+        behind = (weights.side + weights.side_shown * sighting.visible) * math.log(best_side / chances[side])
+        nats[side] = max(weights.kind * math.log(disc), least) - min(behind, MODEL_ON_SIDE)
+    return nats
 
 
 class Likelihoods:
     """How well one sighting fits each thing that it may be, in nats."""
 
-    def __init__(self, sighting: Sighting, setting: Setting, disc_radius: float | None) -> None:
-        self.sighting, self._setting = sighting, setting
+    def __init__(
+        self, sighting: Sighting, setting: Setting, disc_radius: float | None, weights: Weights | None = None
+    ) -> None:
+        self.sighting, self._setting, self._weights = sighting, setting, weights or fitted_weights()
         self.reading = sighting.reading or Reading()
         self._likenesses = {(like.design, like.look): like for like in reversed(sighting.likenesses)}
-        self.disc_sized = disc_radius is not None and abs(math.log(sighting.outline.radius / disc_radius)) < SIZE_SPREAD
-        self._looks = self._weigh_looks(disc_radius)
-
-    def _weigh_looks(self, disc_radius: float | None) -> dict[Look, float]:
-        weights = _models_on_looks(self.sighting)
-        if self.sighting.reading:
-            weights[Look.REVERSE] += self._print_on_reverse()
+        ratio = math.log(sighting.outline.radius / disc_radius) if disc_radius else 0.0
+        self.disc_sized = disc_radius is not None and abs(ratio) < SIZE_SPREAD
+        self._odd_size = min(8.0, self._weights.odd_size * max(0.0, abs(ratio) - SIZE_SPREAD))
+        self._looks = _models_on_looks(sighting, self._weights)
+        if sighting.reading:
+            self._looks[Look.REVERSE] += self._print_on_reverse()
         if any(similarity(line, "slammer") > 0.8 for line in self.reading.lines):
-            weights[Look.SLAMMER] += NAME_READ
-        if disc_radius:
-            radius = self.sighting.outline.radius
-            odd = max(0.0, abs(math.log(radius / disc_radius)) - SIZE_SPREAD)
-            for look in (*SIDES, Look.SLAMMER) if radius < disc_radius else SIDES:
-                weights[look] -= min(8.0, 20 * odd)
-        return weights
+            self._looks[Look.SLAMMER] += NAME_READ
+        for look in (*SIDES, Look.SLAMMER) if ratio < 0 else SIDES:
+            self._looks[look] -= self._odd_size
 
     def _print_on_reverse(self) -> float:
         """For a reverse, from a POWER or a code; against it, from a legible face with neither."""
-        sighting, reading = self.sighting, self.reading
-        coded = QR_CODE * (reading.qr is not None)
+        sighting, reading, weights = self.sighting, self.reading, self._weights
+        nats = weights.code * (reading.qr is not None)
         if reading.labelled:
-            return coded + max(sum(reading.powers.values()) * POWER_WORD, QR_CODE)
+            return nats + weights.labelled * max(sum(reading.powers.values()), 0.5)
         round_numbers = [chance for power, chance in reading.powers.items() if power % 10 == 0]  # 95 is a collector's
         read = max(round_numbers, default=0.0)
-        read *= 1 - sighting.looks[Look.FRONT] * (1 - _ramp(read, *PLAIN_NUMBER))
-        staked = any(reading.powers.get(disc.power, 0) > 0.8 for disc in self._setting.pool or ())
-        weight = coded + read * (STAKED_NUMBER if staked else BARE_NUMBER)
-        if not _is_bare(reading):
-            return weight
-        legible = _ramp(sighting.visible, 0.55, 0.85) * _ramp(sighting.outline.radius, *LEGIBLE_RADII)
-        absence = NO_POWER if any(map(str.isdigit, "".join(reading.lines))) else NO_DIGIT
+        staked = max((reading.powers.get(disc.power, 0.0) for disc in self._setting.pool or ()), default=0.0)
+        nats += weights.label * reading.has_label + weights.number * read**2 + weights.staked_number * staked**2
+        if reading.qr or reading.has_label:
+            return nats
+        whole, text = _ramp(sighting.visible, 0.55, 0.85), "".join(reading.lines)
+        absence = (
+            whole * (weights.no_power + weights.named * reading.name_confidence)
+            + whole * weights.little_text * (sum(len(line) > 2 for line in reading.lines) <= 2)
+            + sighting.visible * weights.no_digit * (not any(map(str.isdigit, text)))
+            + sighting.visible * weights.no_text * (len(text) < 3)
+        )
         doubted = 1 - 0.75 * _ramp(sighting.looks[Look.REVERSE], 0.6, 0.95)  # then it is the print that is too fine
-        return weight - absence * (1 - read) * legible * doubted
+        return nats - absence * (1 - read) * _ramp(sighting.outline.radius, *LEGIBLE_RADII) * doubted
+
+    def flatness(self) -> float:
+        """For its being printed on the mat, from its want of an edge and a shadow."""
+        return min(MODEL_ON_PRINT, max(-MODEL_ON_PRINT, self._weights.flat * (self.sighting.flat or 0)))
+
+    def portrait(self) -> float:
+        """For a front that is printed on the mat, which may have any size."""
+        return -math.inf if self.sighting.flat is None else self.look(Look.FRONT) + self._odd_size + self.flatness()
 
     def look(self, look: Look) -> float:
         """For that kind of face, from the model and the print."""
@@ -133,14 +132,22 @@ class Likelihoods:
 
     def is_dubious(self) -> bool:
         """The models doubt that anything lies there, and no other witness says so."""
-        return self.sighting.real < SURELY_THERE and not self._is_confirmed(PLAUSIBLE)
+        return (self.sighting.real < SURELY_THERE or self.flatness() > PLAUSIBLE / 2) and not self._is_confirmed(
+            PLAUSIBLE
+        )
 
     def _is_confirmed(self, identity: float = 0.0) -> bool:
         return self.reading.labelled or any(like.identity > identity for like in self.sighting.likenesses)
 
     def kinship(self, side: Look) -> float:
         """For some disc that is laid out like an enrolled one, with this side up."""
-        return max((like.kinship for like in self.sighting.likenesses if like.look is side), default=NO_MATCH)
+        looks = (side, Look.SLAMMER) if self.sighting.sure_side is side else (side,)  # a disc may be the Slammer
+        found = [self._weights.kinship * like.kinship for like in self.sighting.likenesses if like.look in looks]
+        return max(found, default=NO_MATCH)
+
+    def _identity(self, design: int | None, look: Look) -> float:
+        like, weights = self._likenesses.get((design, look)), self._weights
+        return weights.kinship * like.kinship + weights.identity * (like.identity - like.kinship) if like else -math.inf
 
     def unknown(self, side: Look) -> float:
         """For a design that is not enrolled, or not the one that the catalog says. Series share their reverse."""
@@ -154,18 +161,19 @@ class Likelihoods:
             return self.unknown(side) - CODED
         if not (known.has_front if side is Look.FRONT else known.has_reverse):
             return self.unknown(side)
-        like = self._likenesses.get((index, side))
-        return either([NO_MATCH, self.unknown(side) - MISLABELLED, *([like.identity] if like else [])])
+        return either([NO_MATCH, self.unknown(side) - MISLABELLED, self._identity(index, side)])
 
     def power(self, power: int | None, side: Look) -> float:
         """For that POWER, beside a face on which nothing was read."""
-        if side is Look.FRONT or power is None or not self.reading.powers:
+        read, fits, weights = self.reading.powers, self.reading.stake_fits, self._weights
+        if side is Look.FRONT or power is None or not (read or fits):
             return 0.0
-        unread = max(0.0, 1 - sum(self.reading.powers.values()))
-        best = max(self.reading.powers.values())
-        return SHARPNESS * math.log(
-            (self.reading.powers.get(power, 0) + unread / 4 + MISREAD) / (best + unread / 4 + MISREAD)
-        )
+        anything = weights.unread * max(0.0, 1 - sum(read.values())) + weights.misread
+        chances = {
+            value: read.get(value, 0.0) + weights.stake_fit * fits.get(value, read.get(value, 0.0)) + anything
+            for value in (power, *read, *fits)
+        }
+        return weights.reading * math.log(chances[power] / max(chances.values()))
 
     def name(self, name: str | None) -> float:
         """For a disc of that name: none if a name was read that is unlike it."""
@@ -201,8 +209,7 @@ class Likelihoods:
         blind = either([self.special_slammer(), ordinary - 3.0])
         if not self._setting.slammer_faces:
             return blind
-        like = self._likenesses.get((None, Look.SLAMMER))
-        seen = max(self._looks.values()) + like.identity if like else -math.inf
+        seen = max(self._looks.values()) + self._identity(None, Look.SLAMMER)
         if self._setting.slammer_faces == 1:
             return either([seen, blind - 0.7])
         # A blank face matches nothing, so the model's word still counts for what looks like no disc.

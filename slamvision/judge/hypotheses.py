@@ -18,6 +18,7 @@ from slamvision.sighting import Look
 SPARE_BESIDE_FIELD = 1.5
 SPARE_IN_FIELD = 6.0  # players clear the field
 SPARE_ANYWHERE = 3.0  # where no field is known
+PORTRAIT = 2.5  # a front that is printed on the mat, where the field shows more discs than were staked
 CLUTTER = 2.0
 CLUTTER_LIKE_A_DISC = 1.5  # more, in the field and of just the discs' size
 SLAMMER_UNSEEN = 3.0  # it may bounce away, or be picked up
@@ -58,7 +59,7 @@ Options = dict[Role, float]  # with the weight of each
 def _unstaked(evidence: Likelihoods, lie: Placement, setting: Setting) -> Options:
     clutter = either([evidence.look(Look.OTHER), evidence.look(Look.SLAMMER) - (2 if evidence.disc_sized else 0.5)])
     clutter -= CLUTTER + CLUTTER_LIKE_A_DISC * (evidence.disc_sized and not lie.outside)
-    options = {Role(Look.OTHER): either([clutter, evidence.phantom()])}
+    options = {Role(Look.OTHER): either([clutter, evidence.phantom(), evidence.portrait() - PORTRAIT])}
     spare = SPARE_ANYWHERE if setting.field is None else SPARE_BESIDE_FIELD if lie.outside else SPARE_IN_FIELD
     if setting.spares_left_out:
         spare = SPARE_IN_FIELD

@@ -118,7 +118,7 @@ def _weakened(view: Sighting, share: float) -> Sighting:
     if view.reading is None:
         return view
     powers = {power: share * chance for power, chance in view.reading.powers.items()}
-    return replace(view, reading=replace(view.reading, powers=powers))
+    return replace(view, reading=replace(view.reading, powers=powers, stake_fits={}))
 
 
 def pooled(own: Sighting, others: Sequence[Sighting]) -> Sighting:
@@ -129,7 +129,7 @@ def pooled(own: Sighting, others: Sequence[Sighting]) -> Sighting:
         return own
     labelled, powers = any(reading.labelled for reading in readings), _powers([r.powers for r in readings])
     looks = {look: fmean(view.looks[look] for view in views) for look in Look}
-    return replace(own, looks=looks, reading=replace(readings[0], powers=powers, labelled=labelled))
+    return replace(own, looks=looks, reading=replace(readings[0], powers=powers, labelled=labelled, stake_fits={}))
 
 
 def as_stacked_front(own: Sighting) -> Sighting:

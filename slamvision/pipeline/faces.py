@@ -20,7 +20,7 @@ from slamvision.geometry import Ellipse
 from slamvision.judge.evidence import SIDES, plain
 from slamvision.judge.setting import Known
 from slamvision.rules import Pool
-from slamvision.sighting import Look, Sighting
+from slamvision.sighting import PLAIN_VIEW, Look, Sighting
 from slamvision.vision.crops import rectify
 from slamvision.vision.detector import DiscDetector
 from slamvision.vision.matching.faces import ANGLES, MARGIN, RINGS, SIZE, Face
@@ -32,6 +32,7 @@ CACHE_VERSION = 2  # raise it with whatever, other than a model, changes how a f
 _RECORD = np.dtype([("crop", np.uint8, (SIZE, SIZE, 3)), ("spectrum", np.complex64, (ANGLES // 2 + 1, RINGS * 3))])
 
 DECIDED = 6.0  # nats by which a face must lead every other reading before its print goes unread
+MOST_SIBLINGS = 3  # that a face is compared with
 WORTH_READING = 0.02  # the model's chance that it is a printed disc
 
 _log = logging.getLogger(__name__)
@@ -193,10 +194,24 @@ class FaceReader:
         return self._galleries[pool]
 
 
+def with_siblings(picture: Picture, sightings: Sequence[Sighting]) -> list[Sighting]:
+    """The reverses of a series are alike, and its fronts are not. So those that were read vouch for the others."""
+    read = [each for each in sightings if each.reading and each.reading.labelled]
+    whole = sorted((each for each in read if each.visible > PLAIN_VIEW), key=lambda each: -each.visible)
+    siblings = Gallery([EnrolledFace(None, Look.REVERSE, Face.seen(picture, each)) for each in whole[:MOST_SIBLINGS]])
+    return [
+        replace(each, likenesses=(*each.likenesses, *siblings.likenesses(Face.seen(picture, each))[:1]))
+        if whole and each.reading and each not in read
+        else each
+        for each in sightings
+    ]
+
+
 def _is_decided(sighting: Sighting) -> bool:
     if not sighting.likenesses:
         return False
     best, *others = sighting.likenesses
     rivals = [other.identity for other in others if other.design != best.design]
-    sibling = best.kinship + DECIDED - 4 if best.look is Look.REVERSE else 0.0  # one that was never enrolled
+    is_reverse = best.look is Look.REVERSE or (best.look is Look.SLAMMER and sighting.sure_side is Look.REVERSE)
+    sibling = best.kinship + DECIDED - 4 if is_reverse else 0.0  # one that was never enrolled
     return best.identity - max([0.0, *rivals]) > DECIDED and best.identity > sibling - 1

@@ -23,7 +23,6 @@ GUESSED_RADIUS = 0.03  # of the picture's longer side, until a disc has been see
 LARGEST_RADIUS = 0.2  # of the shorter side; a larger round thing leaves no room to play, and is the mat
 RADII_KEPT = 25  # of the latest whole discs, whose median is the size to look for
 MARGIN = 2.2  # radii around a change; holds the whole of any disc that it touches
-CLOSER = 1.3  # times; at another scale the finder overlooks other discs
 
 TOUCHED = 0.08  # share of a face that has changed; it may have moved, or more of it may show
 COVERED = 0.3  # share of a face that is changed or under a limb
@@ -158,7 +157,7 @@ class DiscLocator:
         radius, largest = self.radius * zoom, LARGEST_RADIUS * min(keyframe.frame.size)
         if where is None:
             if self._radii:
-                return list(detector.look_for_rims(picture, detector.look(picture, radius / CLOSER)).sightings)
+                return list(detector.look_harder(picture, detector.look(picture, radius)).sightings)
             return [seen for seen in detector.look(picture, radius).sightings if seen.outline.radius < largest]
         to_frame, found = keyframe.from_ground @ np.linalg.inv(self._to_cells), []
         cell = math.sqrt(abs(np.linalg.det(to_frame[:2, :2])))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import cv2
 
 from slamvision.arrays import Picture
-from slamvision.judge.recall import sureness
+from slamvision.judge.recall import likeliest_power, sureness
 from slamvision.pipeline.faces import DECIDED, FaceReader
 from slamvision.round_evidence import Caveat
 from slamvision.rules import Pool
@@ -43,7 +43,15 @@ class MirrorCheck:
             self._lead = LEAD
         elif examined.visible > PLAIN_VIEW and examined.sure_side is Look.REVERSE:
             self._tries += 1
-            self._lead += _legibility(examined) - _legibility(self.other_way(picture, examined, pool))
+            self._lead += _legibility(examined, pool) - _legibility(self.other_way(picture, examined, pool), pool)
+
+    def check_likeness(self, picture: Picture, examined: Sighting, pool: Pool | None) -> None:
+        """Where no print has told: an enrolled face that fits only in a mirror."""
+        if self.is_surely_mirrored or self._lead >= LEAD or _identity(examined) > 2 * DECIDED:
+            return
+        turned = self._faces.recognise(cv2.flip(picture, 1), _mirrored(examined, picture.shape[1]), pool)
+        if _identity(turned) - _identity(examined) > DECIDED:
+            self._lead -= MIRROR_LEAD
 
     def other_way(self, picture: Picture, sighting: Sighting, pool: Pool | None) -> Sighting:
         """Matched and read as a mirror shows it, but at its own place."""
@@ -54,9 +62,11 @@ class MirrorCheck:
 def _mirrored(sighting: Sighting, width: int) -> Sighting:
     outline = replace(sighting.outline, x=width - 1 - sighting.outline.x, angle=-sighting.outline.angle)
     mask = None if sighting.mask is None else cv2.flip(sighting.mask, 1)
-    return Sighting(
-        outline, sighting.looks, sighting.visible, sighting.covers, mask, reconsidered=sighting.reconsidered
-    )
+    return replace(sighting, outline=outline, mask=mask, reading=None, likenesses=(), coded_design=None)
+
+
+def _identity(sighting: Sighting) -> float:
+    return max([0.0, *(like.identity for like in sighting.likenesses)])
 
 
 def _is_matched(sighting: Sighting) -> bool:
@@ -69,8 +79,9 @@ def _is_plainly_printed(sighting: Sighting) -> bool:
     return sighting.reading is not None and sighting.reading.qr is None and _legibility(sighting) > PLAIN
 
 
-def _legibility(sighting: Sighting) -> float:
+def _legibility(sighting: Sighting, pool: Pool | None = None) -> float:
     if _is_matched(sighting):
         return MATCHED
     reading = sighting.reading or Reading()
-    return reading.labelled + reading.name_confidence + sureness(sighting)
+    is_staked = pool is None or any(disc.power == likeliest_power(sighting) for disc in pool)
+    return reading.labelled + reading.name_confidence + sureness(sighting) * is_staked

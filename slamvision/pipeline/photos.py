@@ -8,12 +8,13 @@ import numpy as np
 
 from slamvision.arrays import Array, Picture
 from slamvision.errors import InputError
+from slamvision.geometry import depth_in
 from slamvision.judge.calls import judge
 from slamvision.judge.setting import Setting
 from slamvision.judge.slams import with_caveats
-from slamvision.judge.verdict import Doubt, Question, Verdict
+from slamvision.judge.verdict import Doubt, Kind, Question, Verdict
 from slamvision.pipeline.events import SlamJudged
-from slamvision.pipeline.faces import FaceReader, silently
+from slamvision.pipeline.faces import FaceReader, silently, with_siblings
 from slamvision.pipeline.field import found_field, small_things
 from slamvision.pipeline.mirror import MirrorCheck
 from slamvision.rules import Reason
@@ -42,6 +43,12 @@ def _may_lack_a_disc(verdict: Verdict) -> bool:
     return stand_in or any(doubt.question in UNSEEN for doubt in verdict.doubts)
 
 
+def _has_spares_in_field(verdict: Verdict, field: Array | None) -> bool:
+    """Players clear the field, so these may well be pictures on the mat."""
+    places = np.array([(other.outline.x, other.outline.y) for other in verdict.others if other.kind is Kind.SPARE])
+    return len(places) > 0 and (field is None or bool((depth_in(field, places) > 0).any()))
+
+
 def judge_photo(
     picture: Picture, source: str, faces: FaceReader, setting: Setting, warn: Callable[[str], None] = silently
 ) -> SlamJudged:
@@ -64,10 +71,16 @@ def judge_photo(
         mirror = MirrorCheck(faces)
         for sighting in sightings:
             mirror.check(picture, sighting, pool)
+        for sighting in sightings if any(faces.enrolled(pool)) else ():
+            mirror.check_likeness(picture, sighting, pool)
         if mirror.is_surely_mirrored:
             warn(MIRRORED.format(source))
             sightings = [mirror.other_way(picture, sighting, pool) for sighting in sightings]
-        verdict = with_caveats(judge(sightings, setting), () if mirror.is_surely_mirrored else mirror.caveats, setting)
+        sightings = with_siblings(picture, sightings)
+        verdict = judge(sightings, setting)
+        if _has_spares_in_field(verdict, setting.field):
+            verdict = judge([faces.detector.with_relief(picture, sighting) for sighting in sightings], setting)
+        verdict = with_caveats(verdict, () if mirror.is_surely_mirrored else mirror.caveats, setting)
     if pool is None and limb_on_field(view, setting.field):  # a known pool shows by itself whether a disc is hidden
         doubt = Doubt(Question.HIDDEN, "a hand or a foot may hide discs: clear the field")
         verdict = replace(verdict, doubts=(*verdict.doubts, doubt))

@@ -129,7 +129,8 @@ def standing_words(match: MatchScore[Verdict]) -> str:
 def flips_words(round_: ScoredRound[Verdict]) -> str:
     """The discs behind a round's POWER, where the camera's calls add up to it."""
     flips = [call for call in round_.verdict.discs if call.state is State.REVERSE_UP] if round_.verdict else []
-    if sum(call.power or 0 for call in flips) != round_.flipped_power:
+    is_ours = round_.verdict and not round_.verdict.doubts and round_.verdict.flipped_power == round_.flipped_power
+    if not is_ours and sum(call.power or 0 for call in flips) != round_.flipped_power:
         return "" if round_.needs_review else _("as the players called it")
     return " + ".join(disc_words(call) or "?" for call in flips) or ("" if round_.needs_review else _("nothing"))
 

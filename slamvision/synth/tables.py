@@ -73,7 +73,7 @@ class DrawnTable:
         """`radius` is that of a disc, in pixels. With a `tilt`, in radians, the field is fitted to the picture."""
         self.assets, self.dice = assets, Dice(seed)
         dice = self.dice
-        self.series = Series(assets, dice.getrandbits(48))
+        self.series = self._new_series()
         names = distinct_names(dice)
         stakes = stakes or dice.choice(FAIR_STAKES)
         self.stakes = tuple(tuple(self.series.design(next(names), power) for power in stake) for stake in stakes)
@@ -104,6 +104,9 @@ class DrawnTable:
         self.field = self.camera.project(self.border)
         self.ground = backdrop(self.floor, self.camera)
         self.lamp, self.optics = Lamp.random(dice), Optics.random(dice, *size, ROOM_HARSHNESS)
+
+    def _new_series(self) -> Series:
+        return Series(self.assets, self.dice.getrandbits(48))
 
     def disc(self, design: DrawnDesign, flipped: bool) -> Puck:
         dice = self.dice

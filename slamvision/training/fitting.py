@@ -1,7 +1,6 @@
 """Fits the bundled models to generated scenes. Scenes and checkpoints are kept, so an interrupted run goes on."""
 
 import io
-import math
 import pickle
 import time
 from collections import Counter
@@ -25,8 +24,8 @@ from slamvision.synth.assets import Assets
 from slamvision.synth.crowds import Crowd, Crowds
 from slamvision.synth.dice import Dice
 from slamvision.synth.moments import MotionScenes
-from slamvision.training.networks import Encoder, FaceNet, FinderNet, LookNet, SegmenterNet, load_exported
-from slamvision.training.samples import Sample, face_samples, finder_samples, look_samples
+from slamvision.training.networks import Encoder, FaceNet, FinderNet, LookNet, ReliefNet, SegmenterNet, load_exported
+from slamvision.training.samples import Sample, face_samples, finder_samples, look_samples, rim_samples
 from slamvision.vision import layouts
 from slamvision.vision.segmenter import cues, to_cells
 
@@ -38,7 +37,7 @@ LEAST_SPREAD = 0.01
 LOOK_BATCH, LOOK_STEPS, LOOK_RATE = 48, 7000, 1.5e-3
 SEGMENTER_BATCH, SEGMENTER_STEPS, SEGMENTER_RATE = 16, 22000, 0.02
 MUON_DECAY = 0.02
-FLAT_ODDS = 0.15  # that a front in the scenes is printed on the mat; the model gives only what the picture adds
+RELIEF_BATCH, RELIEF_STEPS, RELIEF_RATE = 64, 1200, 0.015
 EMPHASIS = {"limb": 1.5, "held": 4.0, "loose": 4.0, "fast": 4.0, "moving": 3.0, "changed": 3.0}  # small things count
 Losses: TypeAlias = dict[str, Tensor]
 _logistic = functional.binary_cross_entropy_with_logits
@@ -66,13 +65,11 @@ def face_loss(outputs: tuple[Tensor, Tensor], targets: Sequence[Tensor]) -> Loss
     look = truth[:, 0].long()
     real = (look < len(layouts.LOOKS)).float()
     plain_side = ((look < 2) & (true_mask.mean((1, 2)) > 0.2)).float()  # a disc of which much shows
-    flat, flatness = truth[:, 7], numbers[:, layouts.FLAT].sum(1)
     return {
         "side": 4 * _logistic(numbers[:, 1] - numbers[:, 0], (look == 1).float(), plain_side),
         "look": functional.cross_entropy(numbers[:, layouts.CLASSES], look, label_smoothing=0.003),
         "covers": 0.6 * _logistic(numbers[:, layouts.COVERS], truth[:, 1], real),
-        "outline": 12 * ((numbers[:, layouts.CORRECTION] - truth[:, 2:7]).abs().mean(1) * real).mean(),
-        "flat": 1.5 * _logistic(flatness + math.log(FLAT_ODDS), flat, (look == 0).float()),
+        "outline": 12 * ((numbers[:, layouts.CORRECTION] - truth[:, 2:]).abs().mean(1) * real).mean(),
         "mask": 2.5 * _logistic(mask, true_mask, real[:, None, None]),
     }
 
@@ -107,8 +104,8 @@ class Recipe:
 
 
 RECIPES = {
-    "finder": Recipe(FinderNet, finder_samples, finder_loss, batch=14, steps=3800, rate=0.007),
-    "face": Recipe(FaceNet, face_samples, face_loss, batch=56, steps=3300, rate=0.007),
+    "finder": Recipe(FinderNet, finder_samples, finder_loss, batch=14, steps=2700, rate=0.003),
+    "face": Recipe(FaceNet, face_samples, face_loss, batch=56, steps=2200, rate=0.003),
 }
 
 
@@ -184,6 +181,23 @@ def fit(recipe: Recipe, crowds: Sequence[Crowd], checkpoint: Path, seed: int, st
             yield recipe.loss(network(channels_first(pictures)), [torch.from_numpy(each) for each in targets])
 
     return run_steps(network, optimiser, losses_from, recipe.steps, checkpoint, seed)
+
+
+def fit_relief(crowds: Sequence[Crowd], checkpoint: Path, seed: int) -> nn.Module:
+    """Half of each batch is print, so that the model gives only what a picture adds to the odds."""
+    printed, dice = (crowd for crowd in crowds if any(label.flat for label in crowd.labels)), Dice(seed)
+    samples = [sample for crowd in printed for sample in rim_samples(crowd, dice)]
+    kinds = [[strip for strip, flat in samples if flat is wanted] for wanted in (False, True)]
+    torch.manual_seed(seed)
+    network, truth = ReliefNet(), torch.arange(2.0).repeat_interleave(RELIEF_BATCH // 2)
+
+    def losses_from(dice: Dice) -> Iterator[Losses]:
+        while True:
+            strips = np.stack([strip for kind in kinds for strip in dice.sample(kind, RELIEF_BATCH // 2)])
+            turned = np.roll(strips, dice.randrange(strips.shape[2]), axis=2)[:, :, :: dice.choice([-1, 1])]
+            yield {"flat": _logistic(network(channels_first(turned[..., dice.sample(range(3), 3)]))[:, 0], truth)}
+
+    return run_steps(network, Muon(network.parameters(), RELIEF_RATE), losses_from, RELIEF_STEPS, checkpoint, seed)
 
 
 def encoded(scenes: Path) -> tuple[Tensor, Tensor]:

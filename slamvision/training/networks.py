@@ -14,14 +14,16 @@ from onnx import helper, numpy_helper
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
+from torch.utils.hooks import RemovableHandle
 
 from slamvision.training.onnx_network import OnnxNetwork
 from slamvision.vision.layouts import (
-    COVERS,
+    FACE_NUMBERS,
     FACE_SIZE,
     FINDER_CHANNELS,
     LOOK_SIZE,
     LOOKS,
+    RELIEF_SIZE,
     SEGMENTER_CUES,
     SEGMENTS,
 )
@@ -113,20 +115,34 @@ class FaceNet(nn.Module):
         super().__init__()
         self.trunk = Trunk((2, 2, 1))
         self.narrow, self.context = conv_unit(256, 96, 1), conv_unit(96, 96, 3)
-        self.pooled = nn.Sequential(nn.Linear(256 + 96, 192), nn.ReLU(), nn.Linear(192, COVERS + 1))
+        self.pooled = nn.Sequential(nn.Linear(256 + 96, 192), nn.ReLU(), nn.Linear(192, FACE_NUMBERS - 5))
         self.side8, self.mix8 = conv_unit(128, 96, 1), conv_unit(96, 48, 3)
         self.mask = nn.Sequential(nn.Conv2d(48, 16, 1), nn.PixelShuffle(4))
         self.outline = nn.Sequential(conv_unit(48, 12, 1), nn.Flatten(), nn.Linear(1200, 5))
-        self.edges = conv_unit(64, 24, 3)
-        self.relief = nn.Sequential(conv_unit(24 + 48, 32, 1), nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(32, 1))
 
     def forward(self, crops: Tensor) -> tuple[Tensor, Tensor]:
-        fine, middle, coarse = self.trunk(crops)
+        _, middle, coarse = self.trunk(crops)
         context = self.context(self.narrow(coarse))
         summary = torch.cat([coarse.mean((2, 3)), context[:, :, 1:4, 1:4].mean((2, 3))], 1)
         detail = self.mix8(_doubled(context) + self.side8(middle))
-        flat = 4 * self.relief(torch.cat([functional.max_pool2d(self.edges(fine), 2), detail], 1))
-        return torch.cat([self.pooled(summary), self.outline(detail) * 0.05, flat], 1), self.mask(detail)[:, 0]
+        return torch.cat([self.pooled(summary), self.outline(detail) * 0.05], 1), self.mask(detail)[:, 0]
+
+
+class ReliefNet(nn.Module):
+    """A shadow is a pixel or two wide, which the face model's crop and strides lose. So this sees the rim alone."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.near = nn.Sequential(nn.AvgPool2d((1, 2)), conv_unit(3, 16, 3), conv_unit(16, 24, 3, stride=2))
+        self.across = nn.Sequential(conv_unit(24 * RELIEF_SIZE[0] // 2, 48, 1), conv_unit(48, 48, 3, 2))
+        self.out = nn.Sequential(nn.Linear(96, 32), nn.ReLU(), nn.Linear(32, 1))
+
+    def forward(self, strips: Tensor) -> Tensor:
+        levels = (strips + 10).log()
+        x = self.near(levels - levels[:, :, -4:].mean(2, keepdim=True))  # against the floor just outside
+        x = self.across(x.flatten(1, 2)[:, :, None])
+        nats: Tensor = self.out(torch.cat([x.mean((2, 3)), x.amax((2, 3))], 1))
+        return nats
 
 
 class AttentionBlock(nn.Module):
@@ -253,6 +269,7 @@ class SegmenterNet(nn.Module):
 _PORTS: dict[type[nn.Module], tuple[str, tuple[int, ...], list[str]]] = {  # the input, its shape, and the outputs
     FinderNet: ("pictures", (3, FACE_SIZE, FACE_SIZE), ["votes"]),
     FaceNet: ("pictures", (3, FACE_SIZE, FACE_SIZE), ["numbers", "mask"]),
+    ReliefNet: ("pictures", (3, *RELIEF_SIZE), ["flat"]),
     Encoder: ("pictures", (3, LOOK_SIZE, LOOK_SIZE), ["features"]),
     SegmenterNet: ("cues", (SEGMENTER_CUES, 72, 128), ["segments"]),
     LookNet: ("features", (1 + GRID**2, WIDTH), ["classes"]),
@@ -311,7 +328,7 @@ def _unfold(scale: Tensor, bias: Tensor, norm: nn.BatchNorm2d, given: tuple[Tens
 @torch.no_grad()
 def load_exported(network: nn.Module, model: Path, pictures: Tensor) -> None:
     """Undoes `exported`. The batch norms that were folded into the filters get their statistics from `pictures`."""
-    graph, hooks = onnx.load(model).graph, []
+    graph, hooks = onnx.load(model).graph, list[RemovableHandle]()
     stored = {
         each.name.removesuffix(".half"): torch.tensor(numpy_helper.to_array(each)).float() for each in graph.initializer
     }

@@ -15,7 +15,7 @@ from slamvision.synth.crowds import SIZE, Crowd
 from slamvision.synth.dice import Dice
 from slamvision.synth.render import LIMB
 from slamvision.vision.crops import crop_to_picture, rectify
-from slamvision.vision.face_models import MASK_SIZE, look_crop
+from slamvision.vision.face_models import MASK_SIZE, look_crop, unrolled_rim
 from slamvision.vision.layouts import CELL, FACE_MARGIN, FACE_SIZE, LOOKS, RADII, TYPICAL_RADIUS
 
 PATCH = 160  # pixels
@@ -24,6 +24,7 @@ STEEP = 0.55  # likewise; no flat disc looks narrower
 NOTHING = len(LOOKS)  # the class of what is no thing
 LEAST_VISIBLE = 0.35  # share of a face; less seldom tells its side
 SETTLED = 2.0  # as a visible share, this gives the small errors of an outline that the face model has corrected
+RIM_CUTS = 4  # of each thing, each with another error of its outline
 Sample = tuple[Array, ...]
 
 
@@ -186,14 +187,13 @@ def _face_samples(crowd: Crowd, dice: Dice) -> Iterator[Sample]:
         mask = cv2.warpAffine((owners == owner).view(np.uint8) * 255, to_crop, (FACE_SIZE, FACE_SIZE))
         mask = cv2.resize(mask, (FACE_SIZE // 2,) * 2, interpolation=cv2.INTER_AREA) / np.float32(255)
         seen = true.transformed((to_crop - [[0, 0, (FACE_SIZE - 1) / 2]] * 2) * (2 * FACE_MARGIN / FACE_SIZE))
-        truth = [LOOKS.index(label.look), label.covers, seen.x, seen.y, *seen.log_shape, label.flat]
-        numbers = np.array(truth, np.float32)
+        numbers = np.array([LOOKS.index(label.look), label.covers, seen.x, seen.y, *seen.log_shape], np.float32)
         yield _refocused(rectify(picture, rough, FACE_SIZE, FACE_MARGIN, turn), dice, 0.35), numbers, mask
     for outline in non_things(crowd, picture, owners, dice):
         crop = rectify(picture, misplaced(outline, dice, 1), FACE_SIZE, FACE_MARGIN, dice.turn())
         yield (
             _refocused(crop, dice, 0.15),
-            np.array([NOTHING, 0, 0, 0, 0, 0, 0, 0], np.float32),
+            np.array([NOTHING, 0, 0, 0, 0, 0, 0], np.float32),
             np.zeros((FACE_SIZE // 2,) * 2, np.float32),
         )
 
@@ -204,6 +204,14 @@ def face_samples(crowds: Sequence[Crowd], dice: Dice) -> Iterator[Sample]:
         mixed = [sample for crowd in dice.choices(crowds, weights, k=60) for sample in _face_samples(crowd, dice)]
         dice.shuffle(mixed)
         yield from mixed
+
+
+def rim_samples(crowd: Crowd, dice: Dice) -> Iterator[tuple[Picture, bool]]:
+    """The rims of a scene's discs and portraits, each with whether it is print."""
+    picture = crowd.decode()[0]
+    for label in crowd.labels * RIM_CUTS:
+        if label.look in (Look.FRONT, Look.REVERSE) and label.visible > 0.55 and label.outline.minor > 20:
+            yield recoloured(unrolled_rim(picture, misplaced(label.outline, dice, SETTLED, 0.02)), dice), label.flat
 
 
 def _decoys(crowd: Crowd) -> list[Ellipse]:

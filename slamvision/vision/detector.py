@@ -1,30 +1,28 @@
-"""Looks at a picture at the scales that its discs need, and gives one sighting for each round thing."""
+"""One sighting for each round thing of a picture: outlines are proposed, then verified, and doubles suppressed."""
 
 import math
 import statistics
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 from slamvision.arrays import Array, Picture
-from slamvision.bundled_files import model_file
+from slamvision.bundled_files import RELIEF, model_file
 from slamvision.geometry import Ellipse
 from slamvision.sighting import Sighting, View
 from slamvision.vision import layouts
-from slamvision.vision.face_models import LookModel
+from slamvision.vision.face_models import LookModel, ReliefModel
 from slamvision.vision.finder import Find, Finder
-from slamvision.vision.rims import find_rims, lit_around
+from slamvision.vision.rims import find_rims
 from slamvision.vision.verifier import (
     CONCEIVABLE,
-    ODD_SIZE,
-    REAL,
     SMALLEST_RADIUS,
     Verifier,
     alike,
     distinct_finds,
     distinct_things,
-    is_same_thing,
+    is_sized,
+    reality,
 )
 
 FIRST_SIDE = 480  # pixels; a table's discs are about the finder's typical size then
@@ -33,16 +31,14 @@ SMALLEST_SIDE = 56  # pixels; a disc that fills this is within the finder's rang
 SCALE_STEP = 2.75  # well within the span of layouts.RADII
 BEST_RADIUS = 14.0  # pixels at the finder
 OTHER_RADII = (10.0, 21.0)  # pixels at the finder: whole discs stand out at the one, and seams at the other
-SIZE_CREDIT = 0.15  # of support, for a find of the discs' own size
 COMFORTABLE_RADIUS = 9.5  # pixels at the finder; below this, piles need a closer look
 MAT_RADIUS = 0.25  # of the shorter side; anything larger may be a round mat, with the discs still to be found
 CLOSE_UP_SIDE = 48  # pixels; a disc that nearly fills it is of the size that the finder knows best
 FILLING = 0.33  # of a close-up's shorter side; a smaller radius may be that of the artwork
-MOST_RIMS, MOST_ART = 6, 3  # that are inspected
-ROUND_ART = 0.15  # support of a find
-ODD, LARGEST_THING = 1.2, 1.5  # ratios to the usual radius: too much for a disc, and for a Slammer
-LEAST_SHOWN = 0.4  # share of a face; the models take many a shorter arc for a disc
-SURELY_A_DISC = 0.93  # both models' chance; a mat has rims too
+MOST_RIMS = 6  # that are proposed
+WHOLE = 0.85  # share of a face
+LEAST_AGREEMENT = 0.3  # that the finder is credited with where a disc is missing; the other models must then be sure
+LATE = 0.9  # what is left of the chance of a thing that the first look did not find
 
 
 class DiscDetector:
@@ -63,6 +59,10 @@ class DiscDetector:
     def _look_model(self) -> LookModel:
         return LookModel(model_file("encoder.onnx", self.models), model_file("look.onnx", self.models))
 
+    @cached_property
+    def _relief_model(self) -> ReliefModel:
+        return ReliefModel(RELIEF)
+
     def get_ready(self) -> None:
         _ = self._finder, self._inspector, self._look_model
 
@@ -70,73 +70,43 @@ class DiscDetector:
         """Asks the look model too. It is slow, so this is for faces that matching has not decided."""
         return sighting if sighting.reconsidered else self._look_model.reconsider(picture, sighting)
 
+    def with_relief(self, picture: Picture, sighting: Sighting) -> Sighting:
+        """Adds whether it has the edge and the shadow that a picture on the mat lacks."""
+        return replace(sighting, flat=self._relief_model.flatness(picture, sighting.outline))
+
     def look(self, picture: Picture, disc_radius: float | None = None) -> View:
         """A radius in pixels, known from an earlier picture, saves the search over scales."""
         if disc_radius:
             finds, limbs = self._find(picture, min(1.0, BEST_RADIUS / disc_radius))
         else:
             finds, limbs = self._search(picture)
-        return View(
-            (picture.shape[1], picture.shape[0]), tuple(distinct_things(self._inspector.weigh(picture, finds))), limbs
-        )
+        return self._with(finds, picture, View((picture.shape[1], picture.shape[0]), (), limbs))
 
     def look_harder(self, picture: Picture, first: View) -> View:
-        """Adds what shows at other scales, around the size of the discs that the first look found."""
+        """For where a disc may be missing: more proposals of the discs' own size, and a lower bar."""
         if (usual := _usual_disc(first)) is None:
             return first
-        radius = usual.radius
-        finds = [Find(sighting.outline, sighting.visible) for sighting in first.sightings]
+        sound = [s.outline for s in first.sightings if is_sized(s.outline, usual)]
+        whole = [s.outline for s in first.sightings if s.visible > WHOLE and s.outline in sound]
+        finds = [Find(rim, 0.0) for rim in find_rims(picture, usual, whole, MOST_RIMS)]
         for wanted in OTHER_RADII:
-            finds += self._find(picture, min(wanted / radius, 1.0, LARGEST_SIDE / max(first.size)))[0]
-        known = [sighting.outline for sighting in first.sightings]
-        new = [
-            Find(find.outline, find.support + SIZE_CREDIT)
-            for find in distinct_finds(finds)
-            if find.outline not in known and abs(math.log(find.outline.radius / radius)) < 3 * ODD_SIZE
-        ]
-        added = [
-            (chance, self.reconsider(picture, sighting))
-            for chance, sighting in self._inspector.weigh(picture, new, first.sightings)
-            if abs(math.log(sighting.outline.radius / radius)) < 1.5 * ODD_SIZE
-        ]
-        sure = [(1.0, sighting) for sighting in first.sightings]
-        things = distinct_things(sure + [(0.9 * c, s) for c, s in added if s.real > REAL])
-        # What the face model turned down may be round art, in the middle of a disc whose rim is lost in the mat.
-        art = [
-            find.outline
-            for find in distinct_finds(finds)
-            if find.support > ROUND_ART and find.outline.radius < radius
-            if all(find.outline.distance(thing.outline) > thing.outline.radius for thing in things)
-        ]
-        return self.look_for_rims(picture, replace(first, sightings=tuple(things)), art)
+            finds += self._find(picture, min(wanted / usual.radius, 1.0, LARGEST_SIDE / max(first.size)))[0]
+        new = [f for f in finds if is_sized(f.outline, usual, 2) and not any(alike(old, f.outline) for old in sound)]
+        return self._with(new, picture, first, usual)
 
-    def look_for_rims(self, picture: Picture, first: View, art: Sequence[Ellipse] = ()) -> View:
-        """Adds discs that only their rims give away, also around round `art` and in place of those of an odd size."""
-        if (usual := _usual_disc(first)) is None:
-            return first
-        odd = [s for s in first.sightings if s.printed > 0.5 and not 1 / ODD < s.outline.radius / usual.radius < ODD]
-        sound = [sighting for sighting in first.sightings if sighting not in odd]
-        covered = [s.outline for s in sound if s.visible > 0.85 and s.outline.radius < LARGEST_THING * usual.radius]
-        around = [*art, *(s.outline for s in odd if s.outline.radius < usual.radius)][:MOST_ART]
-        guesses = find_rims(picture, usual, covered, MOST_RIMS) + [replace(usual, x=at.x, y=at.y) for at in around]
-        added: list[Sighting] = []
-        for guess in guesses:
-            if new := self._disc_at(picture, guess, usual, [*sound, *added]):
-                added.append(new)
-        kept = [s for s in odd if all(new.outline.distance(s.outline) > s.outline.radius / 2 for new in added)]
-        things = sorted([*sound, *added, *kept], key=lambda sighting: (sighting.outline.y, sighting.outline.x))
-        return replace(first, sightings=tuple(things))
+    def _with(self, finds: list[Find], picture: Picture, known: View, wanted: Ellipse | None = None) -> View:
+        """Verifies the proposals, and suppresses all but the best of those that claim the same pixels.
 
-    def _disc_at(self, picture: Picture, guess: Ellipse, usual: Ellipse, known: list[Sighting]) -> Sighting | None:
-        if any(alike(old.outline, guess) for old in known):
-            return None
-        picture = lit_around(picture, guess)
-        (new,) = self._inspector.settle(picture, [guess])
-        fits = abs(math.log(new.outline.radius / usual.radius)) < ODD_SIZE and new.visible > LEAST_SHOWN
-        if not fits or new.printed < CONCEIVABLE or any(is_same_thing(new, old) for old in known):
-            return None
-        new = self.reconsider(picture, new)
-        return new if new.printed > SURELY_A_DISC else None
+        A disc like `wanted` needs no support from the finder, if the look model is sure of it too.
+        """
+        finds, candidates = distinct_finds(finds), [(1.0, sighting) for sighting in known.sightings]
+        for find, sighting in zip(finds, self._inspector.settle(picture, [f.outline for f in finds]), strict=True):
+            if wanted is None:
+                candidates.append((reality(find, sighting), sighting))
+            elif _may_be_missed(sighting, wanted, known):
+                sighting = self.reconsider(picture, sighting)
+                candidates.append((LATE * reality(find, sighting, LEAST_AGREEMENT), sighting))
+        return replace(known, sightings=tuple(distinct_things(candidates, wanted)))
 
     def close_up(self, picture: Picture) -> Sighting | None:
         """The main disc of a picture that was taken of one disc. Round artwork must not pass for it."""
@@ -179,11 +149,17 @@ def _weighed(find: Find, zoom: float) -> Find:
 
 def _usual_disc(view: View) -> Ellipse | None:
     """Of two sizes the smaller: the finder takes a pile for one large disc more often than art for a small one."""
-    discs = [sighting.outline for sighting in view.sightings if sighting.printed > 0.5 and sighting.visible > 0.5]
+    discs = [sighting.outline for sighting in view.sightings if sighting.is_disc and sighting.visible > 0.5]
     if not discs:
         return None
     sizes, pluses, crosses = zip(*(disc.log_shape for disc in discs), strict=True)
     return Ellipse.from_log_shape(0, 0, statistics.median_low(sizes), *map(statistics.median, (pluses, crosses)))
+
+
+def _may_be_missed(sighting: Sighting, wanted: Ellipse, known: View) -> bool:
+    if sighting.real < CONCEIVABLE or not is_sized(sighting.outline, wanted):
+        return False
+    return not any(alike(old.outline, sighting.outline) and is_sized(old.outline, wanted) for old in known.sightings)
 
 
 def _usual_radius(finds: list[Find], largest: float) -> float:
@@ -192,4 +168,4 @@ def _usual_radius(finds: list[Find], largest: float) -> float:
 
 
 def _is_whole(sighting: Sighting) -> bool:
-    return sighting.visible > 0.85 and sighting.real > CONCEIVABLE
+    return sighting.visible > WHOLE and sighting.real > CONCEIVABLE

@@ -1,4 +1,4 @@
-"""The close look at each find: what it is, where its rim runs and what shows of it; and a slower second opinion."""
+"""The close look at each find: what it is, where its rim runs and what shows of it; and two later opinions."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -60,8 +60,7 @@ def _sighting(rough: Ellipse, numbers: Array, mask_logits: Array) -> Sighting:
     columns, rows = places.astype(np.float32).transpose(2, 0, 1)
     mask = cv2.remap(sigmoid(mask_logits), columns, rows, cv2.INTER_LINEAR)
     looks = looks_of(numbers[layouts.CLASSES])
-    visible, covers = float((mask[_FACE] > 0.5).mean()), float(sigmoid(numbers[layouts.COVERS]))
-    return Sighting(outline, looks, visible, covers, mask, flat=float(numbers[layouts.FLAT].sum()))
+    return Sighting(outline, looks, float((mask[_FACE] > 0.5).mean()), float(sigmoid(numbers[layouts.COVERS])), mask)
 
 
 def look_crop(picture: Picture, outline: Ellipse, mask: Array | None, turn: float = 0.0) -> Picture:
@@ -71,6 +70,23 @@ def look_crop(picture: Picture, outline: Ellipse, mask: Array | None, turn: floa
         columns, rows = ((_INSIDE + 1) * len(mask) / 2 - 0.5).astype(np.float32)
         crop[cv2.remap(mask.astype(np.float32), columns, rows, cv2.INTER_LINEAR) < 0.5] = BLANK
     return crop
+
+
+def unrolled_rim(picture: Picture, outline: Ellipse) -> Picture:
+    rows, columns = layouts.RELIEF_SIZE
+    unit = np.linspace(*layouts.RELIEF_RADII, rows)[:, None, None] * Ellipse(0, 0, 1, 1).rim(2 * columns)
+    x, y = (unit @ outline.shape + (outline.x, outline.y)).astype(np.float32).transpose(2, 0, 1)
+    strip = cv2.remap(picture, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    return cv2.resize(strip, (columns, rows), interpolation=cv2.INTER_AREA)
+
+
+class ReliefModel:
+    def __init__(self, model: Path) -> None:
+        self._session = open_model(model)
+
+    def flatness(self, picture: Picture, outline: Ellipse) -> float:
+        strip = unrolled_rim(picture, outline).transpose(2, 0, 1)[None].astype(np.float32)
+        return float(self._session.run(None, {"pictures": strip})[0].item())
 
 
 class LookModel:

@@ -18,11 +18,15 @@ LOOKS = (Look.FRONT, Look.REVERSE, Look.SLAMMER, Look.OTHER)
 CLASSES = slice(0, 5)  # logits of LOOKS, then of "no round thing"
 COVERS = 5  # logit
 CORRECTION = slice(6, 11)  # the true outline in the crop, in radii: x, y and log shape
-FLAT = slice(11, 12)  # nats for its being printed on the mat; empty in models that were tuned from release 0.1's
+FACE_NUMBERS = 11
 
 # The look model's crop. It gives the logits of CLASSES.
 LOOK_SIZE = 126  # pixels; nine patches of its encoder
 LOOK_MARGIN = 1.15  # radii; room for the shadow that tells a disc from print
+
+# The relief model takes a rim, unrolled. It gives the nats for its being print, with no edge or shadow.
+RELIEF_SIZE = (16, 128)  # rows and columns
+RELIEF_RADII = (0.86, 1.2)
 
 # The segmenter takes cues from a frame, the one about a tenth of a second before it, and the background.
 SEGMENTER_CUES = 16  # for each cell

@@ -17,8 +17,6 @@ SIZES = (0.92, 1.0, 1.08)  # of the usual radius; perspective makes them differ
 FAINT = 2.0  # grey levels a pixel; a weaker edge counts for less
 LEAST_RIM = 0.55  # share of a rim; where less shows, what is hidden counts against it
 ROUND = 0.5  # from 0 for edges that run any way to 1 for a whole, sharp rim; a grid stays just under it
-DARK = 60  # grey levels
-_LIFTED = (255 * np.linspace(0, 1, 256) ** 0.55).astype(np.uint8)
 
 
 def _edge_directions(picture: Picture) -> Array:
@@ -61,12 +59,6 @@ def find_rims(picture: Picture, usual: Ellipse, covered: Sequence[Ellipse], most
         rims.append(Ellipse(x, y, shape.major, shape.minor, shape.angle).scaled(1 / zoom))
         cv2.circle(roundness, (x, y), round(0.35 * shape.major), (0,), -1)
     return rims
-
-
-def lit_around(picture: Picture, outline: Ellipse) -> Picture:
-    """With its shadows lifted if that rim is dark: the models overlook a black disc on a black mat."""
-    columns, rows = np.clip(outline.rim().round(), 0, np.subtract(picture.shape[1::-1], 1)).astype(int).T
-    return cv2.LUT(picture, _LIFTED) if np.median(picture[rows, columns].max(axis=1)) < DARK else picture
 
 
 def _laid_over(image: Array, kernel: Array) -> Array:

@@ -1,7 +1,6 @@
 """Turns the finder's rough finds into settled sightings, and removes those that were found twice or are only print."""
 
 import math
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +18,8 @@ MAT_RATIO = 2.8  # a disc carries no other disc that is so many times smaller
 
 REAL = 0.5  # chance from which a find is reported
 CONCEIVABLE = 0.03  # chance from which it is worth another look, or taken for a close-up's disc
-ODD_SIZE = 0.17  # log of the ratio to the other discs' radius that perspective seldom explains
+ODD_SIZE = 0.25  # log of the ratio to the other discs' radius that perspective seldom explains
+ODD_RANK = 0.4  # of a disc of such a size, which may be two as one, or the art on one
 SECOND_LOOK_SHIFT = 0.1  # radii; after a correction this large the crop was too far off to trust
 SMALLEST_RADIUS = 20.0  # pixels of the picture; nothing smaller is searched for
 
@@ -28,21 +28,25 @@ def alike(a: Ellipse, b: Ellipse) -> bool:
     return a.distance(b) < SAME_PLACE * a.radius and 1 / SAME_SIZE < a.radius / b.radius < SAME_SIZE
 
 
+def is_sized(outline: Ellipse, usual: Ellipse, slack: float = 1.0) -> bool:
+    return abs(math.log(outline.radius / usual.radius)) < slack * ODD_SIZE
+
+
 def distinct_finds(finds: list[Find]) -> list[Find]:
     kept: list[Find] = []
     for find in sorted(finds, key=lambda find: -find.support):
-        if not any(alike(other.outline, find.outline) for other in kept):
+        if find.outline.radius > 0.7 * SMALLEST_RADIUS and not any(alike(o.outline, find.outline) for o in kept):
             kept.append(find)
     return kept
 
 
-def reality(find: Find, sighting: Sighting) -> float:
+def reality(find: Find, sighting: Sighting, least_agreement: float = 0.0) -> float:
     """The chance that a round thing is there, from both models."""
     if sighting.visible < 0.1:
         return 0.0
     thing = min(max(sighting.real, 1e-3), 0.995)
     agreement = min(1.0, find.support / max(sighting.visible, 0.35))  # the finder should see what shows
-    return 1 / (1 + (1 - thing) / thing * math.exp(-9 * (agreement - 0.6)))
+    return 1 / (1 + (1 - thing) / thing * math.exp(-9 * (max(agreement, least_agreement) - 0.6)))
 
 
 def _showing(sighting: Sighting) -> Array:
@@ -79,11 +83,17 @@ def is_same_thing(sighting: Sighting, other: Sighting) -> bool:
     return alike(other.outline, sighting.outline) or _claimed(_showing(sighting), other) > SHARED_FACE
 
 
-def distinct_things(candidates: list[tuple[float, Sighting]]) -> list[Sighting]:
-    """Of sightings that claim the same pixels, keeps the largest sure one. Each comes with its chance."""
+def distinct_things(candidates: list[tuple[float, Sighting]], usual: Ellipse | None = None) -> list[Sighting]:
+    """Of real sightings that claim the same pixels, keeps the largest sure one. Each comes with its chance."""
+
+    def rank(candidate: tuple[float, Sighting]) -> float:
+        chance, sighting = candidate
+        is_odd = usual is not None and sighting.is_disc and not is_sized(sighting.outline, usual)
+        return chance * sighting.visible * sighting.outline.radius * (ODD_RANK if is_odd else 1)
+
     sure = [sighting for chance, sighting in candidates if chance > 0.9]
     kept: list[Sighting] = []
-    for _, sighting in sorted(candidates, key=lambda c: -c[0] * c[1].visible * c[1].outline.radius):
+    for _, sighting in sorted((each for each in candidates if each[0] >= REAL), key=rank, reverse=True):
         if not any(is_same_thing(sighting, other) for other in kept) and not _is_mat(sighting, sure):
             kept.append(sighting)
     return sorted(kept, key=lambda sighting: (sighting.outline.y, sighting.outline.x))
@@ -102,41 +112,6 @@ class Verifier:
             for i, sighting in zip(moved, again, strict=True):
                 sightings[i] = sighting
         return sightings
-
-    def _at_one_size(self, picture: Picture, sightings: list[Sighting], known: Sequence[Sighting]) -> list[Sighting]:
-        """Discs are of one size. An odd one may be a ring on the face, or one on the mat that the disc lies in."""
-        discs = [s.outline for s in (*sightings, *known) if s.printed > 0.8 and s.visible > 0.8]
-        if len(discs) < 3:
-            return sightings
-        usual = np.median([outline.log_shape for outline in discs], axis=0)
-        return [self._resized(picture, sighting, usual) or sighting for sighting in sightings]
-
-    def _resized(self, picture: Picture, sighting: Sighting, usual: Array) -> Sighting | None:
-        outline, thing = sighting.outline, sighting.real
-        odd = ODD_SIZE < abs(outline.log_shape[0] - usual[0]) < 3 * ODD_SIZE
-        if not (odd and thing > CONCEIVABLE and sighting.printed > thing / 2):
-            return None
-        play = outline.radius - math.exp(usual[0])
-        shifts = [(0.0, 0.0), *([(play, 0), (-play, 0), (0, play), (0, -play)] if play > 0 else [])]
-        guesses = [Ellipse.from_log_shape(outline.x + x, outline.y + y, *usual) for x, y in shifts]
-        fitting = [
-            again
-            for again in self.settle(picture, guesses)
-            if abs(again.outline.log_shape[0] - usual[0]) < 0.7 * ODD_SIZE
-            and again.outline.distance(outline) < 0.5 * outline.radius
-            and again.printed > 0.8
-            and again.visible > sighting.visible - 0.1
-        ]
-        return max(fitting, key=lambda again: again.printed, default=None)
-
-    def weigh(
-        self, picture: Picture, finds: list[Find], known: Sequence[Sighting] = ()
-    ) -> list[tuple[float, Sighting]]:
-        """The finds that are likely to be real, each with that chance."""
-        finds = distinct_finds([find for find in finds if find.outline.radius > 0.7 * SMALLEST_RADIUS])
-        sightings = self._at_one_size(picture, self.settle(picture, [find.outline for find in finds]), known)
-        chances = [reality(find, sighting) for find, sighting in zip(finds, sightings, strict=True)]
-        return [(chance, sighting) for chance, sighting in zip(chances, sightings, strict=True) if chance >= REAL]
 
 
 def _is_unsettled(before: Ellipse, sighting: Sighting) -> bool:

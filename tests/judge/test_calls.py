@@ -297,3 +297,44 @@ def test_each_call_says_which_pool_disc_it_is_and_whether_that_is_sure():
 def test_with_no_border_a_flipped_disc_that_seems_off_the_mat_is_asked_about(x, asked):
     verdict = verdict_on(reverse(x, 100), front(300), front(700), SLAMMER, field=None, rough_fields=(FIELD,))
     assert questions(verdict) == asked
+
+
+def test_a_flip_that_may_be_the_slammer_s_twin_is_shown_as_a_flip():
+    twins = (reverse(x, 50) for x in (300, 500, 700))
+    verdict = verdict_on(*twins, pool=POOL[1:])
+    assert (verdict.flipped_power, verdict.needs_review) == (100, False)
+    assert [(call.state, call.power) for call in verdict.discs] == [(State.REVERSE_UP, 50)] * 2
+
+
+def test_a_sibling_of_a_disc_that_serves_as_slammer_is_not_the_slammer():
+    sibling = reverse(300, 100, likenesses=(Likeness(None, Look.SLAMMER, 10, 8),))
+    verdict = verdict_on(sibling, reverse(500, 50), front(700), slammer_faces=2)
+    assert (verdict.flipped_power, verdict.needs_review) == (150, False)
+
+
+def test_half_a_front_with_no_print_needs_no_review_but_half_a_blurred_one_does():
+    others = reverse(300, 100), reverse(500, 50), SLAMMER
+    assert not verdict_on(*others, front(700, visible=0.5)).needs_review
+    tiny = (replace(each, outline=each.outline.scaled(0.4).shifted(200, 200)) for each in (*others, front(700)))
+    assert questions(verdict_on(*tiny)) == {Question.SIDE}
+
+
+def test_a_front_may_have_a_logo_a_numbered_name_and_a_copyright():
+    lines = ("MEGAMONY", "#094 CIENIAK", "TYP: DUCH", "©2013 Megamony")
+    lettered = front(700, reading=Reading(name="Cieniak", name_confidence=0.8, lines=lines))
+    assert not verdict_on(reverse(300, 100), lettered, pool=None).needs_review
+
+
+def test_a_digit_that_fits_one_stake_settles_the_power():
+    digit = seen(Look.REVERSE, 300, reading=Reading(stake_fits={100: 0.95, 50: 0.001}, has_label=True), visible=0.7)
+    verdict = verdict_on(digit, front(500), front(700), SLAMMER)
+    assert verdict.discs[0].power == 100 and verdict.discs[0].confidence > 0.9
+
+
+def test_portraits_on_the_mat_are_no_discs_and_fill_no_count():
+    portraits = [front(x, y=600, flat=4.5) for x in (300, 500, 700)]
+    flips = reverse(300, 100, flat=-1), reverse(500, 50, flat=-1)
+    verdict = verdict_on(*portraits, *flips, front(700, flat=-1), SLAMMER)
+    assert (verdict.flipped_power, verdict.needs_review) == (150, False)
+    assert [call.y for call in verdict.discs] == [400] * 3
+    assert verdict_on(*portraits, *flips, SLAMMER).needs_review

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from slamvision import detect
+from slamvision.evaluation.tables import write_table
 from slamvision.geometry import Ellipse
 from slamvision.pipeline.mirror import MOST_TRIES, MirrorCheck
 from slamvision.round_evidence import Caveat
@@ -95,3 +96,14 @@ def test_a_mirrored_photo_is_read_the_right_way_round_with_a_note(assets, is_mir
     verdict = detect(cv2.flip(picture, 1) if is_mirrored else picture, on_warning=warnings.append).verdict
     assert sorted(call.power for call in verdict.discs) == sorted(design.power for design in table.pool)
     assert any("is mirrored" in warning for warning in warnings) == is_mirrored
+
+
+def test_enrolled_fronts_give_a_mirror_away(assets, tmp_path):
+    table, warnings = DrawnTable(assets, 1), []
+    write_table(table, tmp_path)
+    fronts = [(table.disc(design, False), design) for design in table.pool]
+    for at, (puck, _) in enumerate(fronts):
+        puck.x, puck.y, puck.face = 48 * (at % 3 - 1), 48 * (at // 3) - 24, cv2.flip(puck.face, 1)
+    seen = detect(table.photograph(fronts).picture, match=tmp_path / "enrolled.toml", on_warning=warnings.append)
+    assert sorted(call.name for call in seen.verdict.discs) == sorted(design.name for design in table.pool)
+    assert any("is mirrored" in warning for warning in warnings) and not seen.verdict.needs_review

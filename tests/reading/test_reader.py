@@ -101,6 +101,21 @@ def test_number_cut_by_glare_is_not_a_sure_fifty() -> None:
     assert reading.powers.get(50, 0) < 0.7
 
 
+@pytest.mark.parametrize(("power", "band"), [(200, (0.3, 1)), (100, (0.3, 1))])
+def test_the_first_digit_tells_which_stake_it_is(power: int, band: tuple[float, float]) -> None:
+    face = Reverse().text(f"MOC {power}", 0, 0.4)
+    mask = face.cover(*band)
+    fits = read(*face.photo(), mask, powers=[50, 100, 200]).stake_fits
+    assert fits.pop(power) > 5 * max(fits.values())
+
+
+def test_an_end_that_two_stakes_share_tells_neither() -> None:
+    face = Reverse().text("150", 0, 0.6).text("POWER", 0.45, 0.2)
+    mask = face.cover(-1, -0.17)
+    fits = read(*face.photo(), mask, powers=[50, 150, 200]).stake_fits
+    assert fits[150] > fits[50] / 2 > 5 * fits[200]
+
+
 def test_hints_spell_but_do_not_invent() -> None:
     hints = {"names": ["Żubr", "Sowy"], "powers": [500]}
     assert_reads(read(*plain_reverse("ZUBR").photo(), **hints), "Żubr", 150)

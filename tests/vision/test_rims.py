@@ -8,7 +8,7 @@ from slamvision.evaluation.tables import is_find_of
 from slamvision.geometry import Ellipse
 from slamvision.synth.tables import DrawnTable
 from slamvision.vision.detector import DiscDetector
-from slamvision.vision.rims import find_rims, lit_around
+from slamvision.vision.rims import find_rims
 
 USUAL = Ellipse(0, 0, 50, 42, 0.4)
 
@@ -46,7 +46,7 @@ def test_a_disc_that_was_overlooked_or_outlined_too_large_is_recovered(detector,
     (lost,) = (sighting for sighting in view.sightings if is_find_of(sighting.outline, truth))
     wrong = [replace(lost, outline=replace(lost.outline, major=1.6 * lost.outline.major))] * swollen
     faulty = replace(view, sightings=(*(s for s in view.sightings if s is not lost), *wrong))
-    mended = detector.look_for_rims(photo.picture, faulty).sightings
+    mended = detector.look_harder(photo.picture, faulty).sightings
     assert len(mended) == len(view.sightings)
     assert sum(is_find_of(sighting.outline, truth) for sighting in mended) == 1
 
@@ -59,11 +59,14 @@ def test_a_ring_of_a_disc_s_size_on_the_mat_is_not_added(detector, assets):
     ring = replace(disc, x=disc.x + 3 * disc.radius)
     cv2.polylines(picture, [ring.rim().round().astype(np.int32)], True, (20, 20, 20), 3, cv2.LINE_AA)
     assert find_rims(picture, disc, [disc], 1)[0].distance(ring) < 6
-    assert len(detector.look_for_rims(picture, view).sightings) == len(view.sightings)
+    assert len(detector.look_harder(picture, view).sightings) == len(view.sightings)
 
 
-def test_shadows_are_lifted_only_around_a_dark_rim():
-    picture = np.full((200, 400, 3), 20, np.uint8)
-    picture[:, 200:] = 150
-    assert lit_around(picture, replace(USUAL, x=30, y=100))[0, 0, 0] > 50
-    assert lit_around(picture, replace(USUAL, x=380, y=100)) is picture
+def test_a_black_disc_on_a_black_mat_is_found(detector, assets):
+    table = DrawnTable(assets, 1)
+    table.ground = np.full_like(table.ground, 28)
+    plain, dark = (table.disc(design, True) for design in table.pool[:2])
+    dark.x, dark.face = 60, cv2.cvtColor(dark.face, cv2.COLOR_BGR2GRAY)[..., None].repeat(3, axis=2) // 5
+    photo = table.photograph([(plain, None), (dark, None)])
+    view = detector.look_harder(photo.picture, detector.look(photo.picture))
+    assert [sum(is_find_of(s.outline, truth) for s in view.sightings) for truth in photo.truths] == [1, 1]

@@ -59,11 +59,11 @@ class Spellings:
 
 def value_chances(face: FlatFace, line: Line, number: Token, expected: Collection[int] = ()) -> Array:
     """The chance of each of VALUES. The rest of 1 is the chance that the digits spell none of them."""
-    frames = _digit_frames(line, number)
+    frames = digit_frames(line, number)
     read = _spellings().likelihoods(frames) ** TEMPER
     track = line.track_of(number.start, number.end)
     pitch = track.length / len(number.text)
-    before, after = (_hidden(face, track, side * (track.length + pitch) / 2, pitch) for side in (-1, 1))
+    before, after = (hidden_chance(face, track, side * (track.length + pitch) / 2, pitch) for side in (-1, 1))
     run_on = 1.3 * pitch + 0.25 * track.height
     if number.start == 0 and line.along(0) + line.track.length / 2 > run_on:
         before = max(before, UNREAD_INK)
@@ -75,7 +75,7 @@ def value_chances(face: FlatFace, line: Line, number: Token, expected: Collectio
     weights = read + max(before, dropped) * headless + max(after, dropped) * tailless
     # A digit that is partly covered may be another, however surely it was read.
     places = (np.arange(len(number.text)) + 0.5) * pitch - track.length / 2
-    covered = max(_hidden(face, track, float(place), pitch) for place in places)
+    covered = max(hidden_chance(face, track, float(place), pitch) for place in places)
     nearest = int(VALUES[read.argmax()])
     weights += 0.5 * covered * read.max() * _one_digit_off(nearest)
     # A hint vouches only for what was read, so it cannot bring a value in.
@@ -100,13 +100,13 @@ def _one_digit_off(value: int) -> Array:
     return near
 
 
-def _hidden(face: FlatFace, track: Track, along: float, pitch: float) -> float:
+def hidden_chance(face: FlatFace, track: Track, along: float, pitch: float) -> float:
     """The chance that a digit at this distance along the track would not be seen whole."""
     cell = track.places(along + np.linspace(-0.4, 0.4, 5) * pitch, np.linspace(-0.28, 0.28, 5) * track.height)
     return float(np.clip((0.9 - face.shown(cell).mean()) / 0.4, 0, 1))
 
 
-def _digit_frames(line: Line, number: Token) -> Array:
+def digit_frames(line: Line, number: Token) -> Array:
     """The frames between the number's neighbours, as the chances of a blank and of the ten digits."""
     first = line.peaks[number.start - 1] + 1 if number.start else 0
     last = line.peaks[number.end] if number.end < len(line.text) else len(line.frames)
@@ -158,15 +158,24 @@ class PowerFinder:
         self._expected = expected
         self._values: dict[tuple[Line, Token], Array] = {}
 
-    def best(self) -> PrintedPower:
+    @property
+    def has_label(self) -> bool:
+        tokens = (token for line in self._transcript.lines for token in tokens_of(line.plain))
+        return any(token.kind is TokenKind.POWER_LABEL for token in tokens)
+
+    def figures(self, least_digits: int = 2) -> list[Figure]:
+        """The numbers that may be the POWER."""
         lines = self._transcript.lines
-        figures = _with_loose_labels([figure for line in lines for figure in _figures(line)], lines)
-        rivals = [figure for line in self._transcript.readings if line not in lines for figure in _figures(line)]
-        figures = [figure for figure in figures if figure.role is not NumberRole.OTHER_FIGURE]
+        figures = _with_loose_labels([figure for line in lines for figure in figures_in(line, least_digits)], lines)
+        return [figure for figure in figures if figure.role is not NumberRole.OTHER_FIGURE]
+
+    def best(self) -> PrintedPower:
+        lines, figures = self._transcript.lines, self.figures()
+        rivals = [figure for line in self._transcript.readings if line not in lines for figure in figures_in(line)]
         values = [self._agreed(figure, rivals) for figure in figures]
         if not figures:
             return PrintedPower({})
-        roles = np.array([self._chance_of_role(figure) for figure in figures])
+        roles = np.array([self.chance_of_role(figure) for figure in figures])
         sizes = np.array([figure.track.height for figure in figures])
         claims = roles / (1 - roles) * sizes**2 * [each.sum() + 0.01 for each in values] + 1e-12
         chances = (claims / claims.sum() * roles) @ np.array(values)
@@ -174,19 +183,15 @@ class PowerFinder:
         likely = {int(VALUES[at]): float(chances[at]) for at in np.argsort(-chances)[:12] if chances[at] > LEAST_CHANCE}
         return PrintedPower(likely, bool(likely) and first.role is NumberRole.LABELLED, first)
 
-    def _chance_of_role(self, figure: Figure) -> float:
+    def chance_of_role(self, figure: Figure) -> float:
         if figure.role is NumberRole.LABELLED:
             return LABELLED
         if _YEAR.fullmatch(figure.token.text) and (figure.token.text != "2000" or figure.track.height < BIG):
             return 0.0
         size = float(np.clip((figure.track.height - SMALL) / (BIG - SMALL), 0, 1))
-        tokens = [token for line in self._transcript.lines for token in tokens_of(line.plain)]
-        label_elsewhere = any(token.kind is TokenKind.POWER_LABEL for token in tokens)
         # The true POWER, or this number's own label, may lie in the part that is hidden.
         seen = min(1.0, self._transcript.face.shown_share + 0.05)
-        return (
-            (BARE if figure.role is NumberRole.BARE else AMONG_WORDS) * size * seen * (0.85 if label_elsewhere else 1)
-        )
+        return (BARE if figure.role is NumberRole.BARE else AMONG_WORDS) * size * seen * (0.85 if self.has_label else 1)
 
     def _agreed(self, figure: Figure, rivals: Sequence[Figure]) -> Array:
         """The values of one number from all its readings, which share their pixels and so count for less than many."""
@@ -215,12 +220,12 @@ def _say(reading: Figure, main: Figure) -> float:
     return reading.line.confidence**8 * (0.25 if digits != main_digits and digits in main_digits else 1)
 
 
-def _figures(line: Line) -> list[Figure]:
+def figures_in(line: Line, least_digits: int = 2) -> list[Figure]:
     tokens = [token for token in tokens_of(line.plain) if token.text not in ".:=-,()'!?"]
     return [
         Figure(line, token, line.track_of(token.start, token.end), _role(line, tokens, index))
         for index, token in enumerate(tokens)
-        if token.kind is TokenKind.NUMBER and len(token.text) > 1
+        if token.kind is TokenKind.NUMBER and len(token.text) >= least_digits
     ]
 
 

@@ -13,6 +13,7 @@ from slamvision.vision.reading.finder import TextFind, find_flat, find_on_rim
 from slamvision.vision.reading.names import PrintedName, best_name, natural_case
 from slamvision.vision.reading.power import PowerFinder, PrintedPower
 from slamvision.vision.reading.qr import Payload, parse_payload, read_code
+from slamvision.vision.reading.stakes import stake_fits
 from slamvision.vision.reading.transcript import Transcript, same_place, sweep_rim
 
 LEAST_RADIUS = 10  # px; nothing can be read on a smaller face
@@ -71,7 +72,7 @@ class Reader:
 
 class _Search:
     def __init__(self, face: FlatFace, payload: Payload, names: Sequence[str], powers: Collection[int]) -> None:
-        self.face, self.payload, self.names = face, payload, names
+        self.face, self.payload, self.names, self.stakes = face, payload, names, powers
         self.transcript = Transcript(face)
         self.power_finder = PowerFinder(self.transcript, powers)
         self.power = PrintedPower({})
@@ -106,7 +107,10 @@ class _Search:
             confidence = CODED
         lines = tuple(line.text for line in sorted(self.transcript.lines, key=lambda line: -line.track.height))
         labelled = self.power.labelled or self.payload.power is not None
-        return Reading(self._chances(), labelled, name, confidence, lines, code, self.payload.power is not None)
+        chances, is_coded = self._chances(), self.payload.power is not None
+        is_open = len(self.stakes) > 1 and not is_coded and self.power.sureness < SURE_POWER
+        fits = stake_fits(self.transcript, self.power_finder, self.stakes) if is_open else {}
+        return Reading(chances, labelled, name, confidence, lines, code, is_coded, fits, self.power_finder.has_label)
 
     def _turn(self, otherwise: float) -> float:
         upright = self.transcript.upright
