@@ -12,7 +12,7 @@ from functools import partial
 from importlib import import_module, metadata
 from pathlib import Path
 
-from slamvision.bundled_files import MODELS, MODELS_VARIABLE, SAMPLES, RELIEF, SEGMENTER, model_files
+from slamvision.bundled_files import MODELS, MODELS_VARIABLE, RELIEF, SAMPLES, SEGMENTER, model_files
 from slamvision.capture.cameras import Camera, list_cameras
 from slamvision.errors import WINDOWS_CURE, InputError, LibraryError
 from slamvision.reports.wording import counted

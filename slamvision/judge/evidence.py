@@ -20,6 +20,7 @@ PLAUSIBLE = 4.0  # a reading that is less likely than the best by under this, ab
 MODEL_ON_SIDE = 3.4
 MODEL_ON_KIND = 6.0  # a Slammer or a coin differs from a printed disc far more than one side from the other
 MODEL_ON_PRINT = 5.0  # likewise, on whether it is printed on the mat
+OTHER_SERIES = 1.4  # against a reverse's being unlike those beside it, as stakes may mix series
 LEGIBLE_RADII = (20.0, 36.0)  # pixels; from nothing read to nearly everything
 CODED = 10.0
 NO_MATCH = -5.0  # for an enrolled face that was not even near
@@ -109,6 +110,9 @@ class Likelihoods:
             + sighting.visible * weights.no_digit * (not any(map(str.isdigit, text)))
             + sighting.visible * weights.no_text * (len(text) < 3)
         )
+        sibling = self._likenesses.get((None, Look.REVERSE))
+        if sibling and sibling.kinship < 0:
+            absence += min(weights.unlike * sighting.visible, OTHER_SERIES)
         doubted = 1 - 0.75 * _ramp(sighting.looks[Look.REVERSE], 0.6, 0.95)  # then it is the print that is too fine
         return nats - absence * (1 - read) * _ramp(sighting.outline.radius, *LEGIBLE_RADII) * doubted
 
@@ -141,13 +145,10 @@ class Likelihoods:
 
     def kinship(self, side: Look) -> float:
         """For some disc that is laid out like an enrolled one, with this side up."""
-        looks = (side, Look.SLAMMER) if self.sighting.sure_side is side else (side,)  # a disc may be the Slammer
-        found = [self._weights.kinship * like.kinship for like in self.sighting.likenesses if like.look in looks]
+        found = [self._weights.kinship * like.kinship for like in self.sighting.likenesses if like.look is side]
+        if side is Look.REVERSE and self.sighting.is_disc and (like := self._likenesses.get((None, Look.SLAMMER))):
+            found.append(like.kinship)  # the Slammer is then a disc of some series
         return max(found, default=NO_MATCH)
-
-    def _identity(self, design: int | None, look: Look) -> float:
-        like, weights = self._likenesses.get((design, look)), self._weights
-        return weights.kinship * like.kinship + weights.identity * (like.identity - like.kinship) if like else -math.inf
 
     def unknown(self, side: Look) -> float:
         """For a design that is not enrolled, or not the one that the catalog says. Series share their reverse."""
@@ -161,7 +162,9 @@ class Likelihoods:
             return self.unknown(side) - CODED
         if not (known.has_front if side is Look.FRONT else known.has_reverse):
             return self.unknown(side)
-        return either([NO_MATCH, self.unknown(side) - MISLABELLED, self._identity(index, side)])
+        like, weights = self._likenesses.get((index, side)), self._weights
+        seen = weights.kinship * like.kinship + weights.identity * (like.identity - like.kinship) if like else -math.inf
+        return either([NO_MATCH, self.unknown(side) - MISLABELLED, seen])
 
     def power(self, power: int | None, side: Look) -> float:
         """For that POWER, beside a face on which nothing was read."""
@@ -209,7 +212,8 @@ class Likelihoods:
         blind = either([self.special_slammer(), ordinary - 3.0])
         if not self._setting.slammer_faces:
             return blind
-        seen = max(self._looks.values()) + self._identity(None, Look.SLAMMER)
+        like = self._likenesses.get((None, Look.SLAMMER))
+        seen = max(self._looks.values()) + like.identity if like else -math.inf
         if self._setting.slammer_faces == 1:
             return either([seen, blind - 0.7])
         # A blank face matches nothing, so the model's word still counts for what looks like no disc.

@@ -33,6 +33,7 @@ class Weights:
     no_text: float
     named: float  # a name was read, so the print is legible
     little_text: float
+    unlike: float  # it resembles no reverse that was read
 
     # Which POWER it is: the shares of chance that are added to what was read, and the power of their sum.
     unread: float

@@ -17,10 +17,10 @@ from slamvision.bundled_files import model_files
 from slamvision.capture.pictures import read_picture
 from slamvision.errors import InputError
 from slamvision.geometry import Ellipse
-from slamvision.judge.evidence import SIDES, plain
+from slamvision.judge.evidence import NO_MATCH, SIDES, plain
 from slamvision.judge.setting import Known
 from slamvision.rules import Pool
-from slamvision.sighting import PLAIN_VIEW, Look, Sighting
+from slamvision.sighting import PLAIN_VIEW, Likeness, Look, Sighting
 from slamvision.vision.crops import rectify
 from slamvision.vision.detector import DiscDetector
 from slamvision.vision.matching.faces import ANGLES, MARGIN, RINGS, SIZE, Face
@@ -33,6 +33,7 @@ _RECORD = np.dtype([("crop", np.uint8, (SIZE, SIZE, 3)), ("spectrum", np.complex
 
 DECIDED = 6.0  # nats by which a face must lead every other reading before its print goes unread
 MOST_SIBLINGS = 3  # that a face is compared with
+UNLIKE = Likeness(None, Look.REVERSE, NO_MATCH, NO_MATCH)
 WORTH_READING = 0.02  # the model's chance that it is a printed disc
 
 _log = logging.getLogger(__name__)
@@ -200,7 +201,7 @@ def with_siblings(picture: Picture, sightings: Sequence[Sighting]) -> list[Sight
     whole = sorted((each for each in read if each.visible > PLAIN_VIEW), key=lambda each: -each.visible)
     siblings = Gallery([EnrolledFace(None, Look.REVERSE, Face.seen(picture, each)) for each in whole[:MOST_SIBLINGS]])
     return [
-        replace(each, likenesses=(*each.likenesses, *siblings.likenesses(Face.seen(picture, each))[:1]))
+        replace(each, likenesses=(*each.likenesses, next(iter(siblings.likenesses(Face.seen(picture, each))), UNLIKE)))
         if whole and each.reading and each not in read
         else each
         for each in sightings
@@ -212,6 +213,6 @@ def _is_decided(sighting: Sighting) -> bool:
         return False
     best, *others = sighting.likenesses
     rivals = [other.identity for other in others if other.design != best.design]
-    is_reverse = best.look is Look.REVERSE or (best.look is Look.SLAMMER and sighting.sure_side is Look.REVERSE)
+    is_reverse = best.look is Look.REVERSE or (best.look is Look.SLAMMER and sighting.is_disc)
     sibling = best.kinship + DECIDED - 4 if is_reverse else 0.0  # one that was never enrolled
     return best.identity - max([0.0, *rivals]) > DECIDED and best.identity > sibling - 1

@@ -44,6 +44,7 @@ FIRST_GUESS = Weights(
     no_text=1.3,
     named=0.5,
     little_text=1.0,
+    unlike=1.5,
     unread=0.25,
     misread=0.002,
     stake_fit=0.3,
@@ -143,7 +144,7 @@ def _which_design(examples: Sequence[Example], weights: Weights) -> Iterator[Ans
         yield nats.pop(each.design), list(nats.values())
 
 
-_PRINT = "labelled label code number staked_number no_power no_digit no_text named little_text"
+_PRINT = "labelled label code number staked_number no_power no_digit no_text named little_text unlike"
 FITS: dict[str, tuple[tuple[Question, ...], str]] = {  # the questions, and the weights that are fitted to them
     "design": ((_which_design,), "kinship identity"),
     "side": ((_which_side, _which_side_by_print), f"side side_shown {_PRINT}"),

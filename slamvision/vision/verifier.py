@@ -88,8 +88,9 @@ def distinct_things(candidates: list[tuple[float, Sighting]], usual: Ellipse | N
 
     def rank(candidate: tuple[float, Sighting]) -> float:
         chance, sighting = candidate
-        is_odd = usual is not None and sighting.is_disc and not is_sized(sighting.outline, usual)
-        return chance * sighting.visible * sighting.outline.radius * (ODD_RANK if is_odd else 1)
+        if usual and sighting.is_disc and not is_sized(sighting.outline, usual):
+            return chance * sighting.visible * usual.radius * ODD_RANK
+        return chance * sighting.visible * sighting.outline.radius
 
     sure = [sighting for chance, sighting in candidates if chance > 0.9]
     kept: list[Sighting] = []
