@@ -83,8 +83,8 @@ class Case:
         self._missing_cost = min(MISSING_IN_THE_OPEN, MISSING_UNDER_PILE - math.log(max(hiding, 1e-6)))
         self._is_open = setting.pool is None and not setting.counts
 
-    def assignment(self, count: PoolCount | None = None) -> Assignment:
-        return Assignment(self.evidences, self.lies, self.setting, self._missing_cost, count)
+    def assignment(self, count: PoolCount | None = None, missing_cost: float = math.inf) -> Assignment:
+        return Assignment(self.evidences, self.lies, self.setting, min(missing_cost, self._missing_cost), count)
 
     @cached_property
     def hypotheses(self) -> list[Hypothesis]:

@@ -22,6 +22,7 @@ WILD_ROUND = 7.0  # the most that one round counts against a count, as the track
 STACKED = 9.0  # against a disc's being the Slammer, once it has topped the stack
 UNEQUAL_STAKES = 5.0  # against a pool that cannot be halved
 SURE_COUNT = 2.5  # by which it leads, for the referee to stop waiting for more discs
+UNSEEN = 3.9  # against a disc's not showing in one round; that is far commoner than a stray one in the field
 DOUBLE = 2.0  # against one disc's having been followed as two
 
 FEWEST_DISCS = 2
@@ -147,7 +148,7 @@ def _costs(seen: SeenRound, counts: Sequence[PoolCount]) -> Iterator[float]:
         if (are_enough := all_show(seen.evidence.tracks, count.discs)) not in cases:
             cases[are_enough] = scatter(seen.evidence, seen.faces, replace(seen.setting, counts=(count,)))
         case, tracks, _ = cases[are_enough]
-        yield case.assignment(count).cost - DOUBLE * len(tracks)
+        yield case.assignment(count, UNSEEN).cost - DOUBLE * len(tracks)
 
 
 def _is_unequal(count: PoolCount, powers: Sequence[int]) -> bool:

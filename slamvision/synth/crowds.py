@@ -131,7 +131,9 @@ class Crowds:
             )
             puck.opacity = dice.uniform(0.55, 0.9) if dice.chance(0.15) else 1
         elif kind == "chip":
-            puck = Puck(dice.choice(self.chips[-3:]), Look.OTHER, thickness=1.5 * thickness)
+            # Only reading tells a chip from a reverse with its POWER in a ring, and to lose a disc is the worse fault.
+            look = Look.REVERSE if dice.chance(0.7) else Look.OTHER
+            puck = Puck(dice.choice(self.chips[-3:]), look, thickness=1.5 * thickness)
         elif kind == "coin":
             puck = Puck(
                 dice.choice(self.coins), Look.OTHER, radius=dice.uniform(9, 19), thickness=dice.uniform(0.8, 2.4)

@@ -325,10 +325,10 @@ def test_a_front_may_have_a_logo_a_numbered_name_and_a_copyright():
     assert not verdict_on(reverse(300, 100), lettered, pool=None).needs_review
 
 
-def test_a_digit_that_fits_one_stake_settles_the_power():
+def test_a_digit_that_fits_one_stake_is_shown_but_not_scored():
     digit = seen(Look.REVERSE, 300, reading=Reading(stake_fits={100: 0.95, 50: 0.001}, has_label=True), visible=0.7)
     verdict = verdict_on(digit, front(500), front(700), SLAMMER)
-    assert verdict.discs[0].power == 100 and verdict.discs[0].confidence > 0.9
+    assert (verdict.discs[0].power, questions(verdict)) == (100, {Question.POWER})
 
 
 def test_portraits_on_the_mat_are_no_discs_and_fill_no_count():
