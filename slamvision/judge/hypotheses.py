@@ -17,11 +17,12 @@ from slamvision.sighting import Look
 # How unlikely each thing is before anything is seen, in nats.
 SPARE_BESIDE_FIELD = 1.5
 SPARE_IN_FIELD = 6.0  # players clear the field
+SPARE_COME_SINCE = 7.0  # where those that lay there before the slam have been left out
 SPARE_ANYWHERE = 3.0  # where no field is known
 PORTRAIT = 2.5  # a front that is printed on the mat, where the field shows more discs than were staked
 CLUTTER = 2.0
 CLUTTER_LIKE_A_DISC = 1.5  # more, in the field and of just the discs' size
-SLAMMER_UNSEEN = 3.0  # it may bounce away, or be picked up
+SLAMMER_UNSEEN = 2.5  # it may bounce away, or be picked up
 SLAMMER_AWAY = 0.7  # the same where the pool is only counted: some tables never show it, and that must prove little
 SEEN_TO_FLY = 1.5  # for its being away, then, if something left the picture
 SLAMMER_MISTAKEN = 6.0  # what is plainly a disc is the Slammer that is known to look otherwise
@@ -62,7 +63,7 @@ def _unstaked(evidence: Likelihoods, lie: Placement, setting: Setting) -> Option
     options = {Role(Look.OTHER): either([clutter, evidence.phantom(), evidence.portrait() - PORTRAIT])}
     spare = SPARE_ANYWHERE if setting.field is None else SPARE_BESIDE_FIELD if lie.outside else SPARE_IN_FIELD
     if setting.spares_left_out:
-        spare = SPARE_IN_FIELD
+        spare = SPARE_COME_SINCE
     for side in SIDES:
         twins = [evidence.known(index, side) - 3.5 for index in evidence.candidates()]
         options[Role(side)] = either([evidence.look(side) + evidence.unknown(side), *twins]) - spare

@@ -22,7 +22,7 @@ WILD_ROUND = 7.0  # the most that one round counts against a count, as the track
 STACKED = 9.0  # against a disc's being the Slammer, once it has topped the stack
 UNEQUAL_STAKES = 5.0  # against a pool that cannot be halved
 SURE_COUNT = 2.5  # by which it leads, for the referee to stop waiting for more discs
-UNSEEN = 3.9  # against a disc's not showing in one round; that is far commoner than a stray one in the field
+UNSEEN = 4.5  # against a disc's not showing in one round; that is far commoner than a stray one in the field
 DOUBLE = 2.0  # against one disc's having been followed as two
 
 FEWEST_DISCS = 2
