@@ -45,18 +45,18 @@ def main() -> None:
         hands = sorted(options.hands.glob("Dataset/*/*.JPG")) if options.hands else []
         if not hands:
             parser.error("the segmenter needs --hands, with the photos in its folder Dataset")
-        network, folder = fit_segmenter(assets, hands, checkpoint, options.seed), folder / SEGMENTER.parent.name
+        model, folder = fit_segmenter(assets, hands, checkpoint, options.seed), folder / SEGMENTER.parent.name
     elif options.model in PRINT_FITTERS:
         folder /= PRINT_MODELS.name
-        network = PRINT_FITTERS[options.model](LetteredFaces.load(options.assets), checkpoint, options.seed)
+        model = exported(PRINT_FITTERS[options.model](LetteredFaces.load(options.assets), checkpoint, options.seed))
     elif options.model == "relief":
         crowds = training_scenes(assets, options.work, options.seed, SHARDS)
-        network, folder = fit_relief(crowds, checkpoint, options.seed), folder / RELIEF.parent.name
+        model, folder = exported(fit_relief(crowds, checkpoint, options.seed)), folder / RELIEF.parent.name
     else:
         crowds = training_scenes(assets, options.work, options.seed, SHARDS)
         start = options.start and options.start / f"{options.model}.onnx"
-        network = fit(RECIPES[options.model], crowds, checkpoint, options.seed, start)
-    write_atomically(folder / f"{options.model}.onnx", exported(network))
+        model = fit(RECIPES[options.model], crowds, checkpoint, options.seed, start)
+    write_atomically(folder / f"{options.model}.onnx", model)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ MIN_SLOPE = 1.0  # grey levels per pixel; below it, noise decides where an edge 
 MIN_AGREEMENT = 0.85  # cosine between the slopes of an edge and its match
 MAX_SLOPE_RATIO = 4.0  # between an edge and its match; defocus and a lamp stay within it
 MATCH_PIXELS = 0.6  # an edge this near to where the map puts it supports the map
-DONE_PIXELS = 0.03  # a smaller step ends a fit
+DONE_PIXELS = 0.06  # a smaller step ends a fit
 DOUBT_DECAY = 0.7  # per step; in five steps only edges that match are left
 MIN_MATCHES = 12  # the map has eight unknowns
 # In landmarks: how firmly shift, turn and zoom, then shear and tilt stay put where edges leave them open.
@@ -26,6 +26,7 @@ MIN_SUPPORT = 0.3  # of the landmarks; chance finds a tenth
 SURE_SUPPORT = 0.6  # with less, a search may find a better map
 FULL_SUPPORT = 0.97  # with more, no side of a mat can have been left behind
 SUPPORT_NOISE = 0.01  # two equally good fits differ by a few landmarks
+LOST_SUPPORT = 0.03  # a side of a mat that is left behind costs more
 MIN_SPREAD = 0.15  # of the picture; a hand or a pile that moves as one covers less
 FOLLOW_STEPS = 5  # enough for the shake between two frames
 SEARCH_STEPS = 10  # on each level of a search
@@ -150,6 +151,7 @@ class CameraTracker:
         self._drift = IDENTITY  # from the first frame to the ground on which poses are measured
         self._searched_at = -np.inf
         self._was_moving = False
+        self._support = 1.0  # the best since a fit was last reconsidered
 
     def follow(self, view: GreyView) -> None:
         """Set the view's pose. If the background is not found, the last pose is kept."""
@@ -160,8 +162,10 @@ class CameraTracker:
         guess = view.warp_from(self._latest.view)
         fit = self._latest.fit(view, guess)
         has_moved = fit.warp is not guess
-        if has_moved or self._was_moving:
+        if (has_moved or self._was_moving) and fit.support < self._support - LOST_SUPPORT:
             fit = self._latest.reconsider(view, fit)
+            self._support = fit.support
+        self._support = max(self._support, fit.support)
         self._was_moving = has_moved
         if search and fit.support < SURE_SUPPORT:
             fit = self._latest.search(view, fit)

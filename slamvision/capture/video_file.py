@@ -1,7 +1,7 @@
 """A recording as a source. It is decoded to its end, past any damage, a few frames ahead."""
 
 from collections import deque
-from collections.abc import Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import closing, suppress
 from heapq import heappop, heappush
 from pathlib import Path
@@ -31,8 +31,13 @@ SLOWED_MIN_FACTOR = 1.5  # a variable frame rate differs less from the camera's 
 HIGH_SPEED_RATE = 100  # frames per second; slow-motion modes start at 120, ordinary video ends at 60
 
 
-def read_ahead(items: Generator[Item, None, None], depth: int) -> Generator[Item, None, None]:
-    """Yield the same items, and raise the same error. Closing this generator ends the thread."""
+def read_ahead(
+    items: Generator[Item, None, None], depth: int, prepare: Callable[[Item], object] = lambda item: None
+) -> Generator[Item, None, None]:
+    """Yield the same items, and raise the same error. Closing this generator ends the thread.
+
+    While the thread is well ahead, it calls `prepare` on each.
+    """
     queue: Queue[tuple[Item] | BaseException | None] = Queue(depth)
     abandoned = Event()
 
@@ -41,6 +46,8 @@ def read_ahead(items: Generator[Item, None, None], depth: int) -> Generator[Item
         try:
             with closing(items):
                 for item in items:
+                    if queue.qsize() > depth // 2:
+                        prepare(item)
                     queue.put((item,))
                     if abandoned.is_set():
                         return
@@ -195,7 +202,7 @@ class VideoFile(Source):
     def frames(self) -> Frames:
         # A change of `every_frame` takes effect a fixed number of frames later, however the threads are timed.
         wishes = deque([self.every_frame] * (QUEUE_FRAMES + 3))
-        with closing(read_ahead(self._decode(wishes), QUEUE_FRAMES)) as items:
+        with closing(read_ahead(self._decode(wishes), QUEUE_FRAMES, _shrink_ahead)) as items:
             for item in items:
                 wishes.append(self.every_frame)
                 if self._closed:
@@ -216,8 +223,6 @@ class VideoFile(Source):
                 decoding.skim(not wishes[0])
                 for item in decoding.run(strict):
                     any_frame = any_frame or isinstance(item, Frame)
-                    if isinstance(item, Frame):
-                        _ = item.coarse  # in this thread, as the caller's has more to do
                     if any_frame:
                         yield item
                         decoding.skim(not wishes.popleft())
@@ -239,6 +244,12 @@ class VideoFile(Source):
                 raise InputError(self.name, f"the frames are larger than the limit of {MAX_MEGAPIXELS} megapixels")
             return stream
         raise InputError(self.name, "the file holds no video that can be decoded")
+
+
+def _shrink_ahead(item: Frame | Notice) -> None:
+    """A caller who lags has found something moving, and will want these."""
+    if isinstance(item, Frame):
+        _ = item.coarse, item.thumbnail
 
 
 def _slow_motion(tags: Mapping[str, str], frame_rate: float | None) -> SlowMotion | None:

@@ -41,6 +41,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     use_safe_encodings()
     keep_pictures_off_heap()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")  # likewise our pictures, and the decoder has the other cores
     parser = build_parser()
     if not (sys.argv[1:] if arguments is None else arguments):
         parser.print_help(sys.stderr)

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from slamvision.arrays import Array, Picture
+from slamvision.arrays import Array, Picture, quantile
 from slamvision.geometry import scaling
 from slamvision.vision.segmenter import Segments, to_cells
 
@@ -89,7 +89,7 @@ class BackgroundModel:
                 continue
             eager = is_awaited and np.count_nonzero(cells & watched) > WHOLE_CHANGE * least / LEAST_CHANGE
             by_hand = bool((around & self.hand).any())
-            age = self._time - np.quantile(since[cells], 0.6, method="lower")
+            age = self._time - quantile(since[cells], 0.6)
             stirred = (
                 np.count_nonzero(self.stirred_at[around] > self._time - (0.01 if eager else STILL_SECONDS)) >= least
             )

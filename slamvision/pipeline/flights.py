@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from slamvision.arrays import Array, Picture
+from slamvision.arrays import Array, Picture, quantile
 from slamvision.geometry import project
 from slamvision.tracking.observation import Aim, Flight, Point
 from slamvision.vision.layouts import SEGMENTER_CELL
@@ -32,7 +32,7 @@ ARM_REACH = 8.0  # radii around a held thing in which its arm is looked for
 @dataclass(frozen=True, eq=False)
 class _Blob:
     time: float
-    cells: Array
+    cells: Array  # flat indices
     place: Point
     chance: float
     fast: float
@@ -53,7 +53,7 @@ class FlightFinder:
 
     def forget(self, examined: Array) -> None:
         """What has become background will vanish from the masks without moving."""
-        self._blobs = [blob for blob in self._blobs if not examined[blob.cells].any()]
+        self._blobs = [blob for blob in self._blobs if not examined.take(blob.cells).any()]
 
     def flights(
         self, picture: Picture, segments: Segments, time: float, radius: float, to_ground: Array
@@ -61,11 +61,12 @@ class FlightFinder:
         """Those of the frame before this one. `radius` is in cells."""
         flights, earlier, self._picture = [], self._picture, picture
         for blob in self._blobs:
-            hidden = float(segments.hand[blob.cells].mean())
-            vacated = float(((segments.loose[blob.cells] < LOOSE) & ~segments.hand[blob.cells]).mean())
+            hand = segments.hand.take(blob.cells)
+            hidden, vacated = float(hand.mean()), float(((segments.loose.take(blob.cells) < LOOSE) & ~hand).mean())
             flew = min(1.0, max(2 * vacated - 0.4, 0.0) + hidden * blob.fast / 2) * (0.6 + 0.4 * blob.fast)
             flew = max(flew, SLIDING * blob.moving)
-            change = cv2.absdiff(picture, earlier)[::SEGMENTER_CELL, ::SEGMENTER_CELL][blob.cells].max(axis=1).mean()
+            rows, columns = (SEGMENTER_CELL * each for each in np.divmod(blob.cells, segments.loose.shape[1]))
+            change = cv2.absdiff(picture[rows, columns], earlier[rows, columns]).max(axis=1).mean()
             flew *= float(np.interp(change, CONTRAST, (0, 1)))
             if time - blob.time < LONGEST_STEP and flew > 0.1:
                 flights.append(Flight(blob.time, blob.place, blob.chance * flew, blob.leaving))
@@ -78,22 +79,22 @@ def _loose_blobs(segments: Segments, time: float, radius: float, to_ground: Arra
     if np.count_nonzero(loose) < LEAST_THING * face:
         return []
     count, labels, stats, centres = cv2.connectedComponentsWithStats(loose.view(np.uint8))
-    clearance = cv2.distanceTransform((~segments.hand).view(np.uint8), cv2.DIST_L2, 3) / radius
+    clearance = cv2.distanceTransform((~segments.hand).view(np.uint8), cv2.DIST_L2, 3)
     height, width = loose.shape
     blobs = []
     for label in range(1, count):
         if (faces := stats[label, cv2.CC_STAT_AREA] / face) < LEAST_THING:
             continue
-        cells, (x, y) = labels == label, centres[label]
-        free = float(np.interp(np.quantile(clearance[cells], 0.1, method="lower"), CLEAR_OF_HAND, (0.25, 1)))
+        cells, (x, y) = np.flatnonzero(labels == label), centres[label]
+        free = float(np.interp(quantile(clearance.take(cells), 0.1) / radius, CLEAR_OF_HAND, (0.25, 1)))
         left, top, across, down, _ = stats[label]
         is_cut = left == 0 or top == 0 or left + across == width or top + down == height
         if is_cut and not WHOLE_THING < faces < LARGEST_THING:
             free *= CUT_OFF
-        chance = float(np.quantile(segments.loose[cells], 0.75)) * free * min(1.0, faces / WHOLE_THING)
+        chance = quantile(segments.loose.take(cells), 0.75) * free * min(1.0, faces / WHOLE_THING)
         leaving = min(x, y, width - x, height - y) < NEAR_EDGE * radius
         place = _on_ground(centres[label], to_ground)
-        fast, moving = (float(each[cells].mean()) for each in (segments.fast, segments.moving))
+        fast, moving = (float(each.take(cells).mean()) for each in (segments.fast, segments.moving))
         blobs.append(_Blob(time, cells, place, chance, fast, moving, bool(leaving)))
     return blobs
 

@@ -22,6 +22,8 @@ MARGIN = 1.6  # radii; the models' crops take 1.25
 GLANCE = 36  # pixels across a face, in a comparison with no search for a turn
 SLACK = 2  # pixels each way, for the errors of the camera's map
 _INNER = np.hypot(*(np.mgrid[:GLANCE, :GLANCE] - (GLANCE - 1) / 2)) < 0.4 * GLANCE  # all rims look alike
+_PIXELS = np.arange((GLANCE + 2 * SLACK) ** 2).reshape(GLANCE + 2 * SLACK, -1)[:GLANCE, :GLANCE]  # as flat indices
+_SHIFTS = _PIXELS[: 2 * SLACK + 1, : 2 * SLACK + 1].reshape(-1, 1)
 
 SOUGHT = 40  # pixels across a face that is searched for
 COMPARED = 2  # faces that are aligned with a new one; the colours alone speak for the rest
@@ -50,6 +52,10 @@ class Patch:
         shown = self.face.colours[self.face.window.shown > 0.5][::7]
         return np.quantile(shown, (0.2, 0.5, 0.8), axis=0) if len(shown) else None
 
+    @cached_property
+    def _glance(self) -> Array:
+        return _detail(self.picture, self.sighting.outline)[SLACK:-SLACK, SLACK:-SLACK]
+
     def correlation(self, picture: Picture, place: Ellipse, roll: float, hidden: Array | None = None) -> float | None:
         """Of what it shows with that place of another picture, at the same angle. None if too little shows in both."""
         shown = _INNER
@@ -58,10 +64,10 @@ class Patch:
                 shown = shown & (cv2.erode(cv2.resize(mask, (GLANCE, GLANCE)), np.ones((3, 3), np.uint8)) > 0.5)
         if shown.sum() < 0.1 * _INNER.sum():
             return None
-        face = _detail(self.picture, self.sighting.outline)[SLACK:-SLACK, SLACK:-SLACK][shown]
-        around, shifts = _detail(picture, place, roll - self.roll), range(2 * SLACK + 1)
-        laid = np.stack([around[y : y + GLANCE, x : x + GLANCE][shown].ravel() for y in shifts for x in shifts])
-        return float((laid @ face.ravel() / (np.linalg.norm(laid, axis=1) * np.linalg.norm(face) + 1e-3)).max())
+        face, around = self._glance[shown].ravel(), _detail(picture, place, roll - self.roll)
+        laid = around.reshape(-1, 3).take(_SHIFTS + _PIXELS[shown], axis=0).reshape(len(_SHIFTS), -1)
+        norms = np.sqrt(np.einsum("ij,ij->i", laid, laid))
+        return float((laid @ face / (norms * np.linalg.norm(face) + 1e-3)).max())
 
     def resemblances(self, others: Sequence[Patch]) -> list[float]:
         """The evidence, in nats, that each shows the same face."""

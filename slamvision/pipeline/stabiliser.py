@@ -67,6 +67,8 @@ class Stabiliser:
         thumbnail = self._view.frame.thumbnail
         to_luma = scaling((thumbnail.shape[1], thumbnail.shape[0]), self._luma_size)
         warp = self._to_small @ np.linalg.inv(self._camera.from_first(self._view)) @ to_luma
+        if largest_shift(warp @ scaling(self.size, thumbnail.shape[1::-1]), self.size) < 0.01:
+            return cv2.resize(thumbnail, self.size)
         if beyond is None:
             return cv2.warpPerspective(thumbnail, warp, self.size, borderMode=cv2.BORDER_REPLICATE)
         return cv2.warpPerspective(thumbnail, warp, self.size, beyond.copy(), borderMode=cv2.BORDER_TRANSPARENT)

@@ -24,7 +24,16 @@ from slamvision.synth.assets import Assets
 from slamvision.synth.crowds import Crowd, Crowds
 from slamvision.synth.dice import Dice
 from slamvision.synth.moments import MotionScenes
-from slamvision.training.networks import Encoder, FaceNet, FinderNet, LookNet, ReliefNet, SegmenterNet, load_exported
+from slamvision.training.networks import (
+    Encoder,
+    FaceNet,
+    FinderNet,
+    LookNet,
+    ReliefNet,
+    SegmenterNet,
+    exported,
+    load_exported,
+)
 from slamvision.training.samples import Sample, face_samples, finder_samples, look_samples, rim_samples
 from slamvision.vision import layouts
 from slamvision.vision.segmenter import cues, to_cells
@@ -33,6 +42,7 @@ SHARD_SCENES = 400
 MOTION_SHARDS, MOTION_SHARD_SCENES = 16, 1500
 CHECKPOINT_STEPS = 100
 WARM_UP_STEPS = 60
+TYPICAL_BATCHES = 8  # that show a network's range of values
 LEAST_SPREAD = 0.01
 LOOK_BATCH, LOOK_STEPS, LOOK_RATE = 48, 7000, 1.5e-3
 SEGMENTER_BATCH, SEGMENTER_STEPS, SEGMENTER_RATE = 16, 22000, 0.02
@@ -163,13 +173,13 @@ def channels_first(pictures: Array) -> Tensor:
     return torch.from_numpy(pictures).permute(0, 3, 1, 2).float()
 
 
-def fit(recipe: Recipe, crowds: Sequence[Crowd], checkpoint: Path, seed: int, start: Path | None = None) -> nn.Module:
+def fit(recipe: Recipe, crowds: Sequence[Crowd], checkpoint: Path, seed: int, start: Path | None = None) -> bytes:
     """From the exported model `start`, or else from ResNet's weights."""
     torch.manual_seed(seed)
-    network = recipe.network()
+    network, samples = recipe.network(), islice(recipe.samples(crowds, Dice(seed)), TYPICAL_BATCHES * recipe.batch)
+    typical = channels_first(np.stack([sample[0] for sample in samples]))
     if start:
-        pictures = [sample[0] for sample in islice(recipe.samples(crowds, Dice(seed)), 8 * recipe.batch)]
-        load_exported(network, start, channels_first(np.stack(pictures)))
+        load_exported(network, start, typical)
     else:
         network.trunk.load_pretrained()
     optimiser = Muon(network.parameters(), recipe.rate)
@@ -180,7 +190,7 @@ def fit(recipe: Recipe, crowds: Sequence[Crowd], checkpoint: Path, seed: int, st
             pictures, *targets = map(np.stack, zip(*islice(stream, recipe.batch), strict=True))
             yield recipe.loss(network(channels_first(pictures)), [torch.from_numpy(each) for each in targets])
 
-    return run_steps(network, optimiser, losses_from, recipe.steps, checkpoint, seed)
+    return exported(run_steps(network, optimiser, losses_from, recipe.steps, checkpoint, seed), typical)
 
 
 def fit_relief(crowds: Sequence[Crowd], checkpoint: Path, seed: int) -> nn.Module:
@@ -270,7 +280,7 @@ def _make_motion_shard(assets: Assets, hands: Sequence[Path], folder: Path, seed
     return path
 
 
-def fit_segmenter(assets: Assets, hands: Sequence[Path], checkpoint: Path, seed: int) -> nn.Module:
+def fit_segmenter(assets: Assets, hands: Sequence[Path], checkpoint: Path, seed: int) -> bytes:
     with ProcessPoolExecutor() as pool:
         make = partial(_make_motion_shard, assets, hands, checkpoint.parent, seed)
         paths = list(pool.map(make, range(MOTION_SHARDS)))
@@ -295,4 +305,5 @@ def fit_segmenter(assets: Assets, hands: Sequence[Path], checkpoint: Path, seed:
             yield {name: EMPHASIS[name] * error for name, error in means}
 
     optimiser = Muon(network.parameters(), SEGMENTER_RATE)
-    return run_steps(network, optimiser, losses_from, SEGMENTER_STEPS, checkpoint, seed)
+    typical = channels_first(np.stack([given for given, _ in scenes[: 2 * TYPICAL_BATCHES * SEGMENTER_BATCH]]))
+    return exported(run_steps(network, optimiser, losses_from, SEGMENTER_STEPS, checkpoint, seed), typical)

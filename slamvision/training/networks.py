@@ -17,6 +17,7 @@ from torch.nn import functional
 from torch.utils.hooks import RemovableHandle
 
 from slamvision.training.onnx_network import OnnxNetwork
+from slamvision.training.quantising import in_floats, quantised, with_matrices_in_bytes
 from slamvision.vision.layouts import (
     FACE_NUMBERS,
     FACE_SIZE,
@@ -276,19 +277,6 @@ _PORTS: dict[type[nn.Module], tuple[str, tuple[int, ...], list[str]]] = {  # the
 }
 
 
-def _store_matrices_as_bytes(model: onnx.ModelProto) -> None:
-    """Quarters the file. The arithmetic stays in floats, so every processor gives the same calls."""
-    for weights in list(model.graph.initializer):
-        values, name = numpy_helper.to_array(weights), weights.name
-        if values.ndim == 2:
-            steps = np.abs(values).max(axis=0) / 127 + np.float32(1e-12)
-            weights.CopyFrom(numpy_helper.from_array(np.round(values / steps).astype(np.int8), f"{name}.bytes"))
-            model.graph.initializer.append(numpy_helper.from_array(steps, f"{name}.steps"))
-            model.graph.node.insert(0, helper.make_node("Mul", [f"{name}.wide", f"{name}.steps"], [name]))
-            widen = helper.make_node("Cast", [f"{name}.bytes"], [f"{name}.wide"], to=onnx.TensorProto.FLOAT)
-            model.graph.node.insert(0, widen)
-
-
 def _store_weights_as_halves(model: onnx.ModelProto) -> None:
     """Halves the file. ONNX Runtime widens them again when it loads."""
     for weights in model.graph.initializer:
@@ -328,10 +316,8 @@ def _unfold(scale: Tensor, bias: Tensor, norm: nn.BatchNorm2d, given: tuple[Tens
 @torch.no_grad()
 def load_exported(network: nn.Module, model: Path, pictures: Tensor) -> None:
     """Undoes `exported`. The batch norms that were folded into the filters get their statistics from `pictures`."""
-    graph, hooks = onnx.load(model).graph, list[RemovableHandle]()
-    stored = {
-        each.name.removesuffix(".half"): torch.tensor(numpy_helper.to_array(each)).float() for each in graph.initializer
-    }
+    graph, hooks = in_floats(onnx.load(model)).graph, list[RemovableHandle]()
+    stored = {each.name: torch.tensor(numpy_helper.to_array(each)) for each in graph.initializer}
     following = dict(pairwise(network.modules()))
     for node in (node for node in graph.node if node.op_type in ("Conv", "Gemm")):
         path = ""
@@ -350,10 +336,13 @@ def load_exported(network: nn.Module, model: Path, pictures: Tensor) -> None:
         hook.remove()
 
 
-def exported(network: nn.Module) -> bytes:
+def exported(network: nn.Module, typical: Tensor | None = None) -> bytes:
+    """Given `typical` inputs, a convolutional network is made to count in bytes."""
     model = network.to_onnx() if isinstance(network, OnnxNetwork) else _traced(network)
-    if isinstance(network, Encoder):
-        _store_matrices_as_bytes(model)
+    if typical is not None:
+        model = quantised(model, typical)
+    elif isinstance(network, Encoder):
+        model = with_matrices_in_bytes(model)
     else:
         _store_weights_as_halves(model)
     data: bytes = model.SerializeToString()

@@ -12,7 +12,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from slamvision.errors import InputError
-from slamvision.vision.runtime import open_model
+from slamvision.training.quantising import in_floats
+from slamvision.vision.runtime import load_runtime, open_model
 
 WEIGHTED = ("Add", "BatchNormalization", "Conv", "ConvTranspose", "Gemm", "MatMul", "Mul")
 AGREEMENT = 0.02  # between our outputs and ONNX Runtime's; rounding gives a hundredth of it
@@ -65,9 +66,10 @@ class OnnxNetwork(nn.Module):
     @classmethod
     def checked(cls, path: Path, pictures: Tensor) -> Self:
         """Our operators skip rare options, so a user's model that uses one must not be trained as another."""
-        session = open_model(path)
+        open_model(path)  # for its plain words on a damaged file
         try:
-            network = cls(onnx.load(path))
+            network = cls(model := in_floats(onnx.load(path)))
+            session = load_runtime().InferenceSession(model.SerializeToString(), providers=["CPUExecutionProvider"])
             theirs = session.run(None, {session.get_inputs()[0].name: pictures.numpy()})
             pairs = zip(network.outputs(network.first_stage(pictures), tuned=False), theirs, strict=True)
             agree = all((ours - torch.from_numpy(theirs)).abs().max() < AGREEMENT for ours, theirs in pairs)

@@ -17,7 +17,7 @@ from slamvision.bundled_files import model_file
 from slamvision.errors import InputError, SlamvisionError
 from slamvision.synth.crowds import Crowd
 from slamvision.synth.dice import Dice
-from slamvision.training.fitting import LOOK_BATCH, Recipe, channels_first, relative_adam
+from slamvision.training.fitting import LOOK_BATCH, TYPICAL_BATCHES, Recipe, channels_first, relative_adam
 from slamvision.training.networks import LookNet, exported
 from slamvision.training.onnx_network import OnnxNetwork
 from slamvision.training.samples import Sample, look_samples
@@ -71,8 +71,7 @@ def tune(
         optimiser.step()
         schedule.step()
         on_step(step + 1, loss.item())
-    data: bytes = network.to_onnx().SerializeToString()
-    return data
+    return exported(network, _batch(streams, min(TYPICAL_BATCHES, steps) * half)[0])
 
 
 def _batch(streams: Sequence[Iterator[Sample]], each: int) -> list[Tensor]:

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -28,7 +29,7 @@ class Segments:
     moving: Array
     changed: Array
 
-    @property
+    @cached_property
     def hand(self) -> Array:
         """A limb, with what it holds."""
         mask: Array = self.limb + self.held > 0.5
