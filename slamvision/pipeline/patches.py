@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from slamvision.arrays import Array, Picture
 from slamvision.geometry import Ellipse
@@ -92,12 +93,12 @@ class Patch:
         place = replace(size, x=middle.x, y=middle.y)
         around = rectify(self.picture, place, side, MARGIN)
         face = rectify(other.picture, size, SOUGHT)
-        found = []
-        for degrees in range(0, 360, 12):
-            turned = cv2.warpAffine(face, cv2.getRotationMatrix2D(((SOUGHT - 1) / 2,) * 2, degrees, 1), face.shape[:2])
-            core = turned[SOUGHT // 2 - reach : SOUGHT // 2 + reach, SOUGHT // 2 - reach : SOUGHT // 2 + reach]
-            found.append(cv2.minMaxLoc(cv2.matchTemplate(around, core, cv2.TM_CCOEFF_NORMED))[1::2])
-        corner = np.array(max(found)[1])
+        inner, turns = slice(SOUGHT // 2 - reach, SOUGHT // 2 + reach), range(0, 360, 12)
+        warps = (cv2.getRotationMatrix2D(((SOUGHT - 1) / 2,) * 2, degrees, 1) for degrees in turns)
+        cores = np.stack([cv2.warpAffine(face, warp, face.shape[:2])[inner, inner] for warp in warps])
+        windows = sliding_window_view(around, cores.shape[1:])[::2, ::2, 0]  # aligning makes up the odd pixel
+        fits = (_standardised(windows) @ _standardised(cores).T).max(axis=1)
+        corner = 2 * np.array(divmod(int(fits.argmax()), windows.shape[1])[::-1])
         x, y = place.shape @ ((corner + reach - side / 2) * 2 * MARGIN / side)
         return _identity(Face.seen(self.picture, Sighting(place.shifted(x, y), {})), other.face)
 
@@ -114,6 +115,14 @@ def _identity(lesser: Face, fuller: Face) -> float:
     """Weighed as a reverse, on which one wrong letter tells a disc from its siblings."""
     (comparison,) = compare(lesser, [fuller])
     return max(weigh(comparison, lesser.share, Look.REVERSE)[1], UNLIKE * lesser.share**2) if comparison else 0.0
+
+
+def _standardised(crops: Array) -> Array:
+    """One row for each crop, with no mean in any channel, and of length 1."""
+    rows = np.moveaxis(crops, -1, -3).astype(np.float32, order="C").reshape(-1, 3, crops.shape[-2] ** 2)
+    rows = (rows - rows.mean(axis=2, keepdims=True)).reshape(len(rows), -1)
+    standardised: Array = rows / np.sqrt(np.einsum("ij,ij->i", rows, rows) + 1)[:, None]
+    return standardised
 
 
 def _detail(picture: Picture, outline: Ellipse, turn: float = 0.0) -> Array:

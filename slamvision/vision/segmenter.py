@@ -50,7 +50,7 @@ def to_cells(image: Array) -> Array:
 def _summed(image: Array) -> Array:
     """Its channels, for each cell. `cv2.transform` takes several times as long."""
     first, second, third = cv2.split(image)
-    return to_cells(cv2.convertScaleAbs(first.astype(np.uint16) + second + third, alpha=0.6))
+    return to_cells(cv2.addWeighted(cv2.addWeighted(first, 0.6, second, 0.6, 0), 1, third, 0.6, 0))
 
 
 def _edges(image: Array) -> Array:
