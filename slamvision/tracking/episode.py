@@ -206,9 +206,9 @@ class Episode:
         if stack and self.began - stack.top.reached < SWING_SECONDS:  # what lands then may be it, however it looks
             landed = (s for s in self._came if not s.by_hand and s.radii_from(stack.top) > APART)
             level = max(level, Sure.MAYBE * any(stay.fullest.visible > PLAIN_VIEW for stay in landed))
-        if stack and self.flights and effect is Effect.SLID and not self._held_after:
-            was_apart = stack.top.seen > self._holding.last - RELEASE_SECONDS  # so the hand held something else
-            level = max(level, Sure.MAYBE * (was_apart and self.began - self._holding.last < RELEASE_SECONDS))
+        if stack and effect is Effect.SLID:  # a hand that squares the stack up hides it, and holds nothing else
+            ran_free = any(stack.top.holds(flight.place) for flight in self.flights)
+            level = max(level, Sure.MAYBE * (ran_free or self.began - self._holding.apart < AIMED_SECONDS))
         if stack and self.flights and effect is Effect.NONE:
             is_kept = self._held_after > KEPT_FRAMES
             is_released = self._is_swung and self.flights[0].time - self._holding.last < RELEASE_SECONDS
@@ -222,6 +222,8 @@ class Episode:
             return Effect.NONE if stayed is stack.top else Effect.SLID
         kept = [stay for stay in discs_among(self.bystanders) if stay.played and not stay.left]
         if not any(first.radii_from(second) > SLIDE for first, second in combinations(discs, 2)):
+            if not stack and len(left) > 1:
+                return Effect.LAID_OUT  # they are being gathered
             return Effect.NONE if (kept or self._unknown_thing) and not left and not stack else Effect.CHANGED
         apart = all(first.radii_from(second) > APART for first, second in combinations(discs, 2))
         tidy = apart and len({stay.fullest.side for stay in discs}) == 1

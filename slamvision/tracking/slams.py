@@ -86,6 +86,7 @@ TABLE = (
     Row(YES, MAYBE, (NONE, SLID), Caveat.MAYBE_MISS),
     Row(NO, YES, (SCATTERED,), Caveat.NO_STACK),
     Row(NO, NO, (SCATTERED,), Caveat.NO_STACK, by_hand=False),
+    Row(NO, YES, (CHANGED,), Caveat.NO_STACK, by_hand=False),
 )
 
 
@@ -102,6 +103,8 @@ ONE_STEP = 5.0  # radii that a thing on its way back covers between two frames
 NEXT_SEEN_SECONDS = 0.2
 BY_STACK = 4.0  # radii
 AIMING = 7.0  # radii; a Slammer that is held high seems far to the side
+NOT_STACK = 2.0  # radii; what a hand seems to hold nearer to the stack may be the stack
+FLICKER_SECONDS = 0.3  # for which fingers may hide what they hold
 AIM_SECONDS = 0.25  # a hand that only passes holds it there for less
 TURN_SECONDS = 1.0  # from one player's aim to the other's, at the quickest
 OPPOSITE = -0.5  # cosine between two arms that cannot be one player's
@@ -109,13 +112,18 @@ OPPOSITE = -0.5  # cosine between two arms that cannot be one player's
 
 @dataclass(frozen=True)
 class Holding:
-    """When a hand last held a round thing, and when it held one high."""
+    """When a hand last held a round thing; when it held one high; and when one that cannot have been the stack."""
 
     last: float = -math.inf
     raised: float = -math.inf
+    apart: float = -math.inf
 
-    def then(self, time: float, aim: Aim | None) -> "Holding":
-        return Holding(time, time if aim.raised else self.raised) if aim else self
+    def then(self, time: float, aim: Aim | None, stacks: Sequence[Ellipse]) -> "Holding":
+        if aim is None:
+            return self
+        gaps = [math.dist(aim.place, (stack.x, stack.y)) / stack.radius for stack in stacks]
+        is_apart = bool(gaps) and NOT_STACK < min(gaps) < AIMING
+        return Holding(time, time if aim.raised else self.raised, time if is_apart else self.apart)
 
 
 def burst(flights: Sequence[Flight]) -> float:
@@ -162,14 +170,15 @@ class Aims:
     def __init__(self) -> None:
         self._held: tuple[float, Aim] | None = None  # since when, without a break
         self._aimed: tuple[float, Aim] | None = None  # until when
+        self._seen = -math.inf
 
     def turn_passed(self, time: float, aim: Aim | None, stack: Ellipse) -> float | None:
         """When the earlier player last aimed, once the other has."""
         if aim is None or math.dist(aim.place, (stack.x, stack.y)) > AIMING * stack.radius:
-            self._held = None
             return None
-        if self._held is None or _cosine(aim, self._held[1]) < 0:
+        if self._held is None or _cosine(aim, self._held[1]) < 0 or time - self._seen > FLICKER_SECONDS:
             self._held = time, aim
+        self._seen = time
         if time - self._held[0] < AIM_SECONDS:
             return None
         earlier, self._aimed = self._aimed, (time, aim)

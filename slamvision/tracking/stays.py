@@ -1,5 +1,6 @@
 """What lies where. A stay is one thing at one place, from its coming to rest until it is found gone."""
 
+import math
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -51,6 +52,9 @@ class Stay:
     @property
     def was_handled(self) -> bool:
         return self.reached >= self.seen - REACH_SECONDS
+
+    def holds(self, point: Point) -> bool:
+        return math.dist(point, (self.outline.x, self.outline.y)) < self.outline.radius
 
     def radii_from(self, other: "Stay") -> float:
         return self.outline.distance(other.outline) / self.outline.radius

@@ -51,6 +51,7 @@ class SlamTracker:
         self._stays = Stays()
         self._piles: list[Pile] = []
         self._episode: Episode | None = None  # not yet known to be a slam
+        self._feint: Episode | None = None  # a plain miss, unless a throw follows at once
         self._round: OpenRound | None = None
         self._scored: list[Stay] = []  # what the last verdict was about
         self._aims, self._aimed_at = Aims(), -WIND_UP_SECONDS
@@ -128,13 +129,15 @@ class SlamTracker:
 
     def update(self, seen: Observation) -> Progress:
         seen = replace(seen, flights=tuple(flight for flight in seen.flights if flight.chance >= LEAST_FLIGHT))
+        if seen.aim and any(stay.spare and stay.holds(seen.aim.place) for stay in self._stays.lying):
+            seen = replace(seen, aim=None)  # a limb rests by it
         over = self._break_off(seen) + self._make_way(seen)
         came, left = self._stays.update(seen)
         if not self._episode and (began := self._first_sign(seen, came, left)) is not None:
             unknown_thing = self._unknown_thing or (self._is_bare and any(pile.top.by_hand for pile in self._piles))
             self._episode = Episode(began, self._stays, left, self._piles, self._holding, unknown_thing)
         self._time, self._calm_at = seen.time, self._calm_at if seen.stirring else seen.time
-        self._holding = self._holding.then(seen.time, seen.aim)
+        self._holding = self._holding.then(seen.time, seen.aim, [pile.top.outline for pile in self._stacks])
         for episode in self._episodes:
             episode.update(seen, came, left)
         if seen.arrivals or left:
@@ -210,12 +213,14 @@ class SlamTracker:
         if not (stands or (self._is_rebuilt(episode) and self.thrown_at is None and not episode.unseen)):
             return []
         features = episode.features()
-        if features.effect is Effect.SCATTERED and (features.throw is Sure.YES or not features.by_hand):
+        is_scatter = features.effect is Effect.SCATTERED and (features.throw is Sure.YES or not features.by_hand)
+        if is_scatter and self._holding.apart < last + PAUSE_SECONDS:
             return []  # the last of its discs are still coming down
         row, self._episode = self._row(episode, features), None
         is_soon = seen.time - last < (BOUNCE_SECONDS if features.throw is Sure.YES else DOUBT_SECONDS)
         is_feint = is_soon if features.effect is Effect.NONE else features.by_hand and not episode.flights
         if row is None or (is_feint and not features.unseen):
+            self._feint = episode if row and features.throw is Sure.YES else self._feint
             return []
         return self._open_round(episode, row.caveat) + self._closed()
 
@@ -235,7 +240,7 @@ class SlamTracker:
             return None
         if (
             features.effect is Effect.NONE
-            and episode.began - self._last_flight < BOUNCE_SECONDS
+            and episode.rest - self._last_flight < BOUNCE_SECONDS
             and not features.unseen
         ):
             return None
@@ -258,6 +263,7 @@ class SlamTracker:
         if age > SUDDEN_SECONDS or features.effect is not Effect.CHANGED or self._is_rebuilt(episode):
             _log.debug("no slam at %.2f s: %s", episode.began, features)
             self._episode = None
+            return self._open_round(self._feint, Caveat.MAYBE_MISS) if self._feint else []
         return []
 
     def _patience(self, seen: Observation, features: Features, row: Row | None) -> float:
@@ -278,7 +284,8 @@ class SlamTracker:
         over = self._closed()
         self._round = OpenRound(episode, [caveat for caveat in caveats if caveat], self._time or 0.0)
         self._last_flight = episode.flights[-1].time if episode.flights else self._last_flight
-        self._episode, self._aims, self._piles = None, Aims(), self._stays.piles()
+        self._episode, self._feint, self._aims, self._piles = None, None, Aims(), self._stays.piles()
+        self._holding = Holding() if self._holding.last < episode.rest else self._holding  # that aim is spent
         return over
 
     def _end_round(self, seen: Observation) -> list[RoundEvidence]:
