@@ -26,7 +26,7 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=Path("build/training"), help="for scenes and checkpoints")
     parser.add_argument("--out", type=Path, default=MODELS)
     parser.add_argument(
-        "--start", type=Path, help="for the finder and the face model: a folder of models to go on from"
+        "--start", type=Path, help="for the finder, the face and the text models: a folder of models to go on from"
     )
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--threads", type=int, default=1)
@@ -48,7 +48,9 @@ def main() -> None:
         model, folder = fit_segmenter(assets, hands, checkpoint, options.seed), folder / SEGMENTER.parent.name
     elif options.model in PRINT_FITTERS:
         folder /= PRINT_MODELS.name
-        model = exported(PRINT_FITTERS[options.model](LetteredFaces.load(options.assets), checkpoint, options.seed))
+        start = options.start and options.start / PRINT_MODELS.name / f"{options.model}.onnx"
+        faces = LetteredFaces.load(options.assets)
+        model = exported(PRINT_FITTERS[options.model](faces, checkpoint, options.seed, start))
     elif options.model == "relief":
         crowds = training_scenes(assets, options.work, options.seed, SHARDS)
         model, folder = exported(fit_relief(crowds, checkpoint, options.seed)), folder / RELIEF.parent.name

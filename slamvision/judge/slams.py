@@ -38,9 +38,11 @@ def _fewest_discs(setting: Setting) -> int:
 
 
 def judge_round(evidence: RoundEvidence, faces: Faces, setting: Setting) -> Verdict:
-    verdict = _stayed(evidence, faces, setting) or _scattered(evidence, faces, setting)
+    stayed = _stayed(evidence, faces, setting)
+    verdict = stayed or _scattered(evidence, faces, setting)
+    caveats = [caveat for caveat in evidence.caveats if not (stayed and caveat is Caveat.MIRRORED)]  # no print counts
     beside = (OtherThing(s.outline, Kind.SPARE if s.is_disc else Kind.OTHER) for s in evidence.bystanders)
-    return with_caveats(replace(verdict, others=(*verdict.others, *beside)), evidence.caveats, setting)
+    return with_caveats(replace(verdict, others=(*verdict.others, *beside)), caveats, setting)
 
 
 def with_caveats(verdict: Verdict, caveats: Sequence[Caveat], setting: Setting) -> Verdict:

@@ -111,7 +111,7 @@ class DiscLocator:
 
         Unless a round is being uncovered, the detector sees only changes that have some `promising` cell.
         """
-        background, picture, roll = self._background, keyframe.frame.picture, _roll(keyframe.from_ground)
+        background, picture, roll = self._background, keyframe.frame.picture, keyframe.roll
         unsettled = background.hand | background.moving | (background.changed if where is None else False)
         touched = {
             sighting
@@ -182,7 +182,7 @@ class DiscLocator:
     def _lies_alike(
         self, old: Sighting, keyframe: Keyframe, least: float = LIES_ALIKE, shown: Array | None = None
     ) -> bool:
-        place, roll = carried(old.outline, keyframe.from_ground), _roll(keyframe.from_ground)
+        place, roll = carried(old.outline, keyframe.from_ground), keyframe.roll
         alike = self._patches[old].correlation(keyframe.frame.picture, place, roll, shown)
         return alike is not None and alike > least
 
@@ -244,7 +244,3 @@ def _is_at(old: Sighting, new: Sighting) -> bool:
 
 def _misfit(new: Sighting, old: Sighting) -> float:
     return old.outline.distance(new.outline) + abs(old.outline.radius - new.outline.radius)
-
-
-def _roll(warp: Array) -> float:
-    return math.atan2(warp[1, 0] - warp[0, 1], warp[0, 0] + warp[1, 1])

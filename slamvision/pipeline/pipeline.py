@@ -102,6 +102,7 @@ class Pipeline:
 
     def _start_afresh(self) -> None:
         self._keeper.start_afresh()
+        self._reader.exposure.frames.clear()
         self._ground = _Ground()
         self._observer: Observer | None = None
         self._opening: Frame | None = None  # the first that may be followed by
@@ -251,6 +252,7 @@ class Pipeline:
         if seen.arrivals and observer.field is None and self._ground.searches and observer.is_free:
             self._search_field(observer)
         self._keyframes[seen.time], keeper.caveats = observer.keyframe, self._caveats(observer)
+        self._reader.exposure.frames.append(observer.keyframe)
         yield from self._told(keeper.feed(seen))
         self._keyframes = {time: kept for time, kept in self._keyframes.items() if time in keeper.tracker.pictured}
 

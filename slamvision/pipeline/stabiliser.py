@@ -1,5 +1,6 @@
 """Takes the camera's own movement out of the frames."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -31,6 +32,12 @@ class Keyframe:
     @cached_property
     def to_ground(self) -> Array:
         return np.linalg.inv(self.from_ground)
+
+    @property
+    def roll(self) -> float:
+        """Radians by which the camera has turned."""
+        warp = self.from_ground
+        return math.atan2(warp[1, 0] - warp[0, 1], warp[0, 0] + warp[1, 1])
 
     def border(self, field: Array | None) -> Array | None:
         return None if field is None else project(self.from_ground, field)

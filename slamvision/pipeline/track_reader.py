@@ -7,6 +7,7 @@ from slamvision.judge.learning import SeenRound
 from slamvision.judge.recall import sureness
 from slamvision.judge.slams import KNOWN_DESIGN
 from slamvision.pipeline.album import FaceAlbum
+from slamvision.pipeline.exposure import LongExposure
 from slamvision.pipeline.faces import FaceReader
 from slamvision.pipeline.mirror import MirrorCheck
 from slamvision.pipeline.patches import Patch, Patches
@@ -28,6 +29,7 @@ class TrackReader:
     def __init__(self, faces: FaceReader, patches: Patches) -> None:
         self._faces, self._patches = faces, patches
         self._mirror, self.album = MirrorCheck(faces), FaceAlbum()
+        self.exposure, self._exposed = LongExposure(), WeakKeyDictionary[Sighting, Sighting]()
         self._recognised = WeakKeyDictionary[Sighting, Sighting]()
         self._examined = WeakKeyDictionary[Sighting, Sighting]()
 
@@ -55,7 +57,12 @@ class TrackReader:
     def reconsidered(self, track: DiscTrack, pool: Pool | None) -> Sighting:
         """Glare moves with a disc and noise with time."""
         first, *later = fullest_views(track)
-        view = max([first, *later[1 - MOST_VIEWS :]], key=lambda view: _telling(self._examine(view, pool)))
+        views = [first, *later[1 - MOST_VIEWS :]]
+        if views[-1] not in self._exposed and (patch := self.exposure.of(self._patches[views[-1]], views[-1].outline)):
+            self._exposed[views[-1]] = exposed = replace(views[-1])
+            self._patches[exposed] = patch
+        views += [self._exposed[view] for view in views if view in self._exposed]
+        view = max(views, key=lambda view: _telling(self._examine(view, pool)))
         return replace(self._examine(view, pool), outline=view.outline)
 
     def read_ahead(self, track: DiscTrack, pool: Pool | None) -> bool:

@@ -238,11 +238,7 @@ class SlamTracker:
         is_uncovering = features.throw < Sure.YES or not (features.stack or self._follows_no_scatter(episode))
         if is_uncovering and self._round and not self._round.episode.is_gathered and not features.unseen:
             return None
-        if (
-            features.effect is Effect.NONE
-            and episode.rest - self._last_flight < BOUNCE_SECONDS
-            and not features.unseen
-        ):
+        if features.effect is Effect.NONE and episode.rest - self._last_flight < BOUNCE_SECONDS and not features.unseen:
             return None
         return slams.decide(features)
 

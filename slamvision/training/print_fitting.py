@@ -15,6 +15,7 @@ from slamvision.synth.dice import Dice
 from slamvision.training.fitting import Losses, channels_first, relative_adam, run_steps
 from slamvision.training.onnx_network import OnnxNetwork
 from slamvision.training.print_samples import LetteredFaces, strip_batches, view_batches
+from slamvision.training.quantising import in_floats
 from slamvision.vision.reading.alphabet import CHARACTERS, SYMBOLS, TO_SYMBOLS
 
 RECOGNISER_STEPS, RECOGNISER_RATE = 3500, 1.2e-3
@@ -70,8 +71,10 @@ def _misreading(log_chances: Tensor, texts: Sequence[str], alphabet: str) -> Ten
     return total / frames.sum()
 
 
-def fit_recogniser(faces: LetteredFaces, checkpoint: Path, seed: int, steps: int = RECOGNISER_STEPS) -> nn.Module:
-    network = pretrained_recogniser()
+def fit_recogniser(
+    faces: LetteredFaces, checkpoint: Path, seed: int, start: Path | None = None, steps: int = RECOGNISER_STEPS
+) -> nn.Module:
+    network = OnnxNetwork(in_floats(onnx.load(start)), RECOGNISER_FROZEN) if start else pretrained_recogniser()
 
     def losses_from(dice: Dice) -> Iterator[Losses]:
         for strips, texts in strip_batches(faces, dice):
@@ -87,8 +90,10 @@ def fit_recogniser(faces: LetteredFaces, checkpoint: Path, seed: int, steps: int
     )
 
 
-def fit_detector(faces: LetteredFaces, checkpoint: Path, seed: int, steps: int = DETECTOR_STEPS) -> nn.Module:
-    network = pretrained_detector()
+def fit_detector(
+    faces: LetteredFaces, checkpoint: Path, seed: int, start: Path | None = None, steps: int = DETECTOR_STEPS
+) -> nn.Module:
+    network = OnnxNetwork(in_floats(onnx.load(start)), DETECTOR_FROZEN) if start else pretrained_detector()
 
     def losses_from(dice: Dice) -> Iterator[Losses]:
         for views, cores in view_batches(faces, dice):

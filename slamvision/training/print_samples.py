@@ -21,6 +21,7 @@ from slamvision.synth.assets import Assets
 from slamvision.synth.camera import Optics, jpeg
 from slamvision.synth.canvas import FONT_PIXELS, LINE_MARGIN, Canvas, blend, font_of, polar_grid, turned
 from slamvision.synth.dice import POWERS, Colour, Dice, shaded, small_print
+from slamvision.synth.hard_light import dusk, flash, sun
 from slamvision.synth.patterns import PATTERNS, foil, patterned, wear
 from slamvision.synth.render import shone_on
 from slamvision.synth.reverses import TRAINING_LAYOUTS, Reverse, collage, qr_picture
@@ -35,7 +36,8 @@ PAINTED_SIZE = 256  # pixels of a painted face
 LIKE_POWER = ("TOWER", "ROWER", "POKER", "POWDER", "MOWER", "FLOWER", "NOC", "MOST")  # so that it is read, not guessed
 FRAME_COUNTS = (8, 10, 13, 16, 20, 25, 31)  # a batch holds strips of one length
 BATCH_FRAMES = 144
-LEGIBLE = 9.0  # height of a track over its blur; smaller print would teach the recogniser to make text up
+LEGIBLE = 7.0  # height of a track over its blur; smaller print would teach the recogniser to make text up
+DUSK_BLUR = 0.8  # pixels
 VIEWS = 6  # in a batch
 
 
@@ -125,7 +127,8 @@ class LetteredFaces:
 
     def make(self, dice: Dice) -> LetteredFace:
         sign = self._paint(dice)
-        radius, squash = dice.choice([dice.uniform(40, 66), dice.scale(28, 100)]), math.cos(dice.uniform(0, 0.6))
+        radius = dice.choice([dice.uniform(40, 66), dice.scale(28, 100), dice.uniform(27, 42), dice.uniform(30, 48)])
+        squash = math.cos(dice.uniform(0, dice.choice([0.6, 0.9])))
         side = round(2.5 * radius)
         outline = Ellipse(side / 2 + dice.random(), side / 2 + dice.random(), radius, radius * squash, dice.turn())
         # The outline that the reader is given is never quite the true one.
@@ -142,7 +145,9 @@ class LetteredFaces:
         blend(picture, cv2.warpAffine(face, warp, (side, side), borderMode=cv2.BORDER_REPLICATE), cover)
         optics = Optics.random(dice, side, side, dice.choice([0.2, 0.5, 0.5, 0.7]))
         picture = optics.expose(picture, dice)
-        stored = cv2.imdecode(np.frombuffer(jpeg(picture, dice.randint(55, 98)), np.uint8), cv2.IMREAD_COLOR)
+        light = dice.choices([None, dusk, sun, flash], [15, 4, 1, 1])[0]
+        picture = light(picture, dice) if light else picture
+        stored = cv2.imdecode(np.frombuffer(jpeg(picture, dice.randint(50, 98)), np.uint8), cv2.IMREAD_COLOR)
         assert stored is not None
         prints = []
         for each in sign.prints:
@@ -150,7 +155,7 @@ class LetteredFaces:
             x, y = (skew @ (old.x, old.y) + shift).tolist()
             track = Track(x, y, old.heading + spin, old.bend / zoom, old.length * zoom, old.height * zoom)
             prints.append(replace(each, track=track))
-        return LetteredFace(stored, outline, optics.blur, prints)
+        return LetteredFace(stored, outline, math.hypot(optics.blur, DUSK_BLUR * (light is dusk)), prints)
 
     def _ground(self, dice: Dice, size: int) -> Canvas:
         ground = dice.colour()
@@ -230,7 +235,8 @@ def _strips(shot: LetteredFace, dice: Dice) -> Iterator[tuple[Track, PrintedLine
         track = _as_found(each.track, dice)
         if each.track.height * shot.outline.minor < LEGIBLE * math.hypot(shot.blur, 0.65):
             continue
-        if dice.chance(12 / len(each.text)):  # a long line takes the time of several
+        letters = 16 if any(map(str.isdigit, each.text)) else 7  # a long line takes the time of several
+        if dice.chance(letters / len(each.text)):
             yield track, each
         if dice.chance(0.25 if len(each.text) < 5 else 0.08):
             crosswise = replace(track, heading=track.heading + dice.choice([-1, 1]) * math.pi / 2, bend=0.0)
