@@ -4,7 +4,7 @@ from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from slamvision.judge.learning import SeenRound
-from slamvision.judge.recall import sureness
+from slamvision.judge.recall import ASSERTED, likeliest_power, pooled, sureness
 from slamvision.judge.slams import KNOWN_DESIGN
 from slamvision.pipeline.album import FaceAlbum
 from slamvision.pipeline.exposure import LongExposure
@@ -62,8 +62,11 @@ class TrackReader:
             self._exposed[views[-1]] = exposed = replace(views[-1])
             self._patches[exposed] = patch
         views += [self._exposed[view] for view in views if view in self._exposed]
-        view = max(views, key=lambda view: _telling(self._examine(view, pool)))
-        return replace(self._examine(view, pool), outline=view.outline)
+        faces = [replace(self._examine(view, pool), outline=view.outline) for view in views]
+        best = max(faces, key=_telling)  # the surest of several is too sure, if another reads otherwise
+        return pooled(
+            best, [f for f in faces if sureness(f) > ASSERTED and likeliest_power(f) != likeliest_power(best)]
+        )
 
     def read_ahead(self, track: DiscTrack, pool: Pool | None) -> bool:
         """While people uncover, so that little is left to do when they have finished. False if it had been done."""

@@ -240,6 +240,12 @@ class SlamTracker:
             return None
         if features.effect is Effect.NONE and episode.rest - self._last_flight < BOUNCE_SECONDS and not features.unseen:
             return None
+        if (
+            features.by_hand
+            and features.effect is Effect.SCATTERED
+            and episode.began - self._last_flight < DOUBT_SECONDS
+        ):
+            features = replace(features, throw=Sure.NO)  # players spread a stack that was hit, to see if any flipped
         return slams.decide(features)
 
     def _decide(self, seen: Observation) -> list[RoundEvidence]:

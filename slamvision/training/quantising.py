@@ -122,7 +122,7 @@ def _values(model: onnx.ModelProto, names: list[str], inputs: Tensor) -> dict[st
     model = deepcopy(model)
     model.graph.output.extend(onnx.ValueInfoProto(name=name) for name in names)
     session = load_runtime().InferenceSession(model.SerializeToString(), providers=["CPUExecutionProvider"])
-    runs = [session.run(names, {model.graph.input[0].name: batch.numpy()}) for batch in inputs.split(BATCH)]
+    runs = [session.run(names, {model.graph.input[0].name: batch.numpy()}) for batch in torch.split(inputs, BATCH)]
     return {name: torch.from_numpy(np.concatenate(parts)) for name, *parts in zip(names, *runs, strict=True)}
 
 
@@ -134,9 +134,9 @@ def _scale(values: Tensor, clipped: float) -> tuple[Array, Array]:
 
 def _energy(conv: onnx.NodeProto, given: Tensor) -> Tensor:
     """The mean products of all that one filter sees."""
-    told = {each.name: list(each.ints) for each in conv.attribute}
+    told = {each.name: tuple(each.ints) for each in conv.attribute}
     window = told["kernel_shape"], told["dilations"], told["pads"][:2], told["strides"]
-    patches = (functional.unfold(batch, *window).transpose(0, 1).flatten(1) for batch in given.split(BATCH))
+    patches = (functional.unfold(batch, *window).transpose(0, 1).flatten(1) for batch in torch.split(given, BATCH))
     return torch.stack([each @ each.T / each.shape[1] for each in patches]).mean(0).double()
 
 

@@ -57,18 +57,37 @@ def test_a_false_find_is_a_lesson_once_the_picture_is_confirmed():
 
 
 @pytest.mark.parametrize("name", ["finder", "face"])
-def test_a_converted_network_answers_as_onnx_runtime_does(recipes, name):
+def test_a_converted_network_answers_as_onnx_runtime_does(recipes, name, tmp_path):
     import onnx
     import torch
 
     from slamvision.training.onnx_network import OnnxNetwork
+    from slamvision.training.quantising import in_floats
 
     path, pictures = model_file(f"{name}.onnx"), made_up.picture()[None, 60:140, 80:160].transpose(0, 3, 1, 2)
-    network = OnnxNetwork(onnx.load(path))
+    network = OnnxNetwork(model := in_floats(onnx.load(path)))
+    (floats := tmp_path / "floats.onnx").write_bytes(model.SerializeToString())
     ours = network.outputs(network.first_stage(torch.from_numpy(pictures).float()))
-    for one, other in zip(ours, open_model(path).run(None, {"pictures": pictures.astype(np.float32)}), strict=True):
+    for one, other in zip(ours, open_model(floats).run(None, {"pictures": pictures.astype(np.float32)}), strict=True):
         assert one.detach().numpy() == pytest.approx(other, abs=1e-3)
-    assert network.to_onnx().SerializeToString() == path.read_bytes()
+    assert network.to_onnx() == model
+
+
+def test_a_model_in_bytes_answers_nearly_as_in_floats(recipes, tmp_path):
+    import torch
+
+    from slamvision.training.fitting import channels_first
+    from slamvision.training.networks import FaceNet, exported, load_exported
+
+    samples = recipes["face"].samples([Crowds(assets_or_plain(), seed).make() for seed in range(3)], Dice(1))
+    typical, unseen = channels_first(np.stack([next(samples)[0] for _ in range(80)])).split(64)
+    load_exported(network := FaceNet(), model_file("face.onnx"), typical)
+    (path := tmp_path / "bytes.onnx").write_bytes(exported(network, typical))
+    with torch.no_grad():
+        wanted = network.eval()(unseen)[0].numpy()
+    for model in (path, model_file("face.onnx")):
+        numbers = open_model(model).run(None, {"pictures": unseen.contiguous().numpy()})[0]
+        assert np.abs(numbers - wanted).mean() < 0.06 * wanted.std()
 
 
 def test_a_model_that_cannot_be_converted_is_refused_by_name(recipes):
@@ -76,7 +95,7 @@ def test_a_model_that_cannot_be_converted_is_refused_by_name(recipes):
 
     from slamvision.training.onnx_network import OnnxNetwork
 
-    for name, cause in (("look", "as it uses LayerNormalization"), ("face", "not laid out like")):
+    for name, cause in (("encoder", "as it uses [A-Z]"), ("face", "not laid out like")):
         with pytest.raises(InputError, match=rf"{name}\.onnx: this model cannot be tuned.* {cause}"):
             OnnxNetwork.checked(model_file(f"{name}.onnx"), torch.zeros(1, 3, 32, 32))
 

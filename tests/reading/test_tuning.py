@@ -23,7 +23,7 @@ def faces(assets):
 
 
 def test_a_lettered_face_knows_where_its_print_is(faces):
-    shots = [faces.make(Dice(seed)) for seed in range(12)]
+    shots = [faces.make(Dice(seed)) for seed in range(30)]
     right = [
         plain(recognise(FlatFace(shot.picture, shot.outline), each.track).text) == plain(each.text)
         for shot in shots

@@ -69,6 +69,7 @@ def value_chances(face: FlatFace, line: Line, number: Token, expected: Collectio
         before = max(before, UNREAD_INK)
     if number.end == len(line.text) and line.track.length / 2 - line.along(-1) > run_on:
         after = max(after, UNREAD_INK)
+    before = max(before, _taken_for_sign(line, number))
     headless = _spellings(1, None).likelihoods(frames) ** TEMPER * (VALUES >= 100)
     tailless = _spellings(0, -1).likelihoods(frames) ** TEMPER * (VALUES >= 100)
     dropped = DROPPED + (1 - line.confidence) / 4  # a line that is hard to read loses digits a little more often
@@ -84,6 +85,13 @@ def value_chances(face: FlatFace, line: Line, number: Token, expected: Collectio
     unexplained = max(literal - float(read.max()), 0.0) * NO_VALUE + 1e-5
     chances: Array = weights / (weights.sum() + unexplained)
     return chances
+
+
+def _taken_for_sign(line: Line, number: Token) -> float:
+    """The chance that what was read just before the digits is their first. In small print a 1 is much like a colon."""
+    if not (head := line.plain[: number.start].rstrip()):
+        return 0.0
+    return float(line.frames[line.peaks[len(head) - 1], [SYMBOLS.index(each) for each in "1" + LOOK_ALIKES["1"]]].sum())
 
 
 def _prior(vouched: int | None) -> Array:

@@ -1,0 +1,82 @@
+"""Throws that leave the stack standing. They score nothing, but to lose one swaps every later turn."""
+
+from dataclasses import replace
+
+from tracking.mat import PAST_THE_STACK, SPREAD, STACK, Mat, Thing, front, reverse, slammer
+
+from slamvision.round_evidence import Caveat
+from slamvision.sighting import Look
+from slamvision.tracking.observation import Aim, Flight
+
+SLID = replace(STACK, x=STACK.x + 15)
+
+
+def slip(mat, place=(20, 600), chance=0.3):
+    """A fingertip at the picture's edge passes for a flight."""
+    mat.wait(0.05, flights=(Flight(mat.time, place, chance, leaving=True),))
+
+
+def test_a_miss_is_kept_though_a_fingertip_seems_to_fly_soon_after():
+    mat = Mat(STACK)
+    mat.wait(0.3, hiding=[STACK])
+    for place in ((600, 300), (520, 200)):
+        mat.wait(0.05, hiding=[STACK], flights=(Flight(mat.time, place, 0.9),))
+    mat.wait(0.9)
+    slip(mat)
+    mat.wait(3)
+    assert len(mat.end()) == 1
+
+
+def test_a_quick_second_miss_is_no_bounce_of_the_first():
+    mat = Mat(STACK)
+    mat.throw(hitting=(), way=(*PAST_THE_STACK, (440, 120)), then=0.8)
+    slip(mat, chance=0.7)
+    mat.wait(0.45, hiding=[STACK])
+    mat.throw(hitting=(), then=3)
+    assert mat.end() == [0, 0]
+
+
+def test_a_stack_that_slides_under_an_aiming_hand_is_asked_about():
+    mat = Mat(STACK)
+    mat.aim(1)
+    mat.put(SLID, taking=[STACK], then=3)
+    assert mat.end() == [None]
+
+
+def test_a_stack_that_is_squared_up_is_no_slam_though_the_hand_seems_to_hold_it():
+    mat = Mat(STACK)
+    mat.wait(0.4, hiding=[STACK], aim=Aim((STACK.x + 20, STACK.y), (1, 0)))
+    mat.put(SLID, taking=[STACK], then=3)
+    assert mat.end() == []
+
+
+def test_a_throw_at_a_stack_that_was_taken_for_a_coin_is_asked_about():
+    mat = Mat(Thing("owl", Look.OTHER, STACK.x, STACK.y))
+    mat.throw(slammer(300, 500), hitting=(), then=3)
+    assert mat.end() == [None]
+
+
+def test_a_turn_that_has_passed_is_noticed_though_fingers_hide_the_slammer_at_times():
+    mat = Mat(STACK)
+    for side in (1, -1):
+        for _ in range(3):
+            mat.aim(side, 0.1)
+            mat.wait(0.1)
+        mat.wait(1.5)
+    mat.throw(*SPREAD)
+    assert mat.end() == [None, 250]
+
+
+def test_spreading_a_stack_that_was_just_hit_never_scores_for_the_other_player_unasked():
+    mat = Mat(STACK)
+    mat.aim(1)
+    mat.throw(SLID, then=0.6)
+    mat.put(front("owl", 500, 360), reverse("fox", 600, 360), front("elk", 700, 360), taking=[SLID], then=3)
+    assert mat.end() == [0, None]
+
+
+def test_a_mirror_leaves_no_doubt_about_a_miss():
+    mat = Mat(STACK)
+    mat.keeper.caveats = (Caveat.MIRRORED,)
+    mat.throw(hitting=(), then=3)
+    assert mat.end() == [0]
