@@ -17,7 +17,7 @@ from slamvision.errors import InputError
 MAX_MEGAPIXELS = 120  # above the 108 of phone cameras; reading that many takes about 1 GB for a moment
 MAX_SIDE = 32_000  # pixels; OpenCV's warps take no more than 32,766
 MAX_PICTURE_BYTES = 2**29  # the most pixels fit uncompressed; some decoders take in the whole file first
-STRIP_PIXELS = 2**22  # converted at a time, so that a large photo is in memory twice and not four times
+STRIP_PIXELS = 2**18  # converted at a time, so that a large photo is in memory twice and not four times
 HEADER_BYTES = 64  # enough for every signature, and for the brands of a HEIF file
 QUALITY = 92  # percent; small print on a disc survives it
 SIGNATURES = {
@@ -164,7 +164,8 @@ def _to_bgr(image: Image.Image) -> Picture:
     rows = STRIP_PIXELS // image.width
     for top in range(0, image.height, rows):
         strip = _as_rgb(image.crop((0, top, image.width, min(top + rows, image.height))))
-        picture[top : top + rows] = np.frombuffer(strip.tobytes("raw", "BGR"), np.uint8).reshape(-1, image.width, 3)
+        padded = np.frombuffer(strip.tobytes("raw", "RGBX"), np.uint8)  # as Pillow holds it
+        cv2.cvtColor(padded.reshape(-1, image.width, 4), cv2.COLOR_RGBA2BGR, picture[top : top + rows])
     return picture
 
 

@@ -37,9 +37,11 @@ def _encode(path: Path, frames: Iterable[tuple[float, Picture]], signature: str)
         codec = stream.codec_context
         codec.height, codec.width = (side + side % 2 for side in first[1].shape[:2])  # H.264 needs even sides
         codec.pix_fmt, codec.time_base = "yuv420p", TICK
+        codec.thread_type = "FRAME"  # it then encodes while the next picture is drawn
         codec.colorspace = av.video.reformatter.Colorspace.ITU601  # what the conversion uses
         for time, picture in chain([first], frames):
-            frame = av.VideoFrame.from_ndarray(_fitted(picture, codec.width, codec.height), format="bgr24")
+            planes = cv2.cvtColor(_fitted(picture, codec.width, codec.height), cv2.COLOR_BGR2YUV_I420)
+            frame = av.VideoFrame.from_ndarray(planes, format="yuv420p")
             tick = max(tick + 1, round(time / TICK))
             frame.pts, frame.time_base = tick, TICK
             container.mux(stream.encode(frame))

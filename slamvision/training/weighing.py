@@ -22,6 +22,7 @@ from slamvision.synth.rough_tables import Hardship, RoughTable
 from slamvision.synth.tables import Truth
 from slamvision.vision.detector import DiscDetector
 
+CAMERAS = (((1280, 720), None), ((1920, 1080), 57.0), ((960, 540), 34.0))  # the picture's size, and a disc's radius
 SWEEPS = 8
 STEP = 0.05  # of the logarithm of a weight
 PULL = 1.0  # nats of loss for a weight that is e times, or an e-th of, where it started
@@ -89,7 +90,7 @@ def examples_of(assets: Assets, work: Path, seed: int) -> list[Example]:
     """Of one table, and so of one series. They are kept, so that an interrupted run goes on."""
     path = work / f"examples-{seed}.pickle"
     if not path.exists():
-        table = RoughTable(assets, seed, *(((1920, 1080), 57.0) if seed // len(Hardship) % 2 else ()))
+        table = RoughTable(assets, seed, *CAMERAS[seed // len(Hardship) % len(CAMERAS)])
         is_skipped = table.hardship in (Hardship.MIRROR, Hardship.PLAIN_SLAMMER)  # the judge has other means for them
         with tempfile.TemporaryDirectory() as scratch:
             examples = [] if is_skipped else list(_examples(table, Path(scratch), DiscDetector()))
