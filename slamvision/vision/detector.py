@@ -30,7 +30,7 @@ LARGEST_SIDE = 2560  # pixels; bounds the time and memory that an empty picture 
 SMALLEST_SIDE = 56  # pixels; a disc that fills this is within the finder's range
 SCALE_STEP = 2.75  # well within the span of layouts.RADII
 BEST_RADIUS = 14.0  # pixels at the finder
-OTHER_RADII = (10.0, 21.0)  # pixels at the finder: whole discs stand out at the one, and seams at the other
+CLOSE_RADIUS = 21.0  # pixels at the finder, at which the seams of a pile stand out
 COMFORTABLE_RADIUS = 9.5  # pixels at the finder; below this, piles need a closer look
 MAT_RADIUS = 0.25  # of the shorter side; anything larger may be a round mat, with the discs still to be found
 CLOSE_UP_SIDE = 48  # pixels; a disc that nearly fills it is of the size that the finder knows best
@@ -89,8 +89,7 @@ class DiscDetector:
         sound = [s.outline for s in first.sightings if is_sized(s.outline, usual)]
         whole = [s.outline for s in first.sightings if s.visible > WHOLE and s.outline in sound]
         finds = [Find(rim, 0.0) for rim in find_rims(picture, usual, whole, MOST_RIMS)]
-        for wanted in OTHER_RADII:
-            finds += self._find(picture, min(wanted / usual.radius, 1.0, LARGEST_SIDE / max(first.size)))[0]
+        finds += self._find(picture, min(CLOSE_RADIUS / usual.radius, 1.0, LARGEST_SIDE / max(first.size)))[0]
         new = [f for f in finds if is_sized(f.outline, usual, 2) and not any(alike(old, f.outline) for old in sound)]
         return self._with(new, picture, first, usual)
 
