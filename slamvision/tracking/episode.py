@@ -162,8 +162,9 @@ class Episode:
         if not (stack := self.stack):
             return None
         old, landed = stack.top, discs_among([stay for stay in self._came if self.has_landed(stay)])
-        slid = (stay for stay in self._came if self.has_landed(stay) and _has_slid(old, stay, self.flights))
-        if (top := old if old.seen > self.rest else next(slid, None)) is None:
+        slid = next((s for s in self._came if self.has_landed(s) and _has_slid(old, s, self.flights)), None)
+        stands = old.seen > self.rest and (self.is_slam or not (slid and old.left))
+        if (top := old if stands else slid) is None:
             return None
         under = [stay for stay in landed if stay is not top and stay.radii_from(top) < ONE_PILE]
         if any(stay.fullest.sure_side is Look.REVERSE or stay.fullest.visible > top.latest.visible for stay in under):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import pytest
 from tracking.mat import PAST_THE_STACK, SPREAD, STACK, Mat, Thing, front, reverse, slammer
 
 from slamvision.round_evidence import Caveat
@@ -36,9 +37,12 @@ def test_a_quick_second_miss_is_no_bounce_of_the_first():
     assert mat.end() == [0, 0]
 
 
-def test_a_stack_that_slides_under_an_aiming_hand_is_asked_about():
+@pytest.mark.parametrize("slips", [0, 1])
+def test_a_stack_that_slides_under_an_aiming_hand_is_asked_about(slips):
     mat = Mat(STACK)
     mat.aim(1)
+    for _ in range(slips):
+        slip(mat)
     mat.put(SLID, taking=[STACK], then=3)
     assert mat.end() == [None]
 
