@@ -123,13 +123,14 @@ class RoundKeeper:
             return
         if progress.phase is not Phase.READING or not (progress.settled or self._pending):
             yield self._prompt(seen)
+            self._read_ahead(seen)  # while the referee waits to be sure of the rest
             return
         if progress.settled and not (self._pending and self._ruled_on is progress.settled):
             if self._pending is None:
                 yield Prompt(Phase.READING)
             self._pending, self._ruled_on = self._ruling(progress.settled, final=False), progress.settled
-        elif self._pending and not seen.stirring and not seen.limbs and not _is_enrolled(self._setting()):
-            any(self._reader.read_ahead(track, self._setting().pool) for track in self._pending.evidence.tracks)
+        elif not seen.limbs:
+            self._read_ahead(seen)
         assert self._pending
         self._is_held = False
         if doubts := [doubt for doubt in self._pending.verdict.doubts if doubt.question not in PEOPLE_DECIDE]:
@@ -140,6 +141,11 @@ class RoundKeeper:
         else:
             self.tracker.close()
             yield from self._rule(self._pending)
+
+    def _read_ahead(self, seen: Observation) -> None:
+        """One face in each frame, so that the referee keeps watching."""
+        if self.tracker.has_round and not seen.stirring and not _is_enrolled(setting := self._setting()):
+            any(self._reader.read_ahead(track, setting.pool) for track in self.tracker.tracks)
 
     def _is_count_new(self, ruling: Ruling) -> bool:
         """No earlier round says how many discs there are, so only the players know whether all have shown."""

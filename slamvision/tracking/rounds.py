@@ -95,7 +95,10 @@ class OpenRound:
         return [*self.episode.results, *discs_among(self.episode.bystanders)]
 
     def evidence(self, slammer_known: bool) -> RoundEvidence:
-        """The same object until more shows."""
+        """Once it has settled, the same object until more shows."""
+        if not self.episode.is_settled:
+            self._evidence = None
+            return self._collect(slammer_known)
         if self._evidence is None or self._evidence[0] != self.episode.version:
             self._evidence = self.episode.version, self._collect(slammer_known)
         return self._evidence[1]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from slamvision.arrays import Array
-from slamvision.round_evidence import Caveat, RoundEvidence
+from slamvision.round_evidence import Caveat, DiscTrack, RoundEvidence
 from slamvision.tracking import slams
 from slamvision.tracking.episode import FLURRY, SETTLED_SECONDS, SUDDEN_SECONDS, UNSEEN_SECONDS, Episode
 from slamvision.tracking.observation import Observation, Sought
@@ -81,6 +81,11 @@ class SlamTracker:
     @property
     def has_round(self) -> bool:
         return self._round is not None
+
+    @property
+    def tracks(self) -> tuple[DiscTrack, ...]:
+        """Of the open round, as far as they have shown."""
+        return self._round.evidence(self._slammer_known).tracks if self._round else ()
 
     @property
     def is_clearing(self) -> bool:
