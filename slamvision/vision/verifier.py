@@ -73,7 +73,7 @@ def _is_mat(large: Sighting, sightings: list[Sighting]) -> bool:
         and small.outline.distance(large.outline) < large.outline.radius
         and 1 - small.looks[Look.OTHER] > 0.8
     ]
-    return len(carried) >= (2 if large.printed > 0.9 else 1)
+    return len(carried) > 1 or any(large.printed <= max(0.9, small.printed) for small in carried)
 
 
 def is_same_thing(sighting: Sighting, other: Sighting) -> bool:

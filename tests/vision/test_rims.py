@@ -70,3 +70,9 @@ def test_a_black_disc_on_a_black_mat_is_found(detector, assets):
     photo = table.photograph([(plain, None), (dark, None)])
     view = detector.look_harder(photo.picture, detector.look(photo.picture))
     assert [sum(is_find_of(s.outline, truth) for s in view.sightings) for truth in photo.truths] == [1, 1]
+
+
+def test_a_lone_disc_on_a_round_mat_is_not_taken_for_the_mat_s_print(detector, assets):
+    table = DrawnTable(assets, 1)
+    photo = table.photograph([(table.disc(table.pool[0], False), None)])
+    assert [is_find_of(each.outline, photo.truths[0]) for each in detector.look(photo.picture).sightings] == [True]
