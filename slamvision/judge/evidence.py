@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from slamvision.judge.setting import Known, Setting
+from slamvision.judge.setting import Known, PoolCount, Setting
 from slamvision.judge.weights import Weights, fitted_weights
 from slamvision.sighting import Look, Reading, Sighting
 
@@ -203,6 +203,9 @@ class Likelihoods:
 
     def ordinary_slammer(self) -> float:
         return either(self.look(side) + self.unknown(side) for side in SIDES) - self.sighting.stacked
+
+    def slammer_as(self, count: PoolCount) -> float:
+        return self.ordinary_slammer() if count.disc_as_slammer else self.special_slammer()
 
     def slammer(self) -> float:
         """An ordinary disc may be the Slammer; a close-up overrules the model."""

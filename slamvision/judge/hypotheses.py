@@ -24,7 +24,7 @@ CLUTTER = 2.0
 CLUTTER_LIKE_A_DISC = 1.5  # more, in the field and of just the discs' size
 SLAMMER_UNSEEN = 2.5  # it may bounce away, or be picked up
 SLAMMER_AWAY = 0.7  # the same where the pool is only counted: some tables never show it, and that must prove little
-SEEN_TO_FLY = 1.5  # for its being away, then, if something left the picture
+SEEN_TO_FLY = 2.2  # for its being away, if something left the picture
 SLAMMER_MISTAKEN = 6.0  # what is plainly a disc is the Slammer that is known to look otherwise
 OTHER_DESIGN = 2.5  # a staked disc is none of the enrolled designs of its POWER
 NEW_DESIGN = 1.0  # the same, where the pool is unknown
@@ -181,13 +181,12 @@ class Assignment:
 def _as_slammer(evidence: Likelihoods, setting: Setting, count: PoolCount | None) -> float:
     if count is None or setting.slammer_faces:
         return evidence.slammer() - SLAMMER_MISTAKEN * setting.slammer_away
-    return evidence.ordinary_slammer() if count.disc_as_slammer else evidence.special_slammer()
+    return evidence.slammer_as(count)
 
 
 def _slammer_unseen(setting: Setting, count: PoolCount | None) -> float:
-    if count is None:
-        return SLAMMER_UNSEEN * (not setting.slammer_away)
-    return -SEEN_TO_FLY if setting.slammer_flew else SLAMMER_AWAY
+    unseen = SLAMMER_AWAY if count else SLAMMER_UNSEEN * (not setting.slammer_away)
+    return unseen - SEEN_TO_FLY * setting.slammer_flew
 
 
 def _without_stand_ins(best: Sequence[Role], evidences: Sequence[Likelihoods]) -> list[list[Role]]:

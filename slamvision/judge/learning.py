@@ -1,20 +1,20 @@
 """What the rounds of a match say together: how many discs there are, which faces are one disc, and what is thrown."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import median_high
 
 from slamvision.judge.calls import Case
-from slamvision.judge.evidence import PLAUSIBLE
+from slamvision.judge.evidence import PLAUSIBLE, Likelihoods
 from slamvision.judge.hypotheses import WEIGHED
 from slamvision.judge.recall import LearnedFace, Recall, known_as, recalled
 from slamvision.judge.setting import PoolCount, Setting
-from slamvision.judge.slams import Faces, all_show, judge_round, scatter
+from slamvision.judge.slams import Faces, all_show, beside_stack, judge_round, scatter
 from slamvision.judge.verdict import DiscCall, PowerSource, Verdict
 from slamvision.round_evidence import DiscTrack, RoundEvidence
 from slamvision.rules import Mode, State
-from slamvision.sighting import Look
+from slamvision.sighting import Look, Sighting
 
 # In nats.
 DISC_AS_SLAMMER = 3.0
@@ -39,6 +39,12 @@ class SeenRound:
     def is_scatter(self) -> bool:
         """One that shows what the pool is."""
         return not (self.evidence.stayed or self.evidence.caveats) and self.setting.mode is Mode.TRAINING
+
+    @property
+    def thrown(self) -> Sighting | None:
+        """The Slammer, as a miss shows it: alone beside the stack."""
+        beside = beside_stack(self.evidence, self.faces)
+        return beside[0] if len(beside) == 1 and not self.evidence.caveats else None
 
 
 @dataclass(frozen=True)
@@ -88,8 +94,9 @@ class Lesson:
         return replace(call, name=name, power=reverse.power, power_source=PowerSource.ELIMINATION)
 
 
-def learn(rounds: Iterable[SeenRound]) -> Lesson:
+def learn(rounds: Sequence[SeenRound]) -> Lesson:
     """From rounds that were played with the same discs."""
+    thrown = [seen.thrown for seen in rounds if seen.thrown]
     rounds = [seen for seen in rounds if seen.is_scatter and (seen.recalls or not seen.setting.pool)]
     cases = [scatter(seen.evidence, Lesson().faces(seen), seen.setting) for seen in rounds]
     shown = [
@@ -105,7 +112,7 @@ def learn(rounds: Iterable[SeenRound]) -> Lesson:
         return lesson
     reverses = [face for face, count in copies.items() if face.look is Look.REVERSE for _ in range(count)]
     powers = [power for face in reverses if (power := face.power)]
-    counts = _counts([replace(seen, faces=lesson.faces(seen)) for seen in rounds], powers)
+    counts = _counts([replace(seen, faces=lesson.faces(seen)) for seen in rounds], thrown, powers)
     best = counts[0]
     if best.disc_as_slammer or len(powers) != best.discs or any(c.cost < PLAUSIBLE for c in counts[1:]):
         return replace(lesson, counts=counts)
@@ -128,15 +135,18 @@ def _partners(shown: Sequence[Counter[LearnedFace | None]]) -> dict[LearnedFace,
     return partners
 
 
-def _counts(rounds: Sequence[SeenRound], powers: Sequence[int]) -> tuple[PoolCount, ...]:
+def _counts(rounds: Sequence[SeenRound], thrown: Sequence[Sighting], powers: Sequence[int]) -> tuple[PoolCount, ...]:
     shown = [sum(face.is_disc for face in seen.faces.values()) for seen in rounds]
     usual = median_high(shown)
     sizes = sorted({max(FEWEST_DISCS, size) for size in (*range(usual - 2, usual + 3), max(shown), max(shown) + 1)})
     kinds = (False,) if rounds[0].setting.slammer_faces else (False, True)
     counts = [PoolCount(size, disc_as_slammer) for size in sizes for disc_as_slammer in kinds]
     costs = [DISC_AS_SLAMMER * count.disc_as_slammer + UNEQUAL_STAKES * _is_unequal(count, powers) for count in counts]
-    for seen in rounds:
-        own = list(_costs(seen, counts))
+    misses = (Likelihoods(face, rounds[0].setting, None) for face in thrown)
+    for own in (
+        *(list(_costs(seen, counts)) for seen in rounds),
+        *([-miss.slammer_as(count) for count in counts] for miss in misses),
+    ):
         costs = [total + min(cost - min(own), WILD_ROUND) for total, cost in zip(costs, own, strict=True)]
     weighed = (replace(count, cost=cost - min(costs)) for count, cost in zip(counts, costs, strict=True))
     return tuple(sorted((count for count in weighed if count.cost < WEIGHED), key=lambda count: count.cost))

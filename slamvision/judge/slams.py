@@ -56,11 +56,17 @@ def _all_power(setting: Setting) -> int | None:
     return None if setting.pool is None else total_power(setting.pool)
 
 
+def beside_stack(evidence: RoundEvidence, faces: Faces) -> list[Sighting]:
+    """What landed clear of a stack that stayed."""
+    top = evidence.stayed
+    return [faces[track] for track in evidence.tracks if top and _radii(track.first, top) > OVERLAPPED * 0.7]
+
+
 def _stayed(evidence: RoundEvidence, faces: Faces, setting: Setting) -> Verdict | None:
     """All of the stack is artwork up, so nothing is scored wherever it stands. In takeover the border still matters."""
     if (top := evidence.stayed) is None:
         return None
-    beside = [faces[track] for track in evidence.tracks if _radii(track.first, top) > OVERLAPPED * 0.7]
+    beside = beside_stack(evidence, faces)
     if any(face.is_disc and not _may_be_slammer(face, setting) for face in beside):
         return None
     lie = placement_of(top, [top, *beside], setting)

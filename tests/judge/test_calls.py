@@ -106,6 +106,12 @@ def test_an_ordinary_disc_is_the_slammer_when_it_does_not_fit_the_pool():
     assert [other.kind for other in verdict.others] == [Kind.SLAMMER]
 
 
+@pytest.mark.parametrize("flew", [False, True])
+def test_no_disc_is_taken_for_a_slammer_that_was_seen_to_fly_out(flew):
+    verdict = verdict_on(reverse(300, 100), front(500, covers=0.5), front(700), slammer_flew=flew)
+    assert verdict.needs_review is not flew
+
+
 def test_an_ordinary_slammer_that_fits_the_pool_is_asked_about_unless_enrolled():
     discs = reverse(300, 100), front(500), front(700)
     assert verdict_on(*discs, reverse(900, 50)).needs_review

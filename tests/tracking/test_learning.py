@@ -148,6 +148,14 @@ def test_a_slammer_that_is_seen_to_fly_out_is_none_of_the_discs():
     assert mat.results == [150]
 
 
+def test_a_miss_shows_that_the_slammer_is_no_disc():
+    mat = BareMat()
+    mat.play(*spread("fox"))
+    assert mat.final == [None]
+    mat.throw(SLAMMER, hitting=(), then=3)
+    assert mat.final == [150, 0]
+
+
 def test_powers_that_make_no_equal_stakes_are_not_taken_on_one_reading():
     mat, discs = BareMat(), ("owl", "fox", "ram")
     for flipped in (["owl"], ["fox"], ["ram"]):
