@@ -136,7 +136,9 @@ class Likelihoods:
 
     def is_dubious(self) -> bool:
         """The models doubt that anything lies there, and no other witness says so."""
-        return (self.sighting.real < SURELY_THERE or self.flatness() > 0) and not self._is_confirmed(PLAUSIBLE)
+        return (self.sighting.real < SURELY_THERE or self.flatness() > PLAUSIBLE / 2) and not self._is_confirmed(
+            PLAUSIBLE
+        )
 
     def _is_confirmed(self, identity: float = 0.0) -> bool:
         return self.reading.labelled or any(like.identity > identity for like in self.sighting.likenesses)

@@ -18,7 +18,7 @@ from slamvision.pipeline.faces import FaceReader, silently, with_siblings
 from slamvision.pipeline.field import found_field, small_things
 from slamvision.pipeline.mirror import MirrorCheck
 from slamvision.rules import Reason
-from slamvision.sighting import View
+from slamvision.sighting import Sighting, View
 
 UNSEEN = (Question.HIDDEN, Question.MISSING)
 MIRRORED = "{}: the picture is mirrored, so its print was read the other way round"
@@ -43,11 +43,10 @@ def _may_lack_a_disc(verdict: Verdict) -> bool:
     return stand_in or any(doubt.question in UNSEEN for doubt in verdict.doubts)
 
 
-def _has_strays_in_field(verdict: Verdict, field: Array | None) -> bool:
-    """Players clear the field, so these may well be pictures on the mat."""
-    places = np.array(
-        [(other.outline.x, other.outline.y) for other in verdict.others if other.kind is not Kind.SLAMMER]
-    )
+def _has_strays_in_field(verdict: Verdict, sightings: list[Sighting], field: Array | None) -> bool:
+    """Players clear the field, so discs that were not staked may well be pictures on the mat."""
+    others = {other.outline for other in verdict.others if other.kind is not Kind.SLAMMER}
+    places = np.array([(s.outline.x, s.outline.y) for s in sightings if s.is_disc and s.outline in others])
     return len(places) > 0 and (field is None or bool((depth_in(field, places) > 0).any()))
 
 
@@ -80,7 +79,7 @@ def judge_photo(
             sightings = [mirror.other_way(picture, sighting, pool) for sighting in sightings]
         sightings = with_siblings(picture, sightings)
         verdict = judge(sightings, setting)
-        if _has_strays_in_field(verdict, setting.field):
+        if _has_strays_in_field(verdict, sightings, setting.field):
             verdict = judge([faces.detector.with_relief(picture, sighting) for sighting in sightings], setting)
         verdict = with_caveats(verdict, () if mirror.is_surely_mirrored else mirror.caveats, setting)
     if pool is None and limb_on_field(view, setting.field):  # a known pool shows by itself whether a disc is hidden

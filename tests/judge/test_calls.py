@@ -344,3 +344,8 @@ def test_portraits_on_the_mat_are_no_discs_and_fill_no_count():
     assert (verdict.flipped_power, verdict.needs_review) == (150, False)
     assert [call.y for call in verdict.discs] == [400] * 3
     assert verdict_on(*portraits, *flips, SLAMMER).needs_review
+
+
+def test_a_portrait_with_no_clear_relief_does_not_stand_in_for_a_disc_under_a_pile():
+    portraits = [front(x, y=600, flat=flat) for x, flat in ((300, 4.5), (500, 3), (700, 0.4))]
+    assert verdict_on(*portraits, reverse(300, 100, flat=-1, covers=0.5), front(700, flat=-1), SLAMMER).needs_review
