@@ -86,6 +86,7 @@ class Crowds:
         dice = self.dice
         layout = dice.choices([None, collage, trading_card], [6, 2.5, 1.5])[0]
         series = Series(self.assets, dice.getrandbits(48), self.face_pixels, layout)
+        series.art_to_rim = dice.chance(0.5)  # a contour that runs beside the rim passes for it
         if dice.chance(0.2):  # a front with a name is the hard one
             series.front_lettering = dice.choice(["line", "plate", "arc"])
         return series

@@ -48,6 +48,7 @@ class Series:
         self.front_lettering = dice.choice([None, None, None, "line", "line", "plate", "arc"])
         self.foil = dice.chance(0.12)
         self.worn = True
+        self.art_to_rim = False
         self.dice = dice
 
     def design(self, name: str | None = None, power: int | None = None) -> DrawnDesign:
@@ -91,7 +92,16 @@ class Series:
         if dice.chance(0.15):  # a round frame or a sun behind the figure
             at, radius = (dice.gauss(0, 0.15), dice.gauss(0, 0.15)), dice.uniform(0.35, 0.8)
             canvas.circle(*at, radius, dice.colour(), dice.choice([None, None, dice.uniform(0.03, 0.25)]))
-        canvas.stamp(art, dice.gauss(0, 0.06), dice.gauss(-0.03, 0.06), span)
+        x, y = dice.gauss(0, 0.06), dice.gauss(-0.03, 0.06)
+        if self.art_to_rim and dice.chance(0.5):
+            canvas.stamp(_crescent(dice), dice.gauss(0, 0.08), dice.gauss(0, 0.08), dice.uniform(1.8, 2.3))
+            span *= dice.uniform(0.3, 1)
+        elif self.art_to_rim:
+            height, width = art.shape[:2]
+            (left, top), reach = cv2.minEnclosingCircle(cv2.findNonZero(art[..., 3] // 128))
+            scale = dice.uniform(0.88, 1.2) / reach
+            x, y, span = x + scale * (width / 2 - left), y + scale * (height / 2 - top), scale * max(height, width)
+        canvas.stamp(art, x, y, span)
         y, height, colour = dice.choice([0.62, 0.55, -0.6]), dice.uniform(0.1, 0.22), dice.colour()
         if self.front_lettering == "plate":
             canvas.box(0, y, dice.choice([1.2, 2]), height * 1.7, colour)
@@ -116,6 +126,20 @@ class Series:
             case "url":
                 return "https://example.org/?" + urlencode({"name": name, "power": power})
         return f"K-{dice.getrandbits(40):010X}"
+
+
+def _crescent(dice: Dice) -> Array:
+    """A moon, a tail or a wave, as BGRA: its back runs beside the rim."""
+    shape, turn = np.zeros((256, 256), np.uint8), dice.uniform(0, 360)
+    cv2.ellipse(shape, ((128, 128), (244, dice.uniform(170, 236)), turn), 255, -1, cv2.LINE_AA)
+    side, away = math.radians(turn + dice.gauss(90, 25)), dice.uniform(50, 130)
+    bite = (round(128 + away * math.cos(side)), round(128 + away * math.sin(side)))
+    cv2.circle(shape, bite, dice.randint(70, 115), 0, -1, cv2.LINE_AA)
+    figure = np.dstack([np.full((256, 256, 3), dice.colour(), np.uint8), shape])
+    if dice.chance(0.7):
+        edges = cv2.findContours(shape // 128, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+        cv2.drawContours(figure, edges, -1, (20, 20, 20, 255), dice.randint(2, 7), cv2.LINE_AA)
+    return figure
 
 
 def _relief(canvas: Canvas, heights: Canvas, dice: Dice) -> None:

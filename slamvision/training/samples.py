@@ -171,6 +171,24 @@ def non_things(crowd: Crowd, picture: Picture, owners: Array, dice: Dice) -> lis
     ]
 
 
+def _with_false_rim(picture: Picture, face: Array, outline: Ellipse, dice: Dice) -> tuple[Picture, Ellipse]:
+    """Paints a crescent whose back the finder would take for the rim. Chance errors never fall on an edge like that."""
+    narrow, side = dice.uniform(0.76, 0.93), dice.turn()
+    across = np.array([math.cos(side), math.sin(side)])
+    to_picture = np.column_stack([outline.shape, (outline.x, outline.y)])
+    centre = across * (narrow - 1) * dice.uniform(0.3, 1)
+    contour = Ellipse(*centre, dice.uniform(0.93, 1), narrow, side + math.pi / 2).transformed(to_picture)
+    bite = Ellipse(*(-across * dice.uniform(0.4, 1)), *[dice.uniform(0.7, 1)] * 2).transformed(to_picture)
+    shape = np.zeros(face.shape, np.uint8)
+    for ellipse, value in ((contour, 255), (bite, 0)):
+        cv2.fillPoly(shape, [(ellipse.rim() * 16).astype(np.int32)], value, cv2.LINE_AA, 4)
+    width = 1 + 2 * round(outline.radius * dice.uniform(0, 0.05) * dice.chance(0.7))
+    inner = cv2.erode(shape, np.ones((width, width), np.uint8))
+    blur, light = dice.uniform(0.5, 1.1), np.percentile(picture[face], 95) / 255
+    shape, inner = (cv2.GaussianBlur(each * face, (0, 0), blur)[..., None] / np.float32(255) for each in (shape, inner))
+    return (picture * (1 - 0.93 * shape) + inner * 0.93 * light * np.float32(dice.colour())).astype(np.uint8), contour
+
+
 def _face_samples(crowd: Crowd, dice: Dice) -> Iterator[Sample]:
     picture, owners = crowd.decode()
     picture = recoloured(picture, dice)
@@ -183,12 +201,16 @@ def _face_samples(crowd: Crowd, dice: Dice) -> Iterator[Sample]:
     for owner, label in dice.sample(things, min(12, len(things))):
         true = _thickened(label.outline)
         rough, turn = misplaced(true, dice, label.visible, 0.11), dice.turn()
+        shown = picture
+        if label.look is Look.FRONT and label.visible > 0.8 and dice.chance(0.25):
+            shown, contour = _with_false_rim(picture, owners == owner, label.outline, dice)
+            rough = misplaced(contour, dice, SETTLED, 0.02) if dice.chance(0.7) else rough
         to_crop = cv2.invertAffineTransform(crop_to_picture(rough, FACE_SIZE, FACE_MARGIN, turn))
         mask = cv2.warpAffine((owners == owner).view(np.uint8) * 255, to_crop, (FACE_SIZE, FACE_SIZE))
         mask = cv2.resize(mask, (FACE_SIZE // 2,) * 2, interpolation=cv2.INTER_AREA) / np.float32(255)
         seen = true.transformed((to_crop - [[0, 0, (FACE_SIZE - 1) / 2]] * 2) * (2 * FACE_MARGIN / FACE_SIZE))
         numbers = np.array([LOOKS.index(label.look), label.covers, seen.x, seen.y, *seen.log_shape], np.float32)
-        yield _refocused(rectify(picture, rough, FACE_SIZE, FACE_MARGIN, turn), dice, 0.35), numbers, mask
+        yield _refocused(rectify(shown, rough, FACE_SIZE, FACE_MARGIN, turn), dice, 0.35), numbers, mask
     for outline in non_things(crowd, picture, owners, dice):
         crop = rectify(picture, misplaced(outline, dice, 1), FACE_SIZE, FACE_MARGIN, dice.turn())
         yield (
