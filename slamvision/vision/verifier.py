@@ -65,15 +65,16 @@ def _claimed(points: Array, by: Sighting) -> float:
     return float((by.mask[rows, columns] > 0.5).sum() / max(1, len(points)))
 
 
-def _is_mat(large: Sighting, sightings: list[Sighting]) -> bool:
+def _is_mat(large: Sighting, candidates: list[tuple[float, Sighting]]) -> bool:
     carried = [
-        small
-        for small in sightings
+        (chance, small)
+        for chance, small in candidates
         if small.outline.radius * MAT_RATIO < large.outline.radius
         and small.outline.distance(large.outline) < large.outline.radius
         and 1 - small.looks[Look.OTHER] > 0.8
     ]
-    return len(carried) > 1 or any(large.printed <= max(0.9, small.printed) for small in carried)
+    is_outdone = any(chance > 0.9 and large.printed <= max(0.9, small.printed) for chance, small in carried)
+    return is_outdone or sum(chance for chance, _ in carried) > 1.5
 
 
 def is_same_thing(sighting: Sighting, other: Sighting) -> bool:
@@ -92,10 +93,10 @@ def distinct_things(candidates: list[tuple[float, Sighting]], usual: Ellipse | N
             return chance * sighting.visible * usual.radius * ODD_RANK
         return chance * sighting.visible * sighting.outline.radius
 
-    sure = [sighting for chance, sighting in candidates if chance > 0.9]
+    real = [each for each in candidates if each[0] >= REAL]
     kept: list[Sighting] = []
-    for _, sighting in sorted((each for each in candidates if each[0] >= REAL), key=rank, reverse=True):
-        if not any(is_same_thing(sighting, other) for other in kept) and not _is_mat(sighting, sure):
+    for _, sighting in sorted(real, key=rank, reverse=True):
+        if not any(is_same_thing(sighting, other) for other in kept) and not _is_mat(sighting, real):
             kept.append(sighting)
     return sorted(kept, key=lambda sighting: (sighting.outline.y, sighting.outline.x))
 

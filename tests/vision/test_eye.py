@@ -21,9 +21,9 @@ def test_touching_discs_are_found_once_at_any_size(detector, assets, size, radiu
     finds = []
     for seed in (1, 2, 3):
         photo = DrawnTable(assets, seed, size, radius).round("touching")
-        sightings = detector.look(photo.picture).sightings
+        sightings = detector.look_harder(photo.picture, detector.look(photo.picture)).sightings
         finds += [sum(is_find_of(s.outline, truth) for s in sightings) for truth in photo.truths]
-    assert finds.count(1) >= 0.9 * len(finds)
+    assert set(finds) == {1}
 
 
 def test_an_overlapped_disc_keeps_its_whole_outline_and_says_what_shows(detector, assets):
