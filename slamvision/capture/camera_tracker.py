@@ -15,7 +15,7 @@ MIN_SLOPE = 1.0  # grey levels per pixel; below it, noise decides where an edge 
 MIN_AGREEMENT = 0.85  # cosine between the slopes of an edge and its match
 MAX_SLOPE_RATIO = 4.0  # between an edge and its match; defocus and a lamp stay within it
 MATCH_PIXELS = 0.6  # an edge this near to where the map puts it supports the map
-DONE_PIXELS = 0.06  # a smaller step ends a fit
+DONE_PIXELS = 0.03  # a smaller step ends a fit
 DOUBT_DECAY = 0.7  # per step; in five steps only edges that match are left
 MIN_MATCHES = 12  # the map has eight unknowns
 # In landmarks: how firmly shift, turn and zoom, then shear and tilt stay put where edges leave them open.
