@@ -71,6 +71,12 @@ def pass_over_the_slammer(page):
         tap(page, "#aside")
 
 
+def pass_over_the_next_stack(page):
+    """It may also ask about a disc that was turned over to begin the next stack."""
+    if page.locator("#counted").count():
+        tap(page, "#counted", "#question button:has-text('zgadza się')")
+
+
 def test_a_video_with_two_open_questions_comes_to_a_final_score_in_polish(review_process, visit, run, monkeypatch):
     """The stakes name two discs that are not in the film, so both slams that spread the stack are in question."""
     video = Path(shutil.copy(SAMPLES / "demo.mp4", ".")).absolute()
@@ -87,6 +93,7 @@ def test_a_video_with_two_open_questions_comes_to_a_final_score_in_polish(review
     expect(page.locator("#left")).to_have_text("Rundy z pytaniem: 1")
     pass_over_the_slammer(page)
     tap(page, "#rest")
+    pass_over_the_next_stack(page)
     expect(page.locator("#ending")).to_contain_text("Nie ma już pytań")
     tap(page, *["#add-after", "#rest"] * 3)
     expect(page.locator("#ending h2")).to_contain_text("Wygrywa Ola!")
