@@ -74,7 +74,7 @@ def pass_over_the_slammer(page):
 def pass_over_the_next_stack(page):
     """It may also ask about a disc that was turned over to begin the next stack."""
     if page.locator("#counted").count():
-        tap(page, "#counted", "#question button:has-text('zgadza się')")
+        tap(page, "#counted", "#accept")
 
 
 def test_a_video_with_two_open_questions_comes_to_a_final_score_in_polish(review_process, visit, run, monkeypatch):
