@@ -7,6 +7,7 @@ from pathlib import Path
 
 import av
 import cv2
+import numpy as np
 
 from slamvision.arrays import Picture
 from slamvision.errors import InputError
@@ -41,7 +42,7 @@ def _encode(path: Path, frames: Iterable[tuple[float, Picture]], signature: str)
         codec.colorspace = av.video.reformatter.Colorspace.ITU601  # what the conversion uses
         for time, picture in chain([first], frames):
             planes = cv2.cvtColor(_fitted(picture, codec.width, codec.height), cv2.COLOR_BGR2YUV_I420)
-            frame = av.VideoFrame.from_ndarray(planes, format="yuv420p")
+            frame = av.VideoFrame.from_ndarray(planes.astype(np.uint8, copy=False), format="yuv420p")
             tick = max(tick + 1, round(time / TICK))
             frame.pts, frame.time_base = tick, TICK
             container.mux(stream.encode(frame))

@@ -176,17 +176,21 @@ def _with_false_rim(picture: Picture, face: Array, outline: Ellipse, dice: Dice)
     narrow, side = dice.uniform(0.76, 0.93), dice.turn()
     across = np.array([math.cos(side), math.sin(side)])
     to_picture = np.column_stack([outline.shape, (outline.x, outline.y)])
-    centre = across * (narrow - 1) * dice.uniform(0.3, 1)
-    contour = Ellipse(*centre, dice.uniform(0.93, 1), narrow, side + math.pi / 2).transformed(to_picture)
-    bite = Ellipse(*(-across * dice.uniform(0.4, 1)), *[dice.uniform(0.7, 1)] * 2).transformed(to_picture)
+    x, y = across * (narrow - 1) * dice.uniform(0.3, 1)
+    contour = Ellipse(x, y, dice.uniform(0.93, 1), narrow, side + math.pi / 2).transformed(to_picture)
+    (x, y), radius = -across * dice.uniform(0.4, 1), dice.uniform(0.7, 1)
+    bite = Ellipse(x, y, radius, radius).transformed(to_picture)
     shape = np.zeros(face.shape, np.uint8)
     for ellipse, value in ((contour, 255), (bite, 0)):
         cv2.fillPoly(shape, [(ellipse.rim() * 16).astype(np.int32)], value, cv2.LINE_AA, 4)
     width = 1 + 2 * round(outline.radius * dice.uniform(0, 0.05) * dice.chance(0.7))
     inner = cv2.erode(shape, np.ones((width, width), np.uint8))
     blur, light = dice.uniform(0.5, 1.1), np.percentile(picture[face], 95) / 255
-    shape, inner = (cv2.GaussianBlur(each * face, (0, 0), blur)[..., None] / np.float32(255) for each in (shape, inner))
-    return (picture * (1 - 0.93 * shape) + inner * 0.93 * light * np.float32(dice.colour())).astype(np.uint8), contour
+    inked, filled = (
+        cv2.GaussianBlur(each * face, (0, 0), blur)[..., None] / np.float32(255) for each in (shape, inner)
+    )
+    painted = picture * (1 - 0.93 * inked) + filled * 0.93 * light * np.array(dice.colour(), np.float32)
+    return painted.astype(np.uint8), contour
 
 
 def _face_samples(crowd: Crowd, dice: Dice) -> Iterator[Sample]:
