@@ -13,6 +13,8 @@ TELLING_VIEW = 0.4  # share of a face; the side of a smaller part is a guess
 PLAIN_VIEW = 0.8  # share of a face from which the first look at it stands
 SURE_LOOK = 0.9  # the model's chance
 
+Throwing = tuple[int, bool] | None  # how many discs are thrown at, and whether with a disc; None if the stakes say
+
 
 class Look(StrEnum):
     """What a round thing looks like, whatever the game makes of it."""
@@ -49,6 +51,15 @@ class Likeness:
 
 
 @dataclass(frozen=True, eq=False)
+class Hearsay:
+    """What the pattern of the match's rounds says of a face, in nats."""
+
+    against_slammer: Mapping[Throwing, float] = field(default_factory=dict)
+    for_reverse: float = 0.0
+    against_powers: Mapping[int, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
 class Sighting:
     outline: Ellipse  # of the whole face, also where it is hidden
     looks: Mapping[Look, float]  # the model's chances; the rest of 1 is "no round thing at all"
@@ -59,7 +70,7 @@ class Sighting:
     likenesses: tuple[Likeness, ...] = ()  # the enrolled faces that came nearest, best first
     coded_design: int | None = None  # the catalog's design with its QR code
     reconsidered: bool = False  # `looks` holds the look model's word too
-    stacked: float = 0.0  # nats, from other rounds, against its being the disc that serves as Slammer
+    hearsay: Hearsay = Hearsay()
     flat: float | None = None  # nats for its being printed on the mat; None until its rim has been looked at
 
     @property

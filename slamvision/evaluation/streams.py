@@ -7,7 +7,7 @@ import numpy as np
 
 from slamvision.arrays import Array
 from slamvision.geometry import Ellipse
-from slamvision.judge.learning import SeenRound
+from slamvision.judge.roster import SeenRound
 from slamvision.judge.scoresheet import ScoredRound, Scoresheet
 from slamvision.judge.setting import Setting
 from slamvision.judge.verdict import Verdict

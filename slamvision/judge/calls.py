@@ -10,7 +10,7 @@ from slamvision.judge.evidence import Likelihoods, either, plain, usual_radius
 from slamvision.judge.hypotheses import Assignment, Hypothesis, Role, open_hypotheses
 from slamvision.judge.placement import Placement, likeliest_pile, placement_of
 from slamvision.judge.recall import ASSERTED
-from slamvision.judge.setting import PoolCount, Setting
+from slamvision.judge.setting import Setting
 from slamvision.judge.verdict import (
     DiscCall,
     Doubt,
@@ -80,17 +80,15 @@ class Case:
         self.pile, hiding = likeliest_pile(
             [s for s, lie in zip(sightings, lies, strict=True) if lie.reason is not Reason.OFF_FIELD]
         )
-        self._missing_cost = min(MISSING_IN_THE_OPEN, MISSING_UNDER_PILE - math.log(max(hiding, 1e-6)))
+        self.missing_cost = min(MISSING_IN_THE_OPEN, MISSING_UNDER_PILE - math.log(max(hiding, 1e-6)))
         self._is_open = setting.pool is None and not setting.counts
-
-    def assignment(self, count: PoolCount | None = None, missing_cost: float = math.inf) -> Assignment:
-        return Assignment(self.evidences, self.lies, self.setting, min(missing_cost, self._missing_cost), count)
 
     @cached_property
     def hypotheses(self) -> list[Hypothesis]:
         if self._is_open:
             return open_hypotheses(self.evidences, self.setting)
-        return [each for count in self.setting.counts or [None] for each in self.assignment(count).hypotheses()]
+        things = self.evidences, self.lies, self.setting, self.missing_cost
+        return [each for count in self.setting.counts or [None] for each in Assignment(*things, count).hypotheses()]
 
     @property
     def best(self) -> Hypothesis:
@@ -235,7 +233,7 @@ def name_of(evidence: Likelihoods, role: Role, setting: Setting) -> str | None:
             weights[known.name] = max(evidence.known(index, side), weights.get(known.name, -1e9))
     if weights:
         best = max(weights, key=weights.__getitem__)
-        rivals = [evidence.look(side) + evidence.unknown(side), *(w for name, w in weights.items() if name != best)]
+        rivals = [evidence.side(side), *(w for name, w in weights.items() if name != best)]
         if weights[best] - either(rivals) > SURE_OF_DESIGN:
             return best
     printed = side is Look.REVERSE and evidence.reading.name_confidence > SURE_OF_PRINT

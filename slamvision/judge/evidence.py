@@ -71,6 +71,13 @@ def _models_on_looks(sighting: Sighting, weights: Weights) -> dict[Look, float]:
     return nats
 
 
+def _shifted(looks: dict[Look, float], for_reverse: float) -> dict[Look, float]:
+    """Which side it is says nothing of whether it is a disc."""
+    sides = {Look.FRONT: looks[Look.FRONT], Look.REVERSE: looks[Look.REVERSE] + for_reverse}
+    gain = max(sides.values()) - max(looks[side] for side in SIDES)
+    return {side: nats - gain for side, nats in sides.items()}
+
+
 class Likelihoods:
     """How well one sighting fits each thing that it may be, in nats."""
 
@@ -86,6 +93,7 @@ class Likelihoods:
         self._looks = _models_on_looks(sighting, self._weights)
         if sighting.reading:
             self._looks[Look.REVERSE] += self._print_on_reverse()
+        self._looks.update(_shifted(self._looks, sighting.hearsay.for_reverse))
         if any(similarity(line, "slammer") > 0.8 for line in self.reading.lines):
             self._looks[Look.SLAMMER] += NAME_READ
         for look in (*SIDES, Look.SLAMMER) if ratio < 0 else SIDES:
@@ -154,6 +162,10 @@ class Likelihoods:
         """For a design that is not enrolled, or not the one that the catalog says. Series share their reverse."""
         return either([0.0, self.kinship(side) - (1.0 if side is Look.REVERSE else 3.0)])
 
+    def side(self, side: Look) -> float:
+        """For any disc with that side up."""
+        return self.look(side) + self.unknown(side)
+
     def design(self, index: int, side: Look) -> float:
         known = self._setting.designs[index]
         if side is Look.REVERSE and self.sighting.coded_design is not None:
@@ -169,14 +181,15 @@ class Likelihoods:
     def power(self, power: int | None, side: Look) -> float:
         """For that POWER, beside a face on which nothing was read."""
         read, fits, weights = self.reading.powers, self.reading.stake_fits, self._weights
-        if side is Look.FRONT or power is None or not (read or fits):
+        if side is Look.FRONT or power is None:
             return 0.0
         anything = weights.unread * max(0.0, 1 - sum(read.values())) + weights.misread
         chances = {
             value: read.get(value, 0.0) + weights.stake_fit * fits.get(value, read.get(value, 0.0)) + anything
             for value in (power, *read, *fits)
         }
-        return weights.reading * math.log(chances[power] / max(chances.values()))
+        used_up = self.sighting.hearsay.against_powers.get(power, 0.0)
+        return weights.reading * math.log(chances[power] / max(chances.values())) - used_up
 
     def name(self, name: str | None) -> float:
         """For a disc of that name: none if a name was read that is unlike it."""
@@ -204,7 +217,7 @@ class Likelihoods:
         return either([self.look(Look.SLAMMER), self.look(Look.OTHER) - 1.5])
 
     def ordinary_slammer(self) -> float:
-        return either(self.look(side) + self.unknown(side) for side in SIDES) - self.sighting.stacked
+        return either(map(self.side, SIDES))
 
     def slammer_as(self, count: PoolCount) -> float:
         return self.ordinary_slammer() if count.disc_as_slammer else self.special_slammer()

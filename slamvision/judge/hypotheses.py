@@ -10,9 +10,9 @@ import numpy as np
 from slamvision.arrays import Array
 from slamvision.judge.evidence import PLAUSIBLE, SIDES, Likelihoods, either, plain
 from slamvision.judge.placement import Placement
-from slamvision.judge.setting import PoolCount, Setting
+from slamvision.judge.setting import PoolCount, Setting, throwing
 from slamvision.rules import Disc
-from slamvision.sighting import Look
+from slamvision.sighting import Look, Sighting
 
 # How unlikely each thing is before anything is seen, in nats.
 SPARE_BESIDE_FIELD = 1.5
@@ -23,7 +23,7 @@ PORTRAIT = 1.0  # a front that is printed on the mat; weighed only where there s
 CLUTTER = 2.0
 CLUTTER_LIKE_A_DISC = 1.5  # more, in the field and of just the discs' size
 SLAMMER_UNSEEN = 2.5  # it may bounce away, or be picked up
-SLAMMER_AWAY = 0.7  # the same where the pool is only counted: some tables never show it, and that must prove little
+SLAMMER_AWAY = 0.5  # the same where the pool is only counted: some tables never show it, and that must prove little
 SEEN_TO_FLY = 2.2  # for its being away, if something left the picture
 SLAMMER_MISTAKEN = 6.0  # what is plainly a disc is the Slammer that is known to look otherwise
 OTHER_DESIGN = 2.5  # a staked disc is none of the enrolled designs of its POWER
@@ -57,7 +57,7 @@ class Hypothesis:
 Options = dict[Role, float]  # with the weight of each
 
 
-def _unstaked(evidence: Likelihoods, lie: Placement, setting: Setting) -> Options:
+def unstaked(evidence: Likelihoods, lie: Placement, setting: Setting) -> Options:
     clutter = either([evidence.look(Look.OTHER), evidence.look(Look.SLAMMER) - (2 if evidence.disc_sized else 0.5)])
     clutter -= CLUTTER + CLUTTER_LIKE_A_DISC * (evidence.disc_sized and not lie.outside)
     options = {Role(Look.OTHER): either([clutter, evidence.phantom(), evidence.portrait() - PORTRAIT])}
@@ -66,13 +66,13 @@ def _unstaked(evidence: Likelihoods, lie: Placement, setting: Setting) -> Option
         spare = SPARE_COME_SINCE
     for side in SIDES:
         twins = [evidence.known(index, side) - 3.5 for index in evidence.candidates()]
-        options[Role(side)] = either([evidence.look(side) + evidence.unknown(side), *twins]) - spare
+        options[Role(side)] = either([evidence.side(side), *twins]) - spare
     return options
 
 
 def _as_disc(evidence: Likelihoods, disc: Disc, side: Look, setting: Setting, designs: list[int]) -> float:
     """`designs` are those of the catalog that the disc may be."""
-    unknown = evidence.look(side) + evidence.unknown(side) + evidence.power(disc.power, side) + evidence.name(disc.name)
+    unknown = evidence.side(side) + evidence.power(disc.power, side) + evidence.name(disc.name)
     if not designs:
         return unknown
     pointed_at = set(evidence.candidates())
@@ -90,7 +90,7 @@ def _designs_of(disc: Disc, setting: Setting) -> list[int]:
     ]
 
 
-def _detours(costs: Array, columns: Array) -> Array:
+def detours(costs: Array, columns: Array) -> Array:
     """For each row and column, how much more the best assignment costs that joins them."""
     rows = np.argsort(columns)
     moves = costs[rows] - costs[rows, np.arange(len(rows))][:, None]  # the holder of one column takes another
@@ -125,22 +125,16 @@ class Assignment:
             }
             if count:
                 as_disc[None] = _as_any_disc(evidence, setting)
-            slammer = {Role(Look.SLAMMER): _as_slammer(evidence, setting, count)}
-            self._cells.append([*(as_disc[disc] for disc in self._discs), slammer, _unstaked(evidence, lie, setting)])
+            slammer = {Role(Look.SLAMMER): as_slammer(evidence, setting, count)}
+            self._cells.append([*(as_disc[disc] for disc in self._discs), slammer, unstaked(evidence, lie, setting)])
         rows, last = len(evidences), len(self._discs) + 1
         self._costs = costs = np.zeros((rows + last, rows + last))  # each row has a "something else" of its own
-        costs[rows:, : last - 1], costs[rows:, last - 1] = missing_cost, _slammer_unseen(setting, count)
+        costs[rows:, : last - 1], costs[rows:, last - 1] = missing_cost, slammer_unseen(setting, count)
         costs[rows + 1 : rows + 1 + setting.flown, : last - 1] = 0
         for row, options in enumerate(self._cells):
             weights = [-max(option.values()) for option in options]
             costs[row] = weights[:last] + weights[last:] * rows
         self._columns, self._best = self._solve(costs)
-
-    @property
-    def cost(self) -> float:
-        """Of the best one. Each sighting counts from what it would best be, had the pool room for it."""
-        chosen = self._costs[np.arange(len(self._costs)), self._columns]
-        return float(chosen.sum() - self._costs[: len(self._cells), [0, -1]].min(axis=1).sum())
 
     def _options(self, row: int, column: int) -> Options:
         return self._cells[row][min(column, len(self._discs) + 1)]
@@ -158,12 +152,12 @@ class Assignment:
     def hypotheses(self) -> list[Hypothesis]:
         """The best first; then the best with each other role of each sighting, and with each disc unseen."""
         best, costs, rows = self._best, self._costs, len(self._cells)
-        found, detours = [(best, 0.0)], _detours(costs, self._columns)
+        found, extra = [(best, 0.0)], detours(costs, self._columns)
         for row in range(rows):
             ways: dict[Role, tuple[float, int]] = {}
             for column in range(len(costs)):
                 for role, weight in self._options(row, column).items():
-                    way = (max(0.0, detours[row, column] - weight - costs[row, column]), column)
+                    way = (max(0.0, extra[row, column] - weight - costs[row, column]), column)
                     ways[role] = min(way, ways.get(role, way))
             for role, (cost, column) in ways.items():
                 if role != best[row] and cost < WEIGHED:
@@ -172,19 +166,20 @@ class Assignment:
                     found.append((roles, cost))
         # Two strangers can stand in for one another, so that no other role of either leaves the disc unseen.
         for column in {disc: at for at, disc in enumerate(self._discs) if at in self._columns[:rows]}.values():
-            if (cost := max(0.0, detours[rows, column])) < WEIGHED:
+            if (cost := max(0.0, extra[rows, column])) < WEIGHED:
                 found.append((self._forced(rows, column), cost))
         found += [(roles, STAND_IN) for roles in _without_stand_ins(best, self._evidences)]
         return [Hypothesis(tuple(roles), cost + self._offset, len(self._discs)) for roles, cost in found]
 
 
-def _as_slammer(evidence: Likelihoods, setting: Setting, count: PoolCount | None) -> float:
+def as_slammer(evidence: Likelihoods, setting: Setting, count: PoolCount | None) -> float:
+    against = evidence.sighting.hearsay.against_slammer.get(throwing(count), 0.0)
     if count is None or setting.slammer_faces:
-        return evidence.slammer() - SLAMMER_MISTAKEN * setting.slammer_away
-    return evidence.slammer_as(count)
+        return evidence.slammer() - SLAMMER_MISTAKEN * setting.slammer_away - against
+    return evidence.slammer_as(count) - against
 
 
-def _slammer_unseen(setting: Setting, count: PoolCount | None) -> float:
+def slammer_unseen(setting: Setting, count: PoolCount | None) -> float:
     unseen = SLAMMER_AWAY if count else SLAMMER_UNSEEN * (not setting.slammer_away)
     return unseen - SEEN_TO_FLY * setting.slammer_flew
 
@@ -194,8 +189,12 @@ def _without_stand_ins(best: Sequence[Role], evidences: Sequence[Likelihoods]) -
     return [
         [*best[:row], Role(Look.OTHER), *best[row + 1 :]]
         for row, evidence in enumerate(evidences)
-        if best[row].staked and (evidence.is_dubious() or (evidence.sighting.is_slammer and not best[row].disc))
+        if best[row].staked and (evidence.is_dubious() or (_may_be_slammer(evidence.sighting) and not best[row].disc))
     ]
+
+
+def _may_be_slammer(sighting: Sighting) -> bool:
+    return sighting.is_slammer and min(sighting.hearsay.against_slammer.values(), default=0.0) < PLAUSIBLE
 
 
 def _open_options(evidence: Likelihoods, setting: Setting) -> Options:
@@ -207,7 +206,7 @@ def _as_any_disc(evidence: Likelihoods, setting: Setting) -> Options:
     options: Options = {}
     powers = [*evidence.reading.powers.items(), (None, 1 - sum(evidence.reading.powers.values()))]
     for side in SIDES:
-        new = evidence.look(side) + evidence.unknown(side) - NEW_DESIGN * bool(setting.designs)
+        new = evidence.side(side) - NEW_DESIGN * bool(setting.designs)
         read = [(power, math.log(max(chance, 1e-9))) for power, chance in powers if side is Look.REVERSE] or [(None, 0)]
         for power, weight in read:
             options[Role(side, True, power=power)] = new + weight

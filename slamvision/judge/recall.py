@@ -70,9 +70,7 @@ class Recall:
 def known_as(own: Sighting, recalls: Sequence[Recall]) -> LearnedFace | None:
     """The learned face that it shows."""
     best = max(recalls, key=lambda recall: recall.identity, default=None)
-    return (
-        best.face if best and _chance(best, recalls) > SAME_CHANCE and not _quarrel(own, best.face.evidence) else None
-    )
+    return best.face if best and _chance(best, recalls) > SAME_CHANCE and not quarrel(own, best.face.evidence) else None
 
 
 def _chance(best: Recall, recalls: Sequence[Recall]) -> float:
@@ -84,7 +82,7 @@ def _chance(best: Recall, recalls: Sequence[Recall]) -> float:
     return math.exp(best.identity - either([best.identity, 0.0, best.kinship - SIBLING, *rivals]))
 
 
-def _quarrel(first: Sighting, second: Sighting) -> bool:
+def quarrel(first: Sighting, second: Sighting) -> bool:
     return min(sureness(first), sureness(second)) > SAME_CHANCE and likeliest_power(first) != likeliest_power(second)
 
 
@@ -109,7 +107,7 @@ def _other_views(own: Sighting, recalls: Sequence[Recall]) -> list[Sighting]:
     """Each counts by the chance that it shows this face. A face may have been learned from `own` alone."""
     recalls = [recall for recall in recalls if any(view.outline != own.outline for view in recall.face.views)]
     best = max(recalls, key=lambda recall: recall.identity, default=None)
-    if best is None or (chance := _chance(best, recalls)) < ASSERTED or _quarrel(own, best.face.evidence):
+    if best is None or (chance := _chance(best, recalls)) < ASSERTED or quarrel(own, best.face.evidence):
         return []
     return [_weakened(view, chance) for view in best.face.views if view.outline != own.outline]
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from slamvision.arrays import Array
 from slamvision.rules import Mode, OnBorder, Pool
+from slamvision.sighting import Throwing
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,10 @@ class PoolCount:
     discs: int
     disc_as_slammer: bool = False
     cost: float = 0.0  # nats behind the likeliest account
+
+
+def throwing(count: PoolCount | None) -> Throwing:
+    return (count.discs, count.disc_as_slammer) if count else None
 
 
 @dataclass(frozen=True, eq=False)

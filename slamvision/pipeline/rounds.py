@@ -7,7 +7,8 @@ from typing import Protocol
 
 from slamvision.arrays import Array
 from slamvision.geometry import Ellipse
-from slamvision.judge.learning import Lesson, SeenRound, learn
+from slamvision.judge.learning import Lesson, learn
+from slamvision.judge.roster import SeenRound
 from slamvision.judge.setting import Setting
 from slamvision.judge.slams import is_short, judge_round
 from slamvision.judge.verdict import Doubt, Question, Verdict

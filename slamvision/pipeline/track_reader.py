@@ -3,8 +3,8 @@
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
-from slamvision.judge.learning import SeenRound
 from slamvision.judge.recall import ASSERTED, likeliest_power, pooled, sureness
+from slamvision.judge.roster import SeenRound
 from slamvision.judge.slams import KNOWN_DESIGN
 from slamvision.pipeline.album import FaceAlbum
 from slamvision.pipeline.exposure import LongExposure
@@ -80,7 +80,7 @@ class TrackReader:
         """With the learned faces that each of its own is like. An enrolled one needs none."""
         if (top := seen.evidence.stack) and top.side is Look.FRONT and not seen.evidence.caveats:
             self.album.enter(self._patches[top], top, topped_stack=True)
-        strangers = {track: face for track, face in seen.faces.items() if _identity(face) <= KNOWN_DESIGN}
+        strangers = {track: face for track, face in seen.faces.items() if _is_stranger(face)}
         recalls = {track: self.album.recalls(self._patch(track, face)) for track, face in strangers.items()}
         return replace(seen, recalls=recalls)
 
@@ -90,7 +90,7 @@ class TrackReader:
     def close_round(self, seen: SeenRound) -> None:
         """The next round may have other stakes."""
         for track, face in seen.faces.items():
-            if _identity(face) <= KNOWN_DESIGN:
+            if _is_stranger(face):
                 self.album.enter(self._patch(track, face), face)
         self._recognised.clear()
         self._examined.clear()
@@ -111,6 +111,12 @@ class TrackReader:
 
 def _identity(sighting: Sighting) -> float:
     return max((likeness.identity for likeness in sighting.likenesses), default=0.0)
+
+
+def _is_stranger(face: Sighting) -> bool:
+    """The reverse of a disc that serves as Slammer is much like those of its series."""
+    known = (like for like in face.likenesses if like.identity > KNOWN_DESIGN)
+    return not any(like.design is not None or face.side is Look.FRONT or not face.is_disc for like in known)
 
 
 def _telling(sighting: Sighting) -> float:

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from slamvision.sighting import PLAIN_VIEW, Look
 from slamvision.tracking.observation import Flight, Observation
-from slamvision.tracking.slams import Effect, Features, GapFits, Holding, Sure, burst, is_past, thrown
+from slamvision.tracking.slams import Effect, Features, GapFits, Holding, Sure, burst, hit_time, is_past, thrown
 from slamvision.tracking.stays import ONE_PILE, Pile, Stay, Stays, discs_among
 
 UNSEEN_SECONDS = {GapFits.ROUND: 6.5, GapFits.STACKING: 3.5, GapFits.THROW: 2.0}  # the quickest players need so long
@@ -22,6 +22,7 @@ KEPT_FRAMES = 1  # the segmenter may see a thing in an empty hand so often
 MOST_STAYS = 150  # of one episode; uncovering a pool of 20 takes about 60
 
 SLIDE = 1.2  # radii; a stack that is pushed further comes apart
+SKEW = 1.6  # radii by which its top may move meanwhile
 APART = 1.9  # radii between discs that are laid side by side
 BESIDE_STACK = 3.0  # radii; nobody lays the Slammer down where it is in the way
 FLURRY = 2.0  # flights within a moment; no hand that moves discs lets so many slip
@@ -62,7 +63,9 @@ class Episode:
         self._came = [stay for stay in stays if stay not in (*fell, *held, *self._before) and not stay.spare]
         del self._came[MOST_STAYS:]
         self.unseen += seen.unseen
-        self._unknown_thing &= not any(stay.by_hand for stay in discs_among(came))
+        if self._unknown_thing and any(stay.by_hand for stay in discs_among(came)):  # it may have brought the stack
+            is_aimed = self.began - self._holding.last < SWING_SECONDS and thrown(self.flights) is Sure.YES
+            self._unknown_thing = is_aimed or burst(self.flights) >= FLURRY
         if discs_among(fell) and not self.is_touched:
             self.is_settled, self.stirred = False, seen.time
         if not self.is_settled:
@@ -143,8 +146,23 @@ class Episode:
     def stack(self) -> Pile | None:
         """The pile that was scattered, or else the likeliest to have been missed."""
         is_scattered = len(discs_among(self._came)) > 1
-        struck = (p for p in self._piles if p.top.left and is_scattered and not (p.strays and p.top.played))
-        return next(struck, None) or next((pile for pile in self._piles if pile.may_be_stack), None)
+        struck = [p for p in self._piles if p.top.left and is_scattered and not (p.strays and p.top.played)]
+        if not struck:
+            is_elsewhere = sum(not stay.by_hand for stay in discs_among(self._came)) > 2
+            struck = [p for p in self._piles if p.may_be_stack and not (is_elsewhere and self._stirred_at(p) is None)]
+        first = min(filter(None, map(self._stirred_at, struck)), default=None)
+        is_hit = first is not None and not any(first - RELEASE_SECONDS < flight.time < first for flight in self.flights)
+        return min(struck, key=lambda pile: not (is_hit and self._stirred_at(pile) == first), default=None)
+
+    def _stirred_at(self, pile: Pile) -> float | None:
+        """When something first flew from there. Nothing does from a spare, or from a Slammer that lay ready."""
+        return next((flight.time for flight in self.flights if pile.top.holds(flight.place)), None)
+
+    @property
+    def hit(self) -> float:
+        """When the Slammer came down, as far as is known."""
+        stack = self.stack
+        return (stack and hit_time(self.flights, stack.top.outline)) or next((f.time for f in self.flights), self.began)
 
     @property
     def bystanders(self) -> list[Stay]:
@@ -169,6 +187,8 @@ class Episode:
         under = [stay for stay in landed if stay is not top and stay.radii_from(top) < ONE_PILE]
         if any(stay.fullest.sure_side is Look.REVERSE or stay.fullest.visible > top.latest.visible for stay in under):
             return None
+        if top.left and any(s.fullest.sure_side is Look.REVERSE and not self.has_landed(s) for s in self._came):
+            return None  # players have spread it
         return top if len(landed) - len(under) - (top in landed) <= 1 else None  # that one may be the Slammer
 
     def features(self) -> Features:
@@ -209,12 +229,12 @@ class Episode:
             level = max(level, Sure.MAYBE * any(stay.fullest.visible > PLAIN_VIEW for stay in landed))
         if stack and effect is Effect.SLID:  # a hand that squares the stack up hides it, and holds nothing else
             ran_free = any(stack.top.holds(flight.place) for flight in self.flights)
-            level = max(level, Sure.MAYBE * (ran_free or self.began - self._holding.apart < AIMED_SECONDS))
-        if stack and self.flights and effect is Effect.NONE:
-            is_kept = self._held_after > KEPT_FRAMES
+            level = max(level, Sure.MAYBE * (ran_free or came_down or self.began - self._holding.apart < AIMED_SECONDS))
+        if stack and self.flights and effect in (Effect.NONE, Effect.CHANGED):
+            is_kept = self._held_after > KEPT_FRAMES and effect is Effect.NONE
             is_released = self._is_swung and self.flights[0].time - self._holding.last < RELEASE_SECONDS
             is_short = not (self._is_swung or is_past(self.flights, stack.top.outline))
-            level += -(is_kept + is_short) or is_released
+            level += -(is_kept + is_short) or (is_released and effect is Effect.NONE)
         return Sure(min(max(level, 0), Sure.YES))
 
     def _effect(self, discs: list[Stay], left: list[Stay], by_hand: bool) -> Effect:
@@ -240,4 +260,4 @@ def _has_slid(old: Stay, new: Stay, flights: Sequence[Flight]) -> bool:
     there = [f.time for f in flights if math.dist(f.place, (old.outline.x, old.outline.y)) < SLIDE * old.outline.radius]
     is_brief = not there or there[-1] - there[0] < SLIDE_SECONDS
     is_soon = new.by_hand or new.since - min(there, default=max(old.seen, old.reached)) < 1.5 * SLIDE_SECONDS
-    return is_brief and is_soon and new.radii_from(old) < SLIDE and (new.resemblance(old) or 0) > SAME_FRONT
+    return is_brief and is_soon and new.radii_from(old) < SKEW and (new.resemblance(old) or 0) > SAME_FRONT

@@ -42,6 +42,14 @@ class Aim:
 
 
 @dataclass(frozen=True)
+class Withdrawal:
+    """What limbs have left bare since the last frame."""
+
+    area: float  # in disc faces
+    way: Point  # its mean direction from the picture's middle; shorter than 1 if they went several ways
+
+
+@dataclass(frozen=True)
 class Sought:
     """The faces whose resemblance to the next arrivals matters to the tracker."""
 
@@ -60,6 +68,7 @@ class Observation:
     flights: tuple[Flight, ...] = ()
     stirring: bool = False  # loose things move, or have stopped and are yet to be looked at
     aim: Aim | None = None
+    withdrawal: Withdrawal | None = None
     limbs: Ellipse | None = None  # around what they hide of the field
     unexplained: bool = False  # something has come to lie in the field in which no round thing was found
     unseen: float = 0.0  # seconds before this frame for which the field did not show

@@ -75,6 +75,7 @@ class OpenRound:
         self._evidence: tuple[int, RoundEvidence] | None = None
         episode.is_slam = True
         episode.settle(time)
+        self.has_slid = episode.stack is not None and episode.stayed not in (None, episode.stack.top)
         for stay in episode.bystanders:
             stay.spare = stay.spare or not (stay.left or caveats)
         self.mark_played()

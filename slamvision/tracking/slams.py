@@ -83,7 +83,8 @@ TABLE = (
     Row(MAYBE, YES, (CHANGED,), Caveat.NO_STACK, by_hand=False),
     Row(YES, YES, (LAID_OUT,), Caveat.TOUCHED, by_hand=False),
     Row(YES, YES, (CHANGED,), Caveat.TOUCHED),
-    Row(YES, MAYBE, (NONE, SLID), Caveat.MAYBE_MISS),
+    Row(YES, MAYBE, (NONE,), Caveat.MAYBE_MISS),
+    Row(MAYBE, MAYBE, (SLID,), Caveat.MAYBE_MISS),
     Row(NO, YES, (SCATTERED,), Caveat.NO_STACK),
     Row(NO, NO, (SCATTERED,), Caveat.NO_STACK, by_hand=False),
     Row(NO, YES, (CHANGED,), Caveat.NO_STACK, by_hand=False),
@@ -105,9 +106,6 @@ BY_STACK = 4.0  # radii
 AIMING = 7.0  # radii; a Slammer that is held high seems far to the side
 NOT_STACK = 2.0  # radii; what a hand seems to hold nearer to the stack may be the stack
 FLICKER_SECONDS = 0.3  # for which fingers may hide what they hold
-AIM_SECONDS = 0.25  # a hand that only passes holds it there for less
-TURN_SECONDS = 1.0  # from one player's aim to the other's, at the quickest
-OPPOSITE = -0.5  # cosine between two arms that cannot be one player's
 
 
 @dataclass(frozen=True)
@@ -134,6 +132,10 @@ def burst(flights: Sequence[Flight]) -> float:
     return max(map(sum, bursts), default=0.0)
 
 
+def hit_time(flights: Sequence[Flight], stack: Ellipse) -> float | None:
+    return next((f.time for f in flights if math.dist(f.place, (stack.x, stack.y)) < BY_STACK * stack.radius), None)
+
+
 def thrown(flights: Sequence[Flight]) -> Sure:
     return next((sure for sure, least in THROWN.items() if burst(flights) >= least), Sure.NO)
 
@@ -147,7 +149,7 @@ def is_past(flights: Sequence[Flight], stack: Ellipse) -> bool:
 def flown_out(flights: Sequence[Flight], stack: Ellipse, landed: Sequence[Ellipse]) -> int:
     """How many things were last seen at the picture's edge, and neither turned back nor lie there."""
     centre, gone = (stack.x, stack.y), 0
-    hit = next((f.time for f in flights if math.dist(f.place, centre) < BY_STACK * stack.radius), -math.inf)
+    hit = hit_time(flights, stack) or -math.inf
     outer = [flight for flight in flights if flight.leaving and flight.time >= hit]  # earlier ones were coming in
     while outer:
         last = outer.pop()
@@ -162,29 +164,3 @@ def flown_out(flights: Sequence[Flight], stack: Ellipse, landed: Sequence[Ellips
 def _is_same_way(centre: Point, first: Point, second: Point) -> bool:
     one, other = (math.atan2(y - centre[1], x - centre[0]) for x, y in (first, second))
     return abs(math.remainder(one - other, math.tau)) < SAME_WAY
-
-
-class Aims:
-    """Notices a miss that was not seen, by the turn's having passed: the stack is next aimed at from the other side."""
-
-    def __init__(self) -> None:
-        self._held: tuple[float, Aim] | None = None  # since when, without a break
-        self._aimed: tuple[float, Aim] | None = None  # until when
-        self._seen = -math.inf
-
-    def turn_passed(self, time: float, aim: Aim | None, stack: Ellipse) -> float | None:
-        """When the earlier player last aimed, once the other has."""
-        if aim is None or math.dist(aim.place, (stack.x, stack.y)) > AIMING * stack.radius:
-            return None
-        if self._held is None or _cosine(aim, self._held[1]) < 0 or time - self._seen > FLICKER_SECONDS:
-            self._held = time, aim
-        self._seen = time
-        if time - self._held[0] < AIM_SECONDS:
-            return None
-        earlier, self._aimed = self._aimed, (time, aim)
-        is_other = earlier and time - earlier[0] > TURN_SECONDS and _cosine(aim, earlier[1]) < OPPOSITE
-        return earlier[0] if earlier and is_other else None
-
-
-def _cosine(first: Aim, second: Aim) -> float:
-    return first.arm[0] * second.arm[0] + first.arm[1] * second.arm[1]

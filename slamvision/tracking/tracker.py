@@ -7,12 +7,14 @@ from enum import StrEnum
 
 from slamvision.arrays import Array
 from slamvision.round_evidence import Caveat, DiscTrack, RoundEvidence
+from slamvision.sighting import Look
 from slamvision.tracking import slams
 from slamvision.tracking.episode import FLURRY, SETTLED_SECONDS, SUDDEN_SECONDS, UNSEEN_SECONDS, Episode
 from slamvision.tracking.observation import Observation, Sought
 from slamvision.tracking.rounds import OpenRound
-from slamvision.tracking.slams import LEAST_FLIGHT, Aims, Effect, Features, GapFits, Holding, Row, Sure, burst, thrown
-from slamvision.tracking.stays import MOST_STRAYS, Pile, Stay, Stays, discs_among
+from slamvision.tracking.slams import LEAST_FLIGHT, Effect, Features, GapFits, Holding, Row, Sure, burst, thrown
+from slamvision.tracking.stays import MOST_STRAYS, ONE_PILE, Pile, Stay, Stays, discs_among
+from slamvision.tracking.turns import Aims, Sides
 
 CALM_SECONDS = 0.1  # with nothing loose in motion, before it is asked whether there was a slam
 PAUSE_SECONDS = 0.6  # between the flights of two throws
@@ -20,6 +22,7 @@ BOUNCE_SECONDS = 1.2  # a Slammer that has bounced out of view may fall back so 
 DOUBT_SECONDS = 1.5  # a true throw that comes so soon after a doubtful one is the same player's
 LONGEST_STIR_SECONDS = 10.0  # what moves for longer is no disc
 LONGEST_PUSH_SECONDS = 1.5  # for which discs that are being uncovered hold up a verdict
+SPREAD_SECONDS = 4.0  # after a hit, by which a stack that is spread to check it has come apart
 STANDING_SECONDS = 0.6  # a lone pile that a hand has left for so long is the next stack
 CLEARED_SECONDS = 2.0  # a pile that was lifted to uncover it is back sooner
 WIND_UP_SECONDS = 1.0  # a hand that has swung back is near again by then
@@ -55,6 +58,7 @@ class SlamTracker:
         self._round: OpenRound | None = None
         self._scored: list[Stay] = []  # what the last verdict was about
         self._aims, self._aimed_at = Aims(), -WIND_UP_SECONDS
+        self._sides = Sides()
         self._last_flight = -BOUNCE_SECONDS  # of a slam
         self._slammer_known = False
         self._unknown_thing = False  # on a field with no disc; the detector may have overlooked a stack
@@ -136,6 +140,7 @@ class SlamTracker:
         seen = replace(seen, flights=tuple(flight for flight in seen.flights if flight.chance >= LEAST_FLIGHT))
         if seen.aim and any(stay.spare and stay.holds(seen.aim.place) for stay in self._stays.lying):
             seen = replace(seen, aim=None)  # a limb rests by it
+        self._sides.update(seen, any(pile.is_stack for pile in self._piles))
         over = self._break_off(seen) + self._make_way(seen)
         came, left = self._stays.update(seen)
         if not self._episode and (began := self._first_sign(seen, came, left)) is not None:
@@ -154,9 +159,17 @@ class SlamTracker:
         self._unknown_thing = self._is_bare and (self._unknown_thing or (seen.unexplained and not left))
         over += [*self._decide(seen), *self._end_round(seen), *self._watch_aims(seen)]
         round_, is_calm = self._round, not 0 < seen.time - self._calm_at < LONGEST_PUSH_SECONDS
-        is_settled = round_ and round_.episode.is_settled and is_calm and self.thrown_at is None
+        is_settled = round_ and round_.episode.is_settled and is_calm and not self._is_in_play(round_, seen.time)
         return Progress(
             self._phase(seen), tuple(over), round_.evidence(self._slammer_known) if round_ and is_settled else None
+        )
+
+    def _is_in_play(self, round_: OpenRound, time: float) -> bool:
+        """A pile whose top came down on it again looks like a stack that slid. Players who know better spread it."""
+        age, reached = time - round_.episode.rest, max((s.reached for s in round_.episode.results), default=-math.inf)
+        is_handled = self._episode is not None or time - reached < PAUSE_SECONDS
+        return self.thrown_at is not None or (
+            round_.has_slid and age < (SPREAD_SECONDS if is_handled else BOUNCE_SECONDS)
         )
 
     def close(self) -> None:
@@ -188,7 +201,7 @@ class SlamTracker:
         signs = [flight.time for flight in seen.flights] + [self._time] * bool(
             seen.unseen and self._changed_at > -math.inf
         )
-        if round_ is None or round_.is_gathered:
+        if round_ is None or round_.is_gathered or (self._round and self._round.has_slid):
             signs += [pile.top.seen for pile in self._stacks if pile.top in left]
             signs += [stay.after for stay in came if not stay.spare and (stay.fullest.is_slammer or not stay.by_hand)]
         stood = max((pile.top.since for pile in self._stacks), default=-math.inf)
@@ -213,7 +226,7 @@ class SlamTracker:
         if episode is None or not seen.flights:
             return []
         last = episode.flights[-1].time if episode.flights else episode.began
-        tops = [pile.top for pile in self._stacks if pile.top.by_hand or pile.top is episode.stayed]
+        tops = [p.top for p in self._stacks if p.top.by_hand or p.top is episode.stayed or not episode.flights]
         stands = seen.time - last > PAUSE_SECONDS and (not episode.stack or any(top.seen > last for top in tops))
         if not (stands or (self._is_rebuilt(episode) and self.thrown_at is None and not episode.unseen)):
             return []
@@ -223,7 +236,13 @@ class SlamTracker:
             return []  # the last of its discs are still coming down
         row, self._episode = self._row(episode, features), None
         is_soon = seen.time - last < (BOUNCE_SECONDS if features.throw is Sure.YES else DOUBT_SECONDS)
-        is_feint = is_soon if features.effect is Effect.NONE else features.by_hand and not episode.flights
+        if features.effect is Effect.NONE:
+            is_feint = is_soon
+        elif episode.flights:  # a hand squared the stack up while something else flew, and now it is hit
+            is_hit = any(top.holds(flight.place) for top in tops for flight in seen.flights)
+            is_feint = is_soon and is_hit and features.by_hand and features.effect is not Effect.SCATTERED
+        else:
+            is_feint = features.by_hand or features.effect is Effect.CHANGED
         if row is None or (is_feint and not features.unseen):
             self._feint = episode if row and features.throw is Sure.YES else self._feint
             return []
@@ -237,10 +256,14 @@ class SlamTracker:
         if (round_ := self._round) is None:
             return False
         shown = [stay for stay in discs_among(round_.episode.results) if not episode.came_later(stay)]
-        return len(shown) <= MOST_STRAYS * bool(round_.caveats)
+        is_one_pile = all(stay.radii_from(shown[0]) < ONE_PILE and stay.fullest.side is Look.FRONT for stay in shown)
+        return is_one_pile or len(shown) <= MOST_STRAYS * bool(round_.caveats)
 
     def _row(self, episode: Episode, features: Features) -> Row | None:
         is_uncovering = features.throw < Sure.YES or not (features.stack or self._follows_no_scatter(episode))
+        if self._round and self._round.has_slid:
+            is_spread = features.by_hand and features.effect in (Effect.SCATTERED, Effect.LAID_OUT)
+            is_uncovering = is_spread and features.throw < Sure.YES
         if is_uncovering and self._round and not self._round.episode.is_gathered and not features.unseen:
             return None
         if features.effect is Effect.NONE and episode.rest - self._last_flight < BOUNCE_SECONDS and not features.unseen:
@@ -251,6 +274,8 @@ class SlamTracker:
             and episode.began - self._last_flight < DOUBT_SECONDS
         ):
             features = replace(features, throw=Sure.NO)  # players spread a stack that was hit, to see if any flipped
+        if features.effect in (Effect.NONE, Effect.SLID) and self._follows_no_scatter(episode):
+            features = replace(features, stack=max(features.stack, Sure.MAYBE))
         return slams.decide(features)
 
     def _decide(self, seen: Observation) -> list[RoundEvidence]:
@@ -278,9 +303,8 @@ class SlamTracker:
         if row and row.caveat is None and features.effect is Effect.SCATTERED:
             return CALM_SECONDS
         may_throw_yet = seen.aim is not None or any(pile.top.latest in seen.reached for pile in self._stacks)
-        is_doubtful = (
-            row is not None and features.effect is Effect.NONE and (features.throw < Sure.YES or may_throw_yet)
-        )
+        is_miss = features.effect is Effect.NONE and (features.throw < Sure.YES or may_throw_yet)
+        is_doubtful = row is not None and (is_miss or (features.effect is Effect.CHANGED and not features.throw))
         may_be_swing = features.effect is Effect.NONE and features.by_hand  # then the true throw comes next
         return DOUBT_SECONDS if is_doubtful else BOUNCE_SECONDS if row and may_be_swing else SETTLED_SECONDS
 
@@ -288,7 +312,9 @@ class SlamTracker:
         _log.debug("a slam at %.2f s: %s", episode.began, episode.features())
         if self._round:
             self._round.episode.cut_off(episode.began)
-        over = self._closed()
+        over, overlooked = self._closed(), self._sides.thrown(episode.hit)
+        if overlooked and episode.stack and not episode.unseen:
+            over.append(_turn_passed(overlooked, episode.shown_at, episode.stack.top))
         self._round = OpenRound(episode, [caveat for caveat in caveats if caveat], self._time or 0.0)
         self._last_flight = episode.flights[-1].time if episode.flights else self._last_flight
         self._episode, self._feint, self._aims, self._piles = None, None, Aims(), self._stays.piles()
@@ -306,7 +332,7 @@ class SlamTracker:
             is_over = is_built or seen.time - self._changed_at > (PAUSE_SECONDS if is_thrown else CLEARED_SECONDS)
         else:
             built = [pile.top for pile in self._piles if pile.is_stack and not pile.strays]
-            is_new = episode.is_touched or bool(self._round.caveats)
+            is_new = (episode.is_touched or bool(self._round.caveats)) and not self._round.has_slid
             is_over = is_new and any(seen.time - max(top.reached, top.since) > STANDING_SECONDS for top in built)
         return self._closed() if is_over else []
 
@@ -320,7 +346,8 @@ class SlamTracker:
         missed = self._aims.turn_passed(seen.time, seen.aim, stack.outline)
         if missed is None or self.thrown_at is not None:
             return []
-        return [RoundEvidence(missed, seen.time, (), (), stack.fullest, stack.fullest, caveats=(Caveat.TURN_PASSED,))]
+        self._sides.thrown(missed)
+        return [_turn_passed(missed, seen.time, stack)]
 
     def _closed(self) -> list[RoundEvidence]:
         over = [self._round.evidence(self._slammer_known)] if self._round else []
@@ -337,6 +364,10 @@ class SlamTracker:
         if self._scored and not any(stay.left for stay in self._scored):
             return Phase.VERDICT
         return Phase.CLEARING if any(not stay.left for stay in discs_among(self._scored)) else Phase.WAITING
+
+
+def _turn_passed(time: float, shown_at: float, stack: Stay) -> RoundEvidence:
+    return RoundEvidence(time, shown_at, (), (), stack.fullest, stack.fullest, caveats=(Caveat.TURN_PASSED,))
 
 
 def _is_hidden(episode: Episode) -> bool:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from slamvision.geometry import Ellipse, depth_in
 from slamvision.judge.calls import judge
-from slamvision.judge.hypotheses import _detours
+from slamvision.judge.hypotheses import detours
 from slamvision.judge.setting import Known, Setting
 from slamvision.judge.verdict import Kind, Question
 from slamvision.rules import Disc, Mode, OnBorder, Reason, State
@@ -236,14 +236,14 @@ def test_depth_in_a_concave_border():
     assert depth_in(notch, np.array([(5.0, 8.0)]))[0] < 0
 
 
-def test_detours_equal_brute_force():
+def testdetours_equal_brute_force():
     costs = np.random.default_rng(1).uniform(0, 9, (5, 5))
     totals = {order: costs[range(5), order].sum() for order in itertools.permutations(range(5))}
     best = min(totals, key=totals.get)
     forced = [
         [min(t for order, t in totals.items() if order[row] == column) for column in range(5)] for row in range(5)
     ]
-    assert _detours(costs, np.array(best)) == pytest.approx(np.array(forced) - totals[best])
+    assert detours(costs, np.array(best)) == pytest.approx(np.array(forced) - totals[best])
 
 
 any_sighting = st.builds(

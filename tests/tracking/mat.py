@@ -6,6 +6,7 @@ import numpy as np
 
 from slamvision.evaluation.streams import ToldReader, keeper_for
 from slamvision.geometry import Ellipse
+from slamvision.judge.evidence import SIDES
 from slamvision.judge.scoresheet import Scoresheet
 from slamvision.pipeline.rounds import Prompt, Ruling
 from slamvision.rules import Disc, MatchPlan, Mode
@@ -29,6 +30,8 @@ class Thing:
     y: float
     visible: float = 1.0
     covers: float = 0.0
+    doubt: float = 0.0  # the models' chance of the other side
+    misread: int | None = None  # a POWER that fits the print as well
 
 
 def front(name, x, y, **more):
@@ -123,9 +126,12 @@ class Mat:
 
     def _sight(self, thing):
         looks = {look: 0.9997 if look is thing.look else 0.0001 for look in Look}
+        if thing.doubt:
+            looks |= {side: 1 - thing.doubt if side is thing.look else thing.doubt for side in SIDES}
         sighting = Sighting(Ellipse(thing.x, thing.y, RADIUS, RADIUS), looks, thing.visible, thing.covers)
         legible = thing.look is Look.REVERSE and thing.visible > 0.6
-        sighting = replace(sighting, reading=Reading({POWERS[thing.name]: 0.999}, True) if legible else Reading())
+        powers = {POWERS.get(thing.name): 0.5, thing.misread: 0.5} if thing.misread else {POWERS.get(thing.name): 0.999}
+        sighting = replace(sighting, reading=Reading(powers, True) if legible else Reading())
         self._lying[thing], self._names[sighting] = sighting, (thing.name, thing.look)
         return sighting
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 import pytest
-from tracking.mat import FIELD, OUT_AT_THE_TOP, PAST_THE_STACK, SPREAD, STACK, Mat, front, reverse, slammer
+from tracking.mat import FIELD, OUT_AT_THE_TOP, PAST_THE_STACK, SPREAD, STACK, STAKES, Mat, front, reverse, slammer
 
 from slamvision.evaluation.streams import ToldReader
-from slamvision.judge.learning import can_be_halved
+from slamvision.judge.counting import can_be_halved
 from slamvision.judge.recall import LearnedFace, Recall
 from slamvision.judge.verdict import Question
 from slamvision.pipeline.rounds import Ruling
@@ -33,8 +33,8 @@ class NamingReader(ToldReader):
 
 
 class BareMat(Mat):
-    def __init__(self):
-        super().__init__(STACK, stakes=None)
+    def __init__(self, stakes=None):
+        super().__init__(STACK, stakes=stakes)
         self._top = STACK
 
     def _reader(self):
@@ -140,6 +140,42 @@ def test_an_ordinary_disc_that_may_be_the_slammer_never_scores_unasked():
     assert mat.results[0] is None
     assert mat.final[0] in (None, 0)
     assert mat.final[1:] == [200, 150, 50]
+
+
+def test_the_slammer_is_the_disc_that_is_gone_whenever_one_too_few_show():
+    mat, pool = BareMat(), ("owl", "fox", "elk")
+    for flipped, thrown in ((["ram", "elk"], True), (["fox"], False), (["elk"], False), (["fox"], True), ([], False)):
+        mat.play(*spread(*flipped, discs=(*pool, "ram") if thrown else pool))
+    assert mat.final == [50, 150, 50, 150, 0]
+
+
+def test_a_slammer_that_may_have_a_twin_in_the_pool_is_asked_about():
+    mat = BareMat()
+    mat.play(*spread("fox"), reverse("fox", 900, 200))
+    mat.play(*spread("elk"), reverse("fox", 900, 200))
+    mat.play(*spread("fox"))
+    mat.play(*spread("owl"))
+    assert mat.final[0] in (None, 150)
+    assert mat.final[1] in (None, 50)
+    assert mat.final[2] in (None, 150)
+
+
+@pytest.mark.parametrize(("rounds", "first"), [(1, None), (4, 50)])
+def test_a_front_that_looks_like_a_reverse_is_known_by_never_showing_with_its_own_reverse(rounds, first):
+    mat = BareMat(STAKES)
+    for flipped in (["elk"], ["fox"], ["owl"], ["fox", "elk"])[:rounds]:
+        owl, fox, elk = spread(*flipped)
+        mat.play(owl, fox if "fox" in flipped else replace(fox, doubt=0.97), elk, SLAMMER)
+    assert mat.final[0] == first
+
+
+@pytest.mark.parametrize(("later", "first"), [([], None), (["elk", "elk"], 150)])
+def test_a_power_that_another_reverse_has_used_up_is_ruled_out(later, first):
+    mat, (owl, fox, elk) = BareMat(STAKES), spread("fox")
+    mat.play(owl, replace(fox, misread=50), elk, SLAMMER)
+    for name in later:
+        mat.play(*spread(name), SLAMMER)
+    assert mat.final[0] == first
 
 
 def test_a_slammer_that_is_seen_to_fly_out_is_none_of_the_discs():

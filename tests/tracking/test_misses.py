@@ -7,7 +7,7 @@ from tracking.mat import PAST_THE_STACK, SPREAD, STACK, Mat, Thing, front, rever
 
 from slamvision.round_evidence import Caveat
 from slamvision.sighting import Look
-from slamvision.tracking.observation import Aim, Flight
+from slamvision.tracking.observation import Aim, Flight, Withdrawal
 
 SLID = replace(STACK, x=STACK.x + 15)
 
@@ -71,12 +71,58 @@ def test_a_turn_that_has_passed_is_noticed_though_fingers_hide_the_slammer_at_ti
     assert mat.end() == [None, 250]
 
 
-def test_spreading_a_stack_that_was_just_hit_never_scores_for_the_other_player_unasked():
+@pytest.mark.parametrize(
+    ("fox", "pause", "results"), [(reverse, 0.6, [150]), (front, 0.6, [0]), (reverse, 2, [0, None])]
+)
+def test_spreading_a_stack_that_was_just_hit_shows_what_that_slam_did(fox, pause, results):
     mat = Mat(STACK)
     mat.aim(1)
-    mat.throw(SLID, then=0.6)
-    mat.put(front("owl", 500, 360), reverse("fox", 600, 360), front("elk", 700, 360), taking=[SLID], then=3)
-    assert mat.end() == [0, None]
+    mat.throw(SLID, then=pause)
+    mat.put(front("owl", 500, 360), fox("fox", 600, 360), front("elk", 700, 360), taking=[SLID], then=3)
+    assert mat.end() == results
+
+
+def test_a_stack_that_slid_may_be_hit_again_at_once():
+    mat = Mat(STACK)
+    mat.throw(SLID, then=0.9)
+    mat.wait(0.5, hiding=[SLID])
+    mat.throw(*SPREAD, hitting=(SLID,))
+    assert mat.end() == [0, 250]
+
+
+def withdraw(mat, side):
+    mat.wait(0.3, withdrawal=Withdrawal(2.0, (0.9 * side, 0)))
+    mat.wait(1.5)
+
+
+@pytest.mark.parametrize(
+    ("first", "between", "last", "results"),
+    [
+        (1, -1, 1, [0, None, 0]),
+        (1, 1, -1, [0, 0]),  # the first player hands the Slammer over
+        (1, -1, -1, [0, 0]),  # the second fetches it
+        (1, 1, 1, [0, 0]),  # they sit side by side
+    ],
+)
+def test_a_miss_of_which_only_the_arm_shows_is_noticed_by_the_sides_that_throws_come_from(
+    first, between, last, results
+):
+    mat = Mat(STACK)
+    mat.throw(hitting=(), then=0)
+    withdraw(mat, first)
+    withdraw(mat, between)
+    mat.throw(hitting=(), then=0)
+    withdraw(mat, last)
+    assert mat.end() == results
+
+
+def test_squaring_the_stack_up_while_a_foot_seems_to_fly_is_no_slam():
+    mat = Mat(STACK)
+    mat.wait(0.1, hiding=[STACK])
+    slip(mat, chance=0.8)
+    mat.put(SLID, taking=[STACK], then=0.25)
+    mat.throw(*SPREAD, hitting=(SLID,), way=((650, 360), *PAST_THE_STACK))
+    assert mat.end() == [250]
 
 
 def test_a_mirror_leaves_no_doubt_about_a_miss():

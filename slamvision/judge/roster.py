@@ -1,0 +1,130 @@
+"""Which face showed in which round. The same few discs come back every time, so that pattern is evidence too."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+
+from slamvision.arrays import Array
+from slamvision.judge.calls import Case
+from slamvision.judge.evidence import SIDES, Likelihoods, plain
+from slamvision.judge.hypotheses import unstaked
+from slamvision.judge.recall import LearnedFace, Recall, known_as, likeliest_power, quarrel, recalled
+from slamvision.judge.setting import PoolCount, Setting
+from slamvision.judge.slams import Faces, all_show, beside_stack, scatter
+from slamvision.round_evidence import DiscTrack, RoundEvidence
+from slamvision.rules import Mode
+from slamvision.sighting import Look
+
+ALIKE = 8.0  # nats; siblings reach it too, but they soon show side by side
+NAMED = 0.5  # the reader's confidence
+
+
+@dataclass(frozen=True)
+class Showing:
+    """A round as one picture, with the learned face of each thing that may be a disc."""
+
+    case: Case
+    faces: tuple[LearnedFace | None, ...]
+
+    @cached_property
+    def weights(self) -> tuple[Array, Array]:
+        """Of each thing as a disc of the pool, and as something else that is not the Slammer."""
+        case = self.case
+        others = [max(unstaked(*each, case.setting).values()) for each in zip(case.evidences, case.lies, strict=True)]
+        return np.array([max(map(evidence.side, SIDES)) for evidence in case.evidences]), np.array(others)
+
+
+@dataclass(frozen=True, eq=False)
+class SeenRound:
+    evidence: RoundEvidence
+    faces: Faces  # as each showed by itself
+    setting: Setting
+    recalls: Mapping[DiscTrack, Sequence[Recall]] = field(default_factory=dict)
+
+    @property
+    def is_scatter(self) -> bool:
+        """One that shows what the pool is."""
+        is_sound = all(caveat.is_about_slam for caveat in self.evidence.caveats) and (
+            not self.evidence.caveats or any(face.sure_side is Look.REVERSE for face in self.faces.values())
+        )
+        return not self.evidence.stayed and is_sound and self.setting.mode is Mode.TRAINING
+
+    @cached_property
+    def known(self) -> Mapping[DiscTrack, LearnedFace | None]:
+        faces = {track: known_as(own, self.recalls.get(track, ())) for track, own in self.faces.items()}
+        return {t: face if face and face.look not in (Look.SLAMMER, Look.OTHER) else None for t, face in faces.items()}
+
+    @cached_property
+    def thrown(self) -> tuple[Likelihoods, LearnedFace | None] | None:
+        """The Slammer, as a miss shows it: alone beside the stack."""
+        beside = beside_stack(self.evidence, self.faces)
+        if len(beside) != 1 or self.evidence.caveats:
+            return None
+        track = next(track for track, face in self.faces.items() if face is beside[0])
+        return Likelihoods(beside[0], self.setting, None), self.known[track]
+
+    def showing(self, pool_size: int) -> Showing:
+        """Once all the discs show, one that seems gone is one of them."""
+        if (are_enough := all_show(self.evidence.tracks, pool_size)) not in self._showings:
+            faces = {track: recalled(own, self.recalls.get(track, ())) for track, own in self.faces.items()}
+            case, tracks, _ = scatter(self.evidence, faces, replace(self.setting, counts=(PoolCount(pool_size),)))
+            self._showings[are_enough] = Showing(case, tuple(self.known[track] for track in tracks))
+        return self._showings[are_enough]
+
+    @cached_property
+    def _showings(self) -> dict[bool, Showing]:
+        return {}
+
+
+class Roster:
+    """Numbers the faces of some rounds. Those that seem to have been learned twice get one number."""
+
+    def __init__(self, rounds: Sequence[SeenRound]) -> None:
+        lying = [[face for track, face in seen.known.items() if face and track.present] for seen in rounds]
+        apart = {frozenset(pair) for faces in lying for pair in combinations(faces, 2)}
+        groups = {face: [face] for seen in rounds for face in seen.known.values() if face}
+        for first, second in [*_alike(rounds), *_namesakes(list(groups))]:
+            if first not in groups or second not in groups or groups[first] is groups[second]:
+                continue
+            pairs = [(one, other) for one in groups[first] for other in groups[second]]
+            if not any(frozenset(pair) in apart or _differ(*pair) for pair in pairs):
+                groups |= dict.fromkeys(joined := groups[first] + groups[second], joined)
+        self.faces = list({id(group): group for group in groups.values()}.values())
+        self.numbers = {face: number for number, group in enumerate(self.faces) for face in group}
+        tallies = [Counter(self.numbers[face] for face in faces) for faces in lying]
+        self.copies = [max(1, *(tally[number] for tally in tallies)) for number in range(len(self.faces))]
+
+    def look(self, number: int) -> Look | None:
+        return next((face.look for face in self.faces[number] if face.look), None)
+
+    def power(self, number: int) -> int | None:
+        """Only if every view leans to it."""
+        sure = next((face.power for face in self.faces[number] if face.power), None)
+        return sure if all(likeliest_power(face.evidence) in (sure, None) for face in self.faces[number]) else None
+
+
+def _alike(rounds: Sequence[SeenRound]) -> list[tuple[LearnedFace, LearnedFace]]:
+    """The most alike first."""
+    links = [
+        (recall.identity, face, recall.face)
+        for seen in rounds
+        for track, face in seen.known.items()
+        for recall in seen.recalls.get(track, ())
+        if face and recall.identity > ALIKE
+    ]
+    return [link[1:] for link in sorted(links, key=lambda link: -link[0])]
+
+
+def _namesakes(faces: Sequence[LearnedFace]) -> list[tuple[LearnedFace, LearnedFace]]:
+    """Reverses only, as a front may bear its name too."""
+    readings = {face: face.evidence.reading for face in faces if face.look is Look.REVERSE}
+    names = {face: plain(r.name) for face, r in readings.items() if r and r.name and r.name_confidence > NAMED}
+    return [(first, second) for first, second in combinations(names, 2) if names[first] == names[second]]
+
+
+def _differ(first: LearnedFace, second: LearnedFace) -> bool:
+    return len({first.look, second.look} - {None}) > 1 or quarrel(first.evidence, second.evidence)

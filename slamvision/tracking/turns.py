@@ -1,0 +1,83 @@
+"""Notices a miss that was not seen, by the turn's having passed. Players take turns, each from their own side."""
+
+import math
+from collections import deque
+
+import numpy as np
+
+from slamvision.arrays import Array
+from slamvision.geometry import Ellipse
+from slamvision.tracking.observation import Aim, Observation
+from slamvision.tracking.slams import AIMING, FLICKER_SECONDS
+
+AIM_SECONDS = 0.25  # a hand that only passes holds it there for less
+TURN_SECONDS = 1.0  # from one player's aim to the other's, at the quickest
+OPPOSITE = -0.5  # cosine between two arms that cannot be one player's
+
+WITHDRAWING_SECONDS = 0.6  # after a hit, in which the arm that threw goes back
+LEAST_ARM = 4.0  # disc faces that it leaves bare meanwhile
+OTHER_SIDE = 0.7  # between two mean directions; one player's own differ by less in 19 of 20 generated throws
+MOST_WITHDRAWALS = 1000  # frames that are remembered
+
+
+class Aims:
+    """The stack is aimed at from one side, and next from the other."""
+
+    def __init__(self) -> None:
+        self._held: tuple[float, Aim] | None = None  # since when, without a break
+        self._aimed: tuple[float, Aim] | None = None  # until when
+        self._seen = -math.inf
+
+    def turn_passed(self, time: float, aim: Aim | None, stack: Ellipse) -> float | None:
+        """When the earlier player last aimed, once the other has."""
+        if aim is None or math.dist(aim.place, (stack.x, stack.y)) > AIMING * stack.radius:
+            return None
+        if self._held is None or _cosine(aim, self._held[1]) < 0 or time - self._seen > FLICKER_SECONDS:
+            self._held = time, aim
+        self._seen = time
+        if time - self._held[0] < AIM_SECONDS:
+            return None
+        earlier, self._aimed = self._aimed, (time, aim)
+        is_other = earlier and time - earlier[0] > TURN_SECONDS and _cosine(aim, earlier[1]) < OPPOSITE
+        return earlier[0] if earlier and is_other else None
+
+
+def _cosine(first: Aim, second: Aim) -> float:
+    return first.arm[0] * second.arm[0] + first.arm[1] * second.arm[1]
+
+
+class Sides:
+    """Two throws in a row come from one side, and between them an arm went back to another. No Slammer need show."""
+
+    def __init__(self) -> None:
+        self._withdrawals = deque[tuple[float, float, float, float]](maxlen=MOST_WITHDRAWALS)
+        self._last_hit, self._last_side = -math.inf, self._side(0)
+        self._stood: float | None = None  # since when a stack has stood, with no round on it
+
+    def update(self, seen: Observation, has_stack: bool) -> None:
+        if seen.withdrawal:
+            area, (x, y) = seen.withdrawal.area, seen.withdrawal.way
+            self._withdrawals.append((seen.time, area, area * x, area * y))
+        if has_stack and self._stood is None:
+            self._stood = seen.time
+        if self._last_hit < seen.time < self._last_hit + 2 * WITHDRAWING_SECONDS:
+            self._last_side = self._side(self._last_hit)
+
+    def thrown(self, hit: float) -> float | None:
+        """Takes note of a throw. Gives the time of another one before it, if one seems to have been overlooked."""
+        stood, last_hit, last, side = self._stood, self._last_hit, self._last_side, self._side(hit)
+        self._stood, self._last_hit, self._last_side = None, hit, side
+        if stood is None or side is None or last is None:
+            return None
+        first = max(stood + WITHDRAWING_SECONDS, last_hit + TURN_SECONDS)
+        times = [time for time, *_ in self._withdrawals if first < time < hit - TURN_SECONDS]
+        visits = [(math.dist(other, side), time, other) for time in times if (other := self._side(time)) is not None]
+        gap, time, other = max(visits, default=(0.0, 0.0, side), key=lambda visit: visit[0])
+        is_skipped = math.dist(last, side) < min(OTHER_SIDE, math.dist(last, other))
+        return time if gap > OTHER_SIDE and is_skipped else None
+
+    def _side(self, start: float) -> Array | None:
+        """The mean direction in which limbs went from then on."""
+        lately = [each for time, *each in self._withdrawals if start <= time < start + WITHDRAWING_SECONDS]
+        area, *way = np.reshape(lately, (-1, 3)).sum(axis=0)
+        return np.array(way) / area if area > LEAST_ARM else None
