@@ -23,6 +23,7 @@ STRAY = 2.5  # against a face's being of no disc of the pool
 
 MOST = 8.0  # nats that the pattern may say about one face
 OPEN_SIDE = 6.0  # nats; a face whose own looks say less is tried both ways
+OTHER_DISCS = 0.3  # share of the showings; if more fit no disc, the discs have been changed
 MOST_OPEN = 7  # such faces; each doubles the time
 _NEVER = 1e4
 
@@ -85,7 +86,10 @@ class Pairing:
             return []
         sure = {number for number, nats in leanings.items() if nats > 0 and number not in open_}
         ways = [{n for n, flips in zip(open_, way, strict=True) if flips} for way in product((0, 1), repeat=len(open_))]
-        return [(self._matched(sure | way)[0] - sum(leanings[n] for n in way), sure | way) for way in ways]
+        misfits = [self._matched(sure | way)[0] for way in ways]
+        if min(misfits) > MOST + OTHER_DISCS * self._strays.sum():
+            return []
+        return [(cost - sum(leanings[n] for n in way), sure | way) for cost, way in zip(misfits, ways, strict=True)]
 
     def _matched(self, reverses: Collection[int]) -> tuple[float, list[int]]:
         is_reverse = np.isin(self._numbers, list(reverses))

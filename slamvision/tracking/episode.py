@@ -26,6 +26,7 @@ SKEW = 1.6  # radii by which its top may move meanwhile
 APART = 1.9  # radii between discs that are laid side by side
 BESIDE_STACK = 3.0  # radii; nobody lays the Slammer down where it is in the way
 FLURRY = 2.0  # flights within a moment; no hand that moves discs lets so many slip
+SEEN_FLIGHT = 0.6  # chance; two such at once are no lone Slammer, and may be feet
 PUSHED = 0.4  # share of the discs that a hand was last on; it moves the others through them
 SAME_FRONT = 3.0  # nats
 
@@ -150,9 +151,14 @@ class Episode:
         if not struck:
             is_elsewhere = sum(not stay.by_hand for stay in discs_among(self._came)) > 2
             struck = [p for p in self._piles if p.may_be_stack and not (is_elsewhere and self._stirred_at(p) is None)]
-        first = min(filter(None, map(self._stirred_at, struck)), default=None)
+        moved = [p for p in struck if is_scattered or any(stay.radii_from(p.top) < SKEW for stay in self._came)]
+        first = min(filter(None, map(self._stirred_at, moved)), default=None)
         is_hit = first is not None and not any(first - RELEASE_SECONDS < flight.time < first for flight in self.flights)
-        return min(struck, key=lambda pile: not (is_hit and self._stirred_at(pile) == first), default=None)
+        ranks = {
+            pile: (pile.top.left and pile not in moved, not (is_hit and self._stirred_at(pile) == first))
+            for pile in struck
+        }  # what is gone with no trace was the Slammer, held still above the mat
+        return min(struck, key=ranks.__getitem__, default=None)
 
     def _stirred_at(self, pile: Pile) -> float | None:
         """When something first flew from there. Nothing does from a spare, or from a Slammer that lay ready."""
@@ -234,7 +240,9 @@ class Episode:
             is_kept = self._held_after > KEPT_FRAMES and effect is Effect.NONE
             is_released = self._is_swung and self.flights[0].time - self._holding.last < RELEASE_SECONDS
             is_short = not (self._is_swung or is_past(self.flights, stack.top.outline))
-            level += -(is_kept + is_short) or (is_released and effect is Effect.NONE)
+            times = [flight.time for flight in self.flights if flight.chance > SEEN_FLIGHT]
+            is_crowd = len(set(times)) < len(times)
+            level += -(is_kept + is_short + is_crowd) or (is_released and effect is Effect.NONE)
         return Sure(min(max(level, 0), Sure.YES))
 
     def _effect(self, discs: list[Stay], left: list[Stay], by_hand: bool) -> Effect:

@@ -124,7 +124,8 @@ class Pile:
     def may_be_stack(self) -> bool:
         """From straight above, a stack looks like one disc."""
         is_alone = len(self.strays) <= MOST_STRAYS and sum(stray.played for stray in self.strays) <= 1
-        return (self.top.is_disc or self._is_high) and is_alone and not self.top.played
+        is_put_down = self.top.by_hand and not self.strays  # plain art may look like anything
+        return (self.top.is_disc or self._is_high or is_put_down) and is_alone and not self.top.played
 
     @cached_property
     def is_stack(self) -> bool:

@@ -140,12 +140,11 @@ class SlamTracker:
         seen = replace(seen, flights=tuple(flight for flight in seen.flights if flight.chance >= LEAST_FLIGHT))
         if seen.aim and any(stay.spare and stay.holds(seen.aim.place) for stay in self._stays.lying):
             seen = replace(seen, aim=None)  # a limb rests by it
-        self._sides.update(seen, any(pile.is_stack for pile in self._piles))
+        self._sides.update(seen, [pile.top.latest for pile in self._stacks])
         over = self._break_off(seen) + self._make_way(seen)
         came, left = self._stays.update(seen)
         if not self._episode and (began := self._first_sign(seen, came, left)) is not None:
-            unknown_thing = self._unknown_thing or (self._is_bare and any(pile.top.by_hand for pile in self._piles))
-            self._episode = Episode(began, self._stays, left, self._piles, self._holding, unknown_thing)
+            self._episode = Episode(began, self._stays, left, self._piles, self._holding, self._unknown_thing)
         self._time, self._calm_at = seen.time, self._calm_at if seen.stirring else seen.time
         self._holding = self._holding.then(seen.time, seen.aim, [pile.top.outline for pile in self._stacks])
         for episode in self._episodes:
@@ -190,8 +189,10 @@ class SlamTracker:
             row, is_cut = self._row(episode, episode.features()), episode.stirred == self._time or _is_hidden(episode)
             if row or (is_cut and self.thrown_at is not None):
                 over = self._open_round(episode, row.caveat if row else None, Caveat.UNSETTLED if is_cut else None)
-        self._episode = None
-        return over + self._closed()
+        self._episode, over = None, over + self._closed()
+        if self._stacks and self._time and (overlooked := self._sides.overdue()):
+            over.append(_turn_passed(overlooked, self._time, self._stacks[0].top))
+        return over
 
     def _first_sign(self, seen: Observation, came: list[Stay], left: list[Stay]) -> float | None:
         """When an episode began, if this frame tells of one."""
@@ -312,7 +313,7 @@ class SlamTracker:
         _log.debug("a slam at %.2f s: %s", episode.began, episode.features())
         if self._round:
             self._round.episode.cut_off(episode.began)
-        over, overlooked = self._closed(), self._sides.thrown(episode.hit)
+        over, overlooked = self._closed(), self._sides.thrown(episode.hit, episode.stayed is not None)
         if overlooked and episode.stack and not episode.unseen:
             over.append(_turn_passed(overlooked, episode.shown_at, episode.stack.top))
         self._round = OpenRound(episode, [caveat for caveat in caveats if caveat], self._time or 0.0)
@@ -346,7 +347,7 @@ class SlamTracker:
         missed = self._aims.turn_passed(seen.time, seen.aim, stack.outline)
         if missed is None or self.thrown_at is not None:
             return []
-        self._sides.thrown(missed)
+        self._sides.thrown(missed, stack_stays=True)
         return [_turn_passed(missed, seen.time, stack)]
 
     def _closed(self) -> list[RoundEvidence]:

@@ -2,11 +2,13 @@
 
 import math
 from collections import deque
+from collections.abc import Sequence
 
 import numpy as np
 
 from slamvision.arrays import Array
 from slamvision.geometry import Ellipse
+from slamvision.sighting import Sighting
 from slamvision.tracking.observation import Aim, Observation
 from slamvision.tracking.slams import AIMING, FLICKER_SECONDS
 
@@ -52,29 +54,44 @@ class Sides:
     def __init__(self) -> None:
         self._withdrawals = deque[tuple[float, float, float, float]](maxlen=MOST_WITHDRAWALS)
         self._last_hit, self._last_side = -math.inf, self._side(0)
+        self._reached = -math.inf
         self._stood: float | None = None  # since when a stack has stood, with no round on it
 
-    def update(self, seen: Observation, has_stack: bool) -> None:
+    def update(self, seen: Observation, stacks: Sequence[Sighting]) -> None:
         if seen.withdrawal:
             area, (x, y) = seen.withdrawal.area, seen.withdrawal.way
             self._withdrawals.append((seen.time, area, area * x, area * y))
-        if has_stack and self._stood is None:
+        if any(stack in seen.reached for stack in stacks):
+            self._reached = seen.time
+        if stacks and self._stood is None:
             self._stood = seen.time
         if self._last_hit < seen.time < self._last_hit + 2 * WITHDRAWING_SECONDS:
             self._last_side = self._side(self._last_hit)
 
-    def thrown(self, hit: float) -> float | None:
+    def thrown(self, hit: float, stack_stays: bool) -> float | None:
         """Takes note of a throw. Gives the time of another one before it, if one seems to have been overlooked."""
-        stood, last_hit, last, side = self._stood, self._last_hit, self._last_side, self._side(hit)
-        self._stood, self._last_hit, self._last_side = None, hit, side
-        if stood is None or side is None or last is None:
+        last, side, overlooked = self._last_side, self._side(hit), None
+        if last is not None and side is not None and (visit := self._visit(side, -math.inf, hit - TURN_SECONDS)):
+            overlooked = visit[0] if math.dist(last, side) < min(OTHER_SIDE, math.dist(last, visit[1])) else None
+        self._stood, self._last_hit, self._last_side = self._stood if stack_stays else None, hit, side
+        return overlooked
+
+    def overdue(self) -> float | None:
+        """The same when no throw will follow. Then the arm must have come back from the stack itself."""
+        start, end = self._reached - WITHDRAWING_SECONDS / 2, self._reached + WITHDRAWING_SECONDS / 2
+        if self._last_side is None or start < max(self._stood or 0, self._last_hit) + 1.5 * TURN_SECONDS:
             return None
-        first = max(stood + WITHDRAWING_SECONDS, last_hit + TURN_SECONDS)
-        times = [time for time, *_ in self._withdrawals if first < time < hit - TURN_SECONDS]
-        visits = [(math.dist(other, side), time, other) for time in times if (other := self._side(time)) is not None]
-        gap, time, other = max(visits, default=(0.0, 0.0, side), key=lambda visit: visit[0])
-        is_skipped = math.dist(last, side) < min(OTHER_SIDE, math.dist(last, other))
-        return time if gap > OTHER_SIDE and is_skipped else None
+        visit = self._visit(self._last_side, start, end)
+        return visit[0] if visit else None
+
+    def _visit(self, side: Array, start: float, end: float) -> tuple[float, Array] | None:
+        """When an arm went back to another side, and to which. It is not the arm that built the stack or last threw."""
+        stood = math.inf if self._stood is None else self._stood
+        start = max(start, stood + WITHDRAWING_SECONDS, self._last_hit + TURN_SECONDS)
+        times = [time for time, *_ in self._withdrawals if start < time < end]
+        visits = [(time, other) for time in times if (other := self._side(time)) is not None]
+        visit = max(visits, default=None, key=lambda each: math.dist(each[1], side))
+        return visit if visit and math.dist(visit[1], side) > OTHER_SIDE else None
 
     def _side(self, start: float) -> Array | None:
         """The mean direction in which limbs went from then on."""
