@@ -146,6 +146,9 @@ class DecodedFrame(Frame):
 
     @cached_property
     def picture(self) -> Picture:
+        return self.glimpse()
+
+    def glimpse(self) -> Picture:
         if self._hdr:
             return self._display.show(tone_map(self._decoded.to_ndarray(format="rgb48le"), self._hdr))
         return self._display.show(self._decoded.to_ndarray(format="bgr24"))

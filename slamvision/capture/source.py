@@ -40,6 +40,10 @@ class Frame(ABC):
     def picture(self) -> Picture:
         """The whole upright picture."""
 
+    def glimpse(self) -> Picture:
+        """The same, for a frame that is kept but seldom shown: it need not keep the picture too."""
+        return self.picture
+
 
 class PictureFrame(Frame):
     """A frame whose pixels are already BGR: a photo, or what a webcam or a browser delivers."""

@@ -40,6 +40,11 @@ class FaceAlbum:
             self._recalls[patch] = frozenset(page.face for page in self.pages), recalls
         return recalls
 
+    def has_front(self, patch: Patch, view: Sighting) -> bool:
+        """It looks like a front, and is one that the match has shown. Fronts have no siblings to be taken for."""
+        known = known_as(view, self.recalls(patch)) if view.sure_side is Look.FRONT else None
+        return known is not None and known.look is Look.FRONT
+
     def enter(self, patch: Patch, view: Sighting, topped_stack: bool = False) -> None:
         if view.visible < WHOLE_VIEW or patch in self._entered:
             return

@@ -35,7 +35,7 @@ class LongExposure:
         sought = cv2.cvtColor(views[0], cv2.COLOR_BGR2GRAY)[middle, middle]
         for keyframe in self.frames:
             outline, turn = carried(place, keyframe.from_ground), keyframe.roll - patch.roll
-            wide = rectify(keyframe.frame.picture, outline, side + 2 * reach, (side / 2 + reach) / radius, turn)
+            wide = rectify(keyframe.frame.glimpse(), outline, side + 2 * reach, (side / 2 + reach) / radius, turn)
             fits = cv2.matchTemplate(
                 cv2.cvtColor(wide, cv2.COLOR_BGR2GRAY)[around, around], sought, cv2.TM_CCOEFF_NORMED
             )

@@ -41,7 +41,7 @@ _log = logging.getLogger(__name__)
 
 
 def shows_nothing(frame: Frame) -> bool:
-    return bool(cv2.meanStdDev(frame.coarse)[1].max() < LEAST_CONTRAST)
+    return bool(cv2.meanStdDev(frame.coarse[::2, ::2])[1].max() < LEAST_CONTRAST)
 
 
 class Observer:

@@ -183,11 +183,14 @@ class RoundKeeper:
             if verdict.is_complete and not (evidence.caveats or self.caveats):
                 return Ruling(SeenRound(evidence, faces, setting), verdict)
         faces = {track: reader.best(track, setting.pool) for track in evidence.tracks}
-        doubts = self._taught(SeenRound(evidence, faces, setting)).verdict.doubts
+        ruling = self._taught(SeenRound(evidence, faces, setting))
+        doubts, doubted = ruling.verdict.doubts, []
         if final or not any(doubt.question is Question.HIDDEN for doubt in doubts):
-            doubted = [track for track in evidence.tracks if any(d.outline == track.views[-1].outline for d in doubts)]
-            faces |= {track: reader.reconsidered(track, setting.pool) for track in doubted}
+            doubted = [track for track in faces if any(_is_about_face(d, track, faces[track]) for d in doubts)]
+            faces = faces | {track: reader.reconsidered(track, setting.pool) for track in doubted}
         caveats = (*evidence.caveats, *self.caveats, *reader.caveats)
+        if not doubted and caveats == evidence.caveats:
+            return ruling
         return self._taught(SeenRound(replace(evidence, caveats=caveats), faces, setting))
 
     def _taught(self, seen: SeenRound) -> Ruling:
@@ -225,6 +228,12 @@ class RoundKeeper:
                 else Prompt(phase, LET_REST)
             )
         return Prompt(phase, BUILD_STACK if phase in (Phase.WAITING, Phase.CLEARING) else None)
+
+
+def _is_about_face(doubt: Doubt, track: DiscTrack, face: Sighting) -> bool:
+    """Another reading takes long, and cannot tell whether what is plainly a disc was staked."""
+    is_plain = face.sure_side is not None and not face.likenesses and doubt.question is Question.STRAY
+    return doubt.outline == track.views[-1].outline and not is_plain
 
 
 def _is_enrolled(setting: Setting) -> bool:

@@ -103,9 +103,11 @@ class TrackReader:
 
     def _examine(self, view: Sighting, pool: Pool | None) -> Sighting:
         if view not in self._examined:
-            patch = self._patches[view]
-            self._examined[view] = examined = self._faces.read(patch.picture, self._recognise(view, pool), pool)
-            self._mirror.check(patch.picture, examined, pool)
+            patch, face = self._patches[view], self._recognise(view, pool)
+            if not (_is_stranger(face) and self.album.has_front(patch, view)):  # to find no print takes the longest
+                face = self._faces.read(patch.picture, face, pool)
+            self._mirror.check(patch.picture, face, pool)
+            self._examined[view] = face
         return self._examined[view]
 
 
