@@ -12,7 +12,7 @@ from slamvision.judge.roster import Roster, SeenRound
 from slamvision.judge.setting import PoolCount, Setting
 from slamvision.judge.slams import Faces, judge_round
 from slamvision.judge.verdict import DiscCall, PowerSource, Verdict
-from slamvision.rules import Mode, State
+from slamvision.rules import Mode, Pool, State
 from slamvision.sighting import Hearsay, Look
 
 SURE_COUNT = 2.5  # nats by which it leads, for the referee to stop waiting for more discs
@@ -20,11 +20,16 @@ SURE_COUNT = 2.5  # nats by which it leads, for the referee to stop waiting for 
 
 @dataclass(frozen=True)
 class Pattern:
+    """Of the faces in rounds that were played with one pool."""
+
+    pool: Pool | None
     roster: Roster
     counting: Counting
     pairing: Pairing
 
     def hearsay(self, seen: SeenRound) -> dict[LearnedFace, Hearsay]:
+        if seen.setting.mode is not Mode.TRAINING or seen.setting.pool != self.pool:
+            return {}
         sides, numbers = self.pairing.for_reverse, self.roster.numbers
         powers = self.pairing.against_powers({numbers[face] for face in seen.known.values() if face in numbers})
         return {
@@ -54,8 +59,7 @@ class Lesson:
         return self.powers is not None and not can_be_halved(self.powers)
 
     def faces(self, seen: SeenRound) -> Faces:
-        is_same_game = seen.setting.mode is Mode.TRAINING
-        hearsay, faces = self.pattern.hearsay(seen) if self.pattern and is_same_game else {}, {}
+        hearsay, faces = self.pattern.hearsay(seen) if self.pattern else {}, {}
         for track, own in seen.faces.items():
             face, known = recalled(own, seen.recalls.get(track, ()), distrust=self.is_unequal), seen.known[track]
             faces[track] = replace(face, hearsay=hearsay[known]) if known in hearsay else face
@@ -93,7 +97,7 @@ def learn(rounds: Sequence[SeenRound]) -> Lesson:
     size = counts[0].discs if counts else len(scatters[-1].setting.pool or ())
     showings = [seen.showing(size) for seen in scatters]
     shown = [Counter(f for f, s in zip(e.faces, e.case.sightings, strict=True) if s.is_disc) for e in showings]
-    pattern = Pattern(roster, counting, Pairing(Attendance(roster, scatters, size), slammer))
+    pattern = Pattern(scatters[-1].setting.pool, roster, counting, Pairing(Attendance(roster, scatters, size), slammer))
     lesson = Lesson(counts, _partners(shown), pattern)
     powers = [power for at, copies in enumerate(roster.copies) if (power := roster.power(at)) for _ in range(copies)]
     if not counts or counts[0].disc_as_slammer or len(powers) != size or any(c.cost < PLAUSIBLE for c in counts[1:]):

@@ -19,6 +19,7 @@ OPPOSITE = -0.5  # cosine between two arms that cannot be one player's
 WITHDRAWING_SECONDS = 0.6  # after a hit, in which the arm that threw goes back
 LEAST_ARM = 4.0  # disc faces that it leaves bare meanwhile
 OTHER_SIDE = 0.7  # between two mean directions; one player's own differ by less in 19 of 20 generated throws
+MOST_ALIKE = 2  # throws in a row from the side of the one before; with more, the players sit side by side
 MOST_WITHDRAWALS = 1000  # frames that are remembered
 
 
@@ -54,7 +55,7 @@ class Sides:
     def __init__(self) -> None:
         self._withdrawals = deque[tuple[float, float, float, float]](maxlen=MOST_WITHDRAWALS)
         self._last_hit, self._last_side = -math.inf, self._side(0)
-        self._reached = -math.inf
+        self._reached, self._alike = -math.inf, 0
         self._stood: float | None = None  # since when a stack has stood, with no round on it
 
     def update(self, seen: Observation, stacks: Sequence[Sighting]) -> None:
@@ -71,15 +72,19 @@ class Sides:
     def thrown(self, hit: float, stack_stays: bool) -> float | None:
         """Takes note of a throw. Gives the time of another one before it, if one seems to have been overlooked."""
         last, side, overlooked = self._last_side, self._side(hit), None
-        if last is not None and side is not None and (visit := self._visit(side, -math.inf, hit - TURN_SECONDS)):
-            overlooked = visit[0] if math.dist(last, side) < min(OTHER_SIDE, math.dist(last, visit[1])) else None
+        if last is not None and side is not None:
+            self._alike = (self._alike + 1) * (math.dist(last, side) < OTHER_SIDE)
+            visit = self._visit(side, -math.inf, hit - TURN_SECONDS) if 0 < self._alike <= MOST_ALIKE else None
+            overlooked = visit[0] if visit and math.dist(last, side) < math.dist(last, visit[1]) else None
         self._stood, self._last_hit, self._last_side = self._stood if stack_stays else None, hit, side
         return overlooked
 
     def overdue(self) -> float | None:
         """The same when no throw will follow. Then the arm must have come back from the stack itself."""
         start, end = self._reached - WITHDRAWING_SECONDS / 2, self._reached + WITHDRAWING_SECONDS / 2
-        if self._last_side is None or start < max(self._stood or 0, self._last_hit) + 1.5 * TURN_SECONDS:
+        if self._last_side is None or self._alike >= MOST_ALIKE:
+            return None
+        if start < max(self._stood or 0, self._last_hit) + 1.5 * TURN_SECONDS:
             return None
         visit = self._visit(self._last_side, start, end)
         return visit[0] if visit else None

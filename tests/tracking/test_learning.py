@@ -1,9 +1,22 @@
 """A match of which the referee is told nothing."""
 
+import random
 from dataclasses import replace
 
 import pytest
-from tracking.mat import FIELD, OUT_AT_THE_TOP, PAST_THE_STACK, SPREAD, STACK, STAKES, Mat, front, reverse, slammer
+from tracking.mat import (
+    FIELD,
+    OUT_AT_THE_TOP,
+    PAST_THE_STACK,
+    POWERS,
+    SPREAD,
+    STACK,
+    STAKES,
+    Mat,
+    front,
+    reverse,
+    slammer,
+)
 
 from slamvision.evaluation.streams import ToldReader
 from slamvision.judge.counting import can_be_halved
@@ -176,6 +189,21 @@ def test_a_power_that_another_reverse_has_used_up_is_ruled_out(later, first):
     for name in later:
         mat.play(*spread(name), SLAMMER)
     assert mat.final[0] == first
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_no_round_is_sure_and_wrong_however_the_discs_fall(seed):
+    """Some tables throw a disc. One disc is hard to call on either side."""
+    dice, pool = random.Random(seed), ("owl", "fox", "elk")
+    mat, thrown, truths = BareMat(STAKES if seed % 2 else None), dice.choice([SLAMMER, "ram"]), []
+    for _ in range(6):
+        flipped = [name for name in (*pool, "ram") if dice.random() < 0.45]
+        owl, fox, elk, ram = spread(*flipped, discs=(*pool, "ram"))
+        fox = replace(fox, misread=50) if "fox" in flipped else replace(fox, doubt=dice.choice([0.1, 0.9]))
+        slammers = [ram if thrown == "ram" else thrown] * (dice.random() < 0.6)
+        mat.play(owl, fox, elk, *slammers, next_top=dice.choice(pool))
+        truths.append(sum(POWERS[name] for name in flipped if name in pool))
+    assert [final for final, truth in zip(mat.final, truths, strict=True) if final not in (None, truth)] == []
 
 
 def test_a_slammer_that_is_seen_to_fly_out_is_none_of_the_discs():

@@ -116,6 +116,33 @@ def test_a_miss_of_which_only_the_arm_shows_is_noticed_by_the_sides_that_throws_
     assert mat.end() == results
 
 
+def test_players_who_sit_side_by_side_are_soon_not_asked_about_a_helper_across_the_mat():
+    mat = Mat(STACK)
+    for _ in range(6):
+        mat.throw(hitting=(), then=0)
+        withdraw(mat, 1)
+        withdraw(mat, -1)
+    assert mat.end() == [0, None, 0, None, 0, 0, 0, 0]
+
+
+@pytest.mark.parametrize(("side", "results"), [(-1, [0, None]), (1, [0])])
+def test_a_last_throw_of_which_only_the_arm_shows_is_asked_about(side, results):
+    mat = Mat(STACK)
+    mat.throw(hitting=(), then=0)
+    withdraw(mat, 1)
+    mat.wait(0.5, hiding=[STACK])
+    withdraw(mat, side)
+    assert mat.end() == results
+
+
+def test_feet_that_pass_for_flights_are_no_sure_miss():
+    mat = Mat(STACK)
+    for step in range(3):
+        mat.wait(0.05, flights=tuple(Flight(mat.time, (600 - 60 * step, y), 0.8) for y in (250, 480)))
+    mat.wait(3)
+    assert mat.end() == [None]
+
+
 def test_squaring_the_stack_up_while_a_foot_seems_to_fly_is_no_slam():
     mat = Mat(STACK)
     mat.wait(0.1, hiding=[STACK])
