@@ -23,6 +23,7 @@ MOST_STAYS = 150  # of one episode; uncovering a pool of 20 takes about 60
 
 SLIDE = 1.2  # radii; a stack that is pushed further comes apart
 SKEW = 1.6  # radii by which its top may move meanwhile
+ONE_PLACE = 0.25  # radii between two outlines of one face
 APART = 1.9  # radii between discs that are laid side by side
 BESIDE_STACK = 3.0  # radii; nobody lays the Slammer down where it is in the way
 FLURRY = 2.0  # flights within a moment; no hand that moves discs lets so many slip
@@ -60,7 +61,7 @@ class Episode:
     def update(self, seen: Observation, came: Sequence[Stay], left: Sequence[Stay]) -> None:
         fell = [stay for stay in left if stay in self._came and not stay.was_handled]
         held = [stay for stay in left if stay.by_hand and not self.is_slam]
-        stays = dict.fromkeys([*self._came, *came])
+        stays = dict.fromkeys([*self._came, *(stay for stay in came if not self._is_top_again(stay))])
         self._came = [stay for stay in stays if stay not in (*fell, *held, *self._before) and not stay.spare]
         del self._came[MOST_STAYS:]
         self.unseen += seen.unseen
@@ -93,6 +94,11 @@ class Episode:
         self.has_unexplained |= seen.unexplained
         self.version += bool(seen.arrivals or left)
         self._note_shown(seen)
+
+    def _is_top_again(self, stay: Stay) -> bool:
+        """Found a second time, as a passing shadow may have it."""
+        standing = (top for top in self.tops if not top.left and stay.radii_from(top) < ONE_PLACE)
+        return any((stay.resemblance(top) or 0) > SAME_FRONT for top in standing)
 
     def settle(self, time: float) -> None:
         self.is_settled = self.is_slam and (self.is_touched or time - self.stirred >= SETTLED_SECONDS)
@@ -205,6 +211,8 @@ class Episode:
         effect = self._effect(discs, left, by_hand)
         slammers = [stay for stay in self._came if stay.fullest.is_slammer]
         is_plain = any(not slammer.by_hand for slammer in slammers) or burst(self.flights) >= FLURRY
+        if stack and effect is Effect.CHANGED:  # it ran on with no hand on it
+            is_plain |= sum(stack.top.holds(flight.place) for flight in self.flights) > 1
         stood = Sure.YES if stack and stack.is_stack else Sure.MAYBE if stack or self._unknown_thing else Sure.NO
         if stack and stack.top.played:  # it was hit again as it lay, or is being uncovered
             stood = Sure.MAYBE if effect is Effect.SCATTERED and is_plain else Sure.NO
@@ -238,7 +246,8 @@ class Episode:
             level = max(level, Sure.MAYBE * (ran_free or came_down or self.began - self._holding.apart < AIMED_SECONDS))
         if stack and self.flights and effect in (Effect.NONE, Effect.CHANGED):
             is_kept = self._held_after > KEPT_FRAMES and effect is Effect.NONE
-            is_released = self._is_swung and self.flights[0].time - self._holding.last < RELEASE_SECONDS
+            is_built = self.flights[0].time - stack.top.since > SWING_SECONDS  # or the hand let go of the last disc
+            is_released = self._is_swung and is_built and self.flights[0].time - self._holding.last < RELEASE_SECONDS
             is_short = not (self._is_swung or is_past(self.flights, stack.top.outline))
             times = [flight.time for flight in self.flights if flight.chance > SEEN_FLIGHT]
             is_crowd = len(set(times)) < len(times)

@@ -140,7 +140,7 @@ class SlamTracker:
         seen = replace(seen, flights=tuple(flight for flight in seen.flights if flight.chance >= LEAST_FLIGHT))
         if seen.aim and any(stay.spare and stay.holds(seen.aim.place) for stay in self._stays.lying):
             seen = replace(seen, aim=None)  # a limb rests by it
-        self._sides.update(seen, [pile.top.latest for pile in self._stacks])
+        self._sides.update(seen, [pile.top.latest for pile in self._stacks], self.is_strewn and not self._episode)
         over = self._break_off(seen) + self._make_way(seen)
         came, left = self._stays.update(seen)
         if not self._episode and (began := self._first_sign(seen, came, left)) is not None:
@@ -310,12 +310,13 @@ class SlamTracker:
         return DOUBT_SECONDS if is_doubtful else BOUNCE_SECONDS if row and may_be_swing else SETTLED_SECONDS
 
     def _open_round(self, episode: Episode, *caveats: Caveat | None) -> list[RoundEvidence]:
-        _log.debug("a slam at %.2f s: %s", episode.began, episode.features())
+        features = episode.features()
+        _log.debug("a slam at %.2f s: %s", episode.began, features)
         if self._round:
             self._round.episode.cut_off(episode.began)
-        over, overlooked = self._closed(), self._sides.thrown(episode.hit, episode.stayed is not None)
-        if overlooked and episode.stack and not episode.unseen:
-            over.append(_turn_passed(overlooked, episode.shown_at, episode.stack.top))
+        over, overlooked = self._closed(), self._sides.thrown(episode.hit, features.effect is not Effect.SCATTERED)
+        if overlooked and not episode.unseen:
+            over.append(_turn_passed(overlooked, episode.shown_at, episode.stack and episode.stack.top))
         self._round = OpenRound(episode, [caveat for caveat in caveats if caveat], self._time or 0.0)
         self._last_flight = episode.flights[-1].time if episode.flights else self._last_flight
         self._episode, self._feint, self._aims, self._piles = None, None, Aims(), self._stays.piles()
@@ -367,8 +368,9 @@ class SlamTracker:
         return Phase.CLEARING if any(not stay.left for stay in discs_among(self._scored)) else Phase.WAITING
 
 
-def _turn_passed(time: float, shown_at: float, stack: Stay) -> RoundEvidence:
-    return RoundEvidence(time, shown_at, (), (), stack.fullest, stack.fullest, caveats=(Caveat.TURN_PASSED,))
+def _turn_passed(time: float, shown_at: float, stack: Stay | None) -> RoundEvidence:
+    top = stack.fullest if stack else None
+    return RoundEvidence(time, shown_at, (), (), top, top, caveats=(Caveat.TURN_PASSED,))
 
 
 def _is_hidden(episode: Episode) -> bool:

@@ -58,14 +58,14 @@ class Sides:
         self._reached, self._alike = -math.inf, 0
         self._stood: float | None = None  # since when a stack has stood, with no round on it
 
-    def update(self, seen: Observation, stacks: Sequence[Sighting]) -> None:
+    def update(self, seen: Observation, stacks: Sequence[Sighting], is_strewn: bool) -> None:
         if seen.withdrawal:
             area, (x, y) = seen.withdrawal.area, seen.withdrawal.way
             self._withdrawals.append((seen.time, area, area * x, area * y))
         if any(stack in seen.reached for stack in stacks):
             self._reached = seen.time
-        if stacks and self._stood is None:
-            self._stood = seen.time
+        if is_strewn or (stacks and self._stood is None):
+            self._stood = None if is_strewn else seen.time
         if self._last_hit < seen.time < self._last_hit + 2 * WITHDRAWING_SECONDS:
             self._last_side = self._side(self._last_hit)
 

@@ -135,6 +135,15 @@ def test_a_last_throw_of_which_only_the_arm_shows_is_asked_about(side, results):
     assert mat.end() == results
 
 
+def test_a_hand_that_lets_go_of_the_last_disc_has_thrown_nothing():
+    mat = Mat()
+    mat.put(STACK, then=0)
+    mat.wait(0.1, hiding=[STACK], aim=Aim((STACK.x, STACK.y - 150), (0, -1)))
+    slip(mat)
+    mat.wait(3)
+    assert mat.end() == []
+
+
 def test_feet_that_pass_for_flights_are_no_sure_miss():
     mat = Mat(STACK)
     for step in range(3):
