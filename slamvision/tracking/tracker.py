@@ -140,7 +140,8 @@ class SlamTracker:
         seen = replace(seen, flights=tuple(flight for flight in seen.flights if flight.chance >= LEAST_FLIGHT))
         if seen.aim and any(stay.spare and stay.holds(seen.aim.place) for stay in self._stays.lying):
             seen = replace(seen, aim=None)  # a limb rests by it
-        self._sides.update(seen, [pile.top.latest for pile in self._stacks], self.is_strewn and not self._episode)
+        are_apart = self.is_strewn and not self._episode and sum(pile.top.is_disc for pile in self._piles) > 1
+        self._sides.update(seen, [pile.top.latest for pile in self._stacks], are_apart)
         over = self._break_off(seen) + self._make_way(seen)
         came, left = self._stays.update(seen)
         if not self._episode and (began := self._first_sign(seen, came, left)) is not None:
