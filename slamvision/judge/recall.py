@@ -52,6 +52,10 @@ class LearnedFace:
         return best if is_sure else None
 
     @property
+    def seems_front(self) -> bool:
+        return (self.look or self.evidence.sure_side) is Look.FRONT
+
+    @property
     def power(self) -> int | None:
         """None while it is in doubt."""
         is_sure = self.look is Look.REVERSE and sureness(self.evidence) > 1 - math.exp(-PLAUSIBLE)
@@ -75,7 +79,7 @@ def known_as(own: Sighting, recalls: Sequence[Recall]) -> LearnedFace | None:
 
 def _chance(best: Recall, recalls: Sequence[Recall]) -> float:
     """One face may have been learned twice, so only those that read otherwise are rivals."""
-    if best.face.look is Look.FRONT:
+    if best.face.seems_front:
         return float(best.kinship > SAME_FRONT)
     power = likeliest_power(best.face.evidence)
     rivals = [recall.identity for recall in recalls if likeliest_power(recall.face.evidence) != power]

@@ -52,8 +52,8 @@ class FaceAlbum:
         view, recalls = replace(view, mask=None), self.recalls(patch)
         known = known_as(view, recalls)
         page = next((page for page in self.pages if page.face is known), None)
-        if page and (page.face.look is Look.FRONT or _is_same_print(view, page.face, recalls[0].identity)):
-            page.face.add([] if topped_stack else [view], topped_stack)
+        if page and (page.face.seems_front or _is_same_print(view, page.face, recalls[0].identity)):
+            page.face.add([view] if view.reading and not topped_stack else [], topped_stack)
             self.pages.remove(page)
         else:
             page = AlbumPage(patch, LearnedFace((view,), topped_stack))
