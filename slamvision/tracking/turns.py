@@ -19,6 +19,8 @@ OPPOSITE = -0.5  # cosine between two arms that cannot be one player's
 WITHDRAWING_SECONDS = 0.6  # after a hit, in which the arm that threw goes back
 LEAST_ARM = 4.0  # disc faces that it leaves bare meanwhile
 OTHER_SIDE = 0.7  # between two mean directions; one player's own differ by less in 19 of 20 generated throws
+ACROSS = 1.0  # the same, for an arm that is surely the other player's
+NEXT_THROW_SECONDS = 1.35  # an arm that goes back sooner before a hit was squaring the stack up
 MOST_ALIKE = 2  # throws in a row from the side of the one before; with more, the players sit side by side
 MOST_WITHDRAWALS = 1000  # frames that are remembered
 
@@ -74,8 +76,9 @@ class Sides:
         last, side, overlooked = self._last_side, self._side(hit), None
         if last is not None and side is not None:
             self._alike = (self._alike + 1) * (math.dist(last, side) < OTHER_SIDE)
-            visit = self._visit(side, -math.inf, hit - TURN_SECONDS) if 0 < self._alike <= MOST_ALIKE else None
-            overlooked = visit[0] if visit and math.dist(last, side) < math.dist(last, visit[1]) else None
+        if side is not None and (visit := self._visit(side, -math.inf, hit - NEXT_THROW_SECONDS)):
+            is_due = self._last_hit == -math.inf or (last is not None and 0 < self._alike <= MOST_ALIKE)
+            overlooked = visit[0] if is_due and math.dist(side if last is None else last, visit[1]) > ACROSS else None
         self._stood, self._last_hit, self._last_side = self._stood if stack_stays else None, hit, side
         return overlooked
 
