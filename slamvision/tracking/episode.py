@@ -24,6 +24,7 @@ MOST_STAYS = 150  # of one episode; uncovering a pool of 20 takes about 60
 SLIDE = 1.2  # radii; a stack that is pushed further comes apart
 SKEW = 1.6  # radii by which its top may move meanwhile
 ONE_PLACE = 0.25  # radii between two outlines of one face
+BOUNCE = 6.0  # radii from the stack within which a Slammer that missed is first seen
 APART = 1.9  # radii between discs that are laid side by side
 BESIDE_STACK = 3.0  # radii; nobody lays the Slammer down where it is in the way
 FLURRY = 2.0  # flights within a moment; no hand that moves discs lets so many slip
@@ -245,6 +246,9 @@ class Episode:
             ran_free = any(stack.top.holds(flight.place) for flight in self.flights)
             level = max(level, Sure.MAYBE * (ran_free or came_down or self.began - self._holding.apart < AIMED_SECONDS))
         if stack and self.flights and effect in (Effect.NONE, Effect.CHANGED):
+            top = stack.top.outline
+            gaps = (math.dist(f.place, (top.x, top.y)) / top.radius for f in self.flights if not f.leaving)
+            level = max(level, Sure.MAYBE * any(SKEW < gap < BOUNCE for gap in gaps))
             is_kept = self._held_after > KEPT_FRAMES and effect is Effect.NONE
             is_built = self.flights[0].time - stack.top.since > SWING_SECONDS  # or the hand let go of the last disc
             is_released = self._is_swung and is_built and self.flights[0].time - self._holding.last < RELEASE_SECONDS

@@ -99,7 +99,7 @@ class Sides:
         times = [time for time, *_ in self._withdrawals if start < time < end]
         visits = [(time, other) for time in times if (other := self._side(time)) is not None]
         visit = max(visits, default=None, key=lambda each: math.dist(each[1], side))
-        return visit if visit and math.dist(visit[1], side) > OTHER_SIDE else None
+        return visit if visit and math.dist(visit[1], side) > ACROSS else None
 
     def _side(self, start: float) -> Array | None:
         """The mean direction in which limbs went from then on."""

@@ -144,6 +144,20 @@ def test_a_hand_that_lets_go_of_the_last_disc_has_thrown_nothing():
     assert mat.end() == []
 
 
+def test_one_faint_flight_beside_the_stack_is_asked_about():
+    mat = Mat(STACK)
+    mat.throw(hitting=(), way=((520, 330),), chance=0.3, then=3)
+    assert mat.end() == [None]
+
+
+def test_an_arm_from_across_the_mat_before_the_first_throw_is_asked_about():
+    mat = Mat(STACK)
+    withdraw(mat, -1)
+    mat.throw(hitting=(), then=0)
+    withdraw(mat, 1)
+    assert mat.end() == [None, 0]
+
+
 def test_feet_that_pass_for_flights_are_no_sure_miss():
     mat = Mat(STACK)
     for step in range(3):
