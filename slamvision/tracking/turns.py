@@ -18,7 +18,7 @@ OPPOSITE = -0.5  # cosine between two arms that cannot be one player's
 
 WITHDRAWING_SECONDS = 0.6  # after a hit, in which the arm that threw goes back
 LEAST_ARM = 4.0  # disc faces that it leaves bare meanwhile
-OTHER_SIDE = 0.7  # between two mean directions; one player's own differ by less in 19 of 20 generated throws
+OTHER_SIDE = 0.7  # between two mean directions; one player's own differ by less in over nine of ten generated throws
 ACROSS = 1.0  # the same, for an arm that is surely the other player's
 NEXT_THROW_SECONDS = 1.35  # an arm that goes back sooner before a hit was squaring the stack up
 MOST_ALIKE = 2  # throws in a row from the side of the one before; with more, the players sit side by side
