@@ -76,9 +76,8 @@ class Sides:
         last, side, overlooked = self._last_side, self._side(hit), None
         if last is not None and side is not None:
             self._alike = (self._alike + 1) * (math.dist(last, side) < OTHER_SIDE)
-        if side is not None and (visit := self._visit(side, -math.inf, hit - NEXT_THROW_SECONDS)):
-            is_due = self._last_hit == -math.inf or (last is not None and 0 < self._alike <= MOST_ALIKE)
-            overlooked = visit[0] if is_due and math.dist(side if last is None else last, visit[1]) > ACROSS else None
+            visit = self._visit(side, -math.inf, hit - NEXT_THROW_SECONDS) if 0 < self._alike <= MOST_ALIKE else None
+            overlooked = visit[0] if visit and math.dist(last, visit[1]) > ACROSS else None
         self._stood, self._last_hit, self._last_side = self._stood if stack_stays else None, hit, side
         return overlooked
 

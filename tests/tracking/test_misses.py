@@ -150,12 +150,12 @@ def test_one_faint_flight_beside_the_stack_is_asked_about():
     assert mat.end() == [None]
 
 
-def test_an_arm_from_across_the_mat_before_the_first_throw_is_asked_about():
+def test_an_arm_from_across_the_mat_before_the_first_throw_may_have_built_the_stack():
     mat = Mat(STACK)
     withdraw(mat, -1)
     mat.throw(hitting=(), then=0)
     withdraw(mat, 1)
-    assert mat.end() == [None, 0]
+    assert mat.end() == [0]
 
 
 def test_feet_that_pass_for_flights_are_no_sure_miss():
