@@ -317,7 +317,7 @@ class SlamTracker:
             self._round.episode.cut_off(episode.began)
         over, overlooked = self._closed(), self._sides.thrown(episode.hit, features.effect is not Effect.SCATTERED)
         if overlooked and not episode.unseen:
-            over.append(_turn_passed(overlooked, episode.shown_at, episode.stack and episode.stack.top))
+            over.append(_turn_passed(overlooked, episode.shown_at, episode.stack.top if episode.stack else None))
         self._round = OpenRound(episode, [caveat for caveat in caveats if caveat], self._time or 0.0)
         self._last_flight = episode.flights[-1].time if episode.flights else self._last_flight
         self._episode, self._feint, self._aims, self._piles = None, None, Aims(), self._stays.piles()
