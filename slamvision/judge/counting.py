@@ -70,10 +70,9 @@ class Counting:
         for (seen, _), slammers in self._slammers.items():
             most = min(rest + look for _, rest, look in slammers) + WILD_ROUND
             self._most[seen] = min(most, self._most.get(seen, most))
-        accounts = self._with_pairings([*map(self._account, counts)], scatters)
-        self._accounts = sorted(accounts, key=lambda account: account.cost)
-        least = self._accounts[0].cost
-        self._accounts = [account for account in self._accounts if account.cost < least + WEIGHED]
+        accounts = sorted(self._with_pairings([*map(self._account, counts)], scatters), key=lambda each: each.cost)
+        least = accounts[0].cost
+        self._accounts = [account for account in accounts if account.cost < least + WEIGHED]
         self.counts = tuple(replace(a.count, cost=a.cost - least) for a in self._accounts if a.count)
 
     @property
@@ -148,8 +147,7 @@ class Counting:
     def _unequal(self, count: PoolCount) -> Array:
         """For each pair of faces, whether all the other reverses have been read and make no two equal stakes."""
         roster = self._roster
-        powers = [*map(roster.power, range(len(roster.faces))), None]
-        pool = [power for power, copies in zip(powers, roster.copies, strict=False) if power for _ in range(copies)]
+        powers, pool = [*map(roster.power, range(len(roster.faces))), None], roster.powers
 
         def without(power: int | None) -> bool:
             rest = [*pool[: pool.index(power)], *pool[pool.index(power) + 1 :]] if power else pool

@@ -99,7 +99,7 @@ def learn(rounds: Sequence[SeenRound]) -> Lesson:
     shown = [Counter(f for f, s in zip(e.faces, e.case.sightings, strict=True) if s.is_disc) for e in showings]
     pattern = Pattern(scatters[-1].setting.pool, roster, counting, Pairing(Attendance(roster, scatters, size), slammer))
     lesson = Lesson(counts, _partners(shown), pattern)
-    powers = [power for at, copies in enumerate(roster.copies) if (power := roster.power(at)) for _ in range(copies)]
+    powers = roster.powers
     if not counts or counts[0].disc_as_slammer or len(powers) != size or any(c.cost < PLAUSIBLE for c in counts[1:]):
         return lesson
     return replace(lesson, powers=tuple(sorted(powers, reverse=True)))

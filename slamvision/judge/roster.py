@@ -106,6 +106,11 @@ class Roster:
         sure = next((face.power for face in self.faces[number] if face.power), None)
         return sure if all(likeliest_power(face.evidence) in (sure, None) for face in self.faces[number]) else None
 
+    @cached_property
+    def powers(self) -> list[int]:
+        """Of each disc whose reverse has been read."""
+        return [power for at, copies in enumerate(self.copies) if (power := self.power(at)) for _ in range(copies)]
+
 
 def _alike(rounds: Sequence[SeenRound]) -> list[tuple[LearnedFace, LearnedFace]]:
     """The most alike first."""

@@ -243,7 +243,7 @@ class Episode:
             landed = (s for s in self._came if not s.by_hand and s.radii_from(stack.top) > APART)
             level = max(level, Sure.MAYBE * any(stay.fullest.visible > PLAIN_VIEW for stay in landed))
         if stack and effect is Effect.SLID:  # a hand that squares the stack up hides it, and holds nothing else
-            ran_free = any(stack.top.holds(flight.place) for flight in self.flights)
+            ran_free = self._stirred_at(stack) is not None
             level = max(level, Sure.MAYBE * (ran_free or came_down or self.began - self._holding.apart < AIMED_SECONDS))
         if stack and self.flights and effect in (Effect.NONE, Effect.CHANGED):
             top = stack.top.outline
