@@ -82,6 +82,7 @@ class FilmConditions:
     fidgeting: bool = False
     shadows: bool = False
     sibling: bool = False
+    wayward: bool = False  # no two throws are made alike, and arms go to the stack for nothing
 
     @classmethod
     def random(cls, dice: Dice) -> "FilmConditions":

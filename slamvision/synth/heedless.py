@@ -75,7 +75,7 @@ def stage_heedless(
         raise ValueError(f"unknown kinds of round: {', '.join(sorted(unknown))}")
     table = copy.copy(table or heedless_table(assets, seed, size))
     dice = table.dice = Dice(f"match {seed}")
-    drawn = FilmConditions.random(dice)
+    drawn = replace(FilmConditions.random(dice), wayward=Dice(f"manner {seed}").chance(0.5))
     match = _HeedlessMatch(MatchScene(table, traits or drawn))
     first, traits = dice.randrange(2), match.scene.traits
     played = [
@@ -121,6 +121,7 @@ class _HeedlessMatch:
             done = uncover(scene, hand, rest + dice.uniform(0.3, 0.8), pile) + dice.uniform(0.4, 0.9)
         else:
             done = rest + dice.uniform(0.6, 1.3)
+        done = max(done, player.thrower.free)
         if kind in ("hover", "lean"):
             moves.go_home(scene, other.helper, done)
         self._time, self._last = done, kind
@@ -143,6 +144,8 @@ class _HeedlessMatch:
             return max(self._time, time - 0.6), time + dice.uniform(0.25, 0.35)
         if hand:
             time = moves.go_home(scene, hand, time) + dice.uniform(-0.2, 0.5)
+        if scene.traits.wayward and dice.chance(0.3):
+            time = moves.gesture(scene, dice.choice([player.thrower, player.helper, other.thrower, other.helper]), time)
         if kind == "idle":
             time = moves.lay_slammer_down(scene, player, time)
         return time, time

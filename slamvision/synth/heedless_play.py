@@ -2,17 +2,34 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from slamvision.synth.dice import Dice
 from slamvision.synth.heedless_limbs import LimbPath, Pose
 from slamvision.synth.heedless_scene import APART, MatchScene, PlayerHands, Trajectory
 from slamvision.synth.things import DISC_RADIUS, Point, Puck, towards
 
 HANDFUL = 55.0  # millimetres around the fingertips
 STACK_DEPTH = 45.0  # how much further from the border a stack stands than a disc may lie
-RELEASE = 0.65  # of the downstroke's time
 PILE_KINDS = ("smear", "steps")
 NEUTRAL_CHANCE = 0.15
+
+
+@dataclass(frozen=True)
+class Manner:
+    """How one throw is made."""
+
+    farthest: float = 50.0  # millimetres, from the target to where the hand aims
+    release: float = 0.65  # of the downstroke's time
+    follows_through: bool = True
+    lingers: float = 0.0  # seconds
+    retreat: float | None = None  # seconds, if not the usual
+    hesitates: bool = False  # the arm first goes back with the Slammer
+
+    @classmethod
+    def random(cls, dice: Dice) -> "Manner":
+        lingers, retreat = dice.scale(0.15, 1.2) * dice.chance(0.35), dice.scale(0.2, 1)
+        return cls(dice.scale(30, 170), dice.uniform(0.2, 0.9), dice.chance(0.6), lingers, retreat, dice.chance(0.25))
 
 
 def reach(scene: MatchScene, hand: LimbPath, time: float, to: Point, z: float = 2.0, curl: float = 0.4) -> float:
@@ -136,6 +153,16 @@ def straighten(scene: MatchScene, hand: LimbPath, time: float) -> float:
     return hand.go(time, seconds, Pose(*top.place, top.lying.z))
 
 
+def gesture(scene: MatchScene, hand: LimbPath, time: float) -> float:
+    """An empty hand points at the stack, or shows how to hit it."""
+    dice, top = scene.dice, scene.discs[-1]
+    near, level = towards(top.place, dice.turn(), dice.uniform(0, 60)), top.lying.z + 8
+    time = reach(scene, hand, time, near, level + dice.uniform(0, 150), dice.random()) + dice.uniform(0, 0.5)
+    if dice.chance(0.5):
+        time = hand.go(time, dice.uniform(0.1, 0.25), Pose(*top.place, level + dice.uniform(0, 30), dice.random()))
+    return go_home(scene, hand, time) + dice.uniform(0, 0.5)
+
+
 def smear(scene: MatchScene, hand: LimbPath, time: float, pile: Sequence[Trajectory]) -> float:
     """One push spreads the pile, given lowest first, into a row."""
     dice, base, top = scene.dice, pile[0].place, pile[-1]
@@ -204,14 +231,22 @@ def throw(scene: MatchScene, player: PlayerHands, time: float, kind: str, not_be
             scene.places.free(towards(top.place, dice.turn(), dice.uniform(50, 75)), scene.taken(but=[slammer]), 50),
             0,
         )
-    over = towards(target, player.seat + dice.gauss(0, 0.5), dice.uniform(5, 50))
+    manner = Manner.random(dice) if scene.traits.wayward else Manner()
+    over = towards(target, player.seat + dice.gauss(0, 0.5), dice.uniform(5, manner.farthest))
     aim = Pose(*over, max(dice.uniform(60, 200), level + 50), 0.6)
     time = hand.go(take_slammer(scene, player, time), dice.uniform(0.3, 0.5), aim)
-    for _ in range(dice.randint(1, 3) if kind == "feint" else 0):
-        time = hand.go(
-            time + dice.uniform(0, 0.2), dice.uniform(0.13, 0.25), Pose(*target, level + dice.uniform(12, 30), 0.6)
+
+    def swing(start: float) -> float:
+        return hand.go(
+            start + dice.uniform(0, 0.2), dice.uniform(0.13, 0.25), Pose(*target, level + dice.uniform(12, 30), 0.6)
         )
-        time = hand.go(time, dice.uniform(0.2, 0.35), aim)
+
+    if manner.hesitates and kind != "rush":
+        time = swing(time) if dice.chance(0.5) else time + dice.uniform(0.1, 0.8)
+        back = Pose(*towards(target, player.seat, dice.uniform(120, 330)), dice.uniform(20, 120), 0.6)
+        time = hand.go(hand.go(time, dice.uniform(0.25, 0.6), back) + dice.uniform(0.1, 1), dice.uniform(0.3, 0.5), aim)
+    for _ in range(dice.randint(1, 3) if kind == "feint" else 0):
+        time = hand.go(swing(time), dice.uniform(0.2, 0.35), aim)
     seconds = dice.uniform(0.1, 0.2)
     start = max(time + (0 if kind == "rush" else dice.scale(0.08, 0.7)), not_before - seconds)
     aim = aim._replace(x=aim.x + dice.gauss(0, 3), y=aim.y + dice.gauss(0, 3))
@@ -223,11 +258,12 @@ def throw(scene: MatchScene, player: PlayerHands, time: float, kind: str, not_be
         x, y, z = (a + (b - a) * way for a, b in zip(aim[:3], (*target, level), strict=True))
         return replace(face, x=x, y=y, z=z, spin=spin)
 
-    let_go = falling(start + RELEASE * seconds)
-    slammer.move(hand.go(start, RELEASE * seconds, Pose(let_go.x, let_go.y, let_go.z, 0.6), thrust=True), falling)
+    let_go = falling(start + (held := manner.release * seconds))
+    slammer.move(hand.go(start, held, Pose(let_go.x, let_go.y, let_go.z, 0.6), thrust=True), falling)
     slammer.rest(start + seconds, falling(start + seconds))
-    through = towards(target, player.seat, dice.uniform(25, 60))
-    go_home(scene, hand, hand.go(start, 0.1, Pose(*through, 0.5 * let_go.z + 15, 0)))
+    through = Pose(*towards(target, player.seat, dice.uniform(25, 60)), 0.5 * let_go.z + 15, 0)
+    time = hand.go(start, 0.1, through if manner.follows_through else hand.last._replace(curl=0)) + manner.lingers
+    hand.go(time, manner.retreat or dice.uniform(0.25, 0.45), hand.home)
     return start + seconds
 
 
