@@ -6,7 +6,7 @@ from pathlib import Path
 import cv2
 import torch
 
-from slamvision.bundled_files import MODELS, PRINT_MODELS, RELIEF, SEGMENTER
+from slamvision.bundled_files import MODELS, PRINT_MODELS, RELIEF, SEGMENTER, SPOTTER
 from slamvision.store.text_files import write_atomically
 from slamvision.synth.assets import Assets
 from slamvision.synth.crowds import NearCrowds
@@ -14,13 +14,14 @@ from slamvision.training.fitting import RECIPES, fit, fit_look, fit_relief, fit_
 from slamvision.training.networks import Encoder, exported
 from slamvision.training.print_fitting import PRINT_FITTERS
 from slamvision.training.print_samples import LetteredFaces
+from slamvision.training.throw_fitting import fit_spotter, recorded_matches
 
 SHARDS, NEAR_SHARDS = 10, 8
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", choices=[*RECIPES, "look", "relief", "segmenter", *PRINT_FITTERS])
+    parser.add_argument("model", choices=[*RECIPES, "look", "relief", "segmenter", "spotter", *PRINT_FITTERS])
     parser.add_argument("--assets", type=Path, required=True, help="a folder filled by gather_assets.py")
     parser.add_argument("--hands", type=Path, help="for the segmenter: a clone of the photos that the model card names")
     parser.add_argument("--work", type=Path, default=Path("build/training"), help="for scenes and checkpoints")
@@ -46,6 +47,9 @@ def main() -> None:
         if not hands:
             parser.error("the segmenter needs --hands, with the photos in its folder Dataset")
         model, folder = fit_segmenter(assets, hands, checkpoint, options.seed), folder / SEGMENTER.parent.name
+    elif options.model == "spotter":
+        matches = recorded_matches(assets, options.work)
+        model, folder = exported(fit_spotter(matches, checkpoint, options.seed)), folder / SPOTTER.parent.name
     elif options.model in PRINT_FITTERS:
         folder /= PRINT_MODELS.name
         start = options.start and options.start / PRINT_MODELS.name / f"{options.model}.onnx"

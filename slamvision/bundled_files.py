@@ -12,6 +12,7 @@ _ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.pa
 MODELS = _ROOT / "models"
 PRINT_MODELS = MODELS / "print"  # `train` leaves these alone, so no other folder replaces them
 SEGMENTER = MODELS / "motion" / "segmenter.onnx"  # likewise
+SPOTTER = MODELS / "motion" / "spotter.onnx"  # likewise
 RELIEF = MODELS / "mat" / "relief.onnx"  # likewise
 SAMPLES = _ROOT / "samples"
 MODELS_VARIABLE = "SLAMVISION_MODELS"

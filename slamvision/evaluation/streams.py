@@ -20,11 +20,12 @@ from slamvision.synth.film_script import PuckRole, PuckTruth, Shot
 from slamvision.synth.films import PLAYERS, Film
 from slamvision.synth.heedless_limbs import strokes
 from slamvision.synth.things import Puck
-from slamvision.tracking.observation import Arrival, Flight, Observation, Sought
+from slamvision.tracking.observation import SPOTTING_SECONDS, Arrival, Flight, Observation, Sought, Throw
 
 FOUND_AFTER = 0.15  # seconds for which a change must show, at rest
 LEAST_SHOWN, LEGIBLE = 0.3, 0.7  # shares of a face
 DELAY, FLIGHT_SEEN, FALSE_FLIGHT = 0.15, 0.85, 0.01  # chances, in each frame
+THROW_DOUBTED = 0.02  # chance, for each throw
 _FACE = np.vstack([Ellipse(0, 0, reach, reach).rim(8) for reach in (0.4, 0.8)])
 
 
@@ -67,6 +68,7 @@ class SightingStream:
         self._shown: dict[_Spot, float] = {}  # the share of each of those that the others leave
         self._faces: dict[Sighting, tuple[int, Look]] = {}
         self._touched_at: dict[int, float] = {}
+        self._hits = [each.hit for each in film.rounds if each.hit]
 
     def observe(self, shot: Shot, following: Shot, sought: Sought) -> Observation:
         dice, time, camera = self._dice, shot.time, self._camera
@@ -122,7 +124,13 @@ class SightingStream:
         hidden_floor = self._floor[_gaps(self._floor, bones) < 0]
         limbs = Ellipse(*hidden_floor.mean(axis=0), *[len(hidden_floor)] * 2) if len(hidden_floor) else None
         things = tuple(arrivals), frozenset(left), frozenset(covered), frozenset(reached)
-        return Observation(time, *things, tuple(flights), stirring, limbs=limbs)
+        return Observation(time, *things, tuple(flights), stirring, throw=self._throw(time), limbs=limbs)
+
+    def _throw(self, time: float) -> Throw | None:
+        if not self._hits or time < self._hits[0] + SPOTTING_SECONDS:
+            return None
+        hit, chance = self._hits.pop(0), self._dice.random() if self._dice.chance(THROW_DOUBTED) else 0.999
+        return Throw(hit, chance) if time < hit + 2 * SPOTTING_SECONDS else None  # or it fell into a gap
 
     def _visible(self, spot: _Spot) -> float:
         above = [s for s in self._spots if s.lies and s.puck.z > spot.puck.z and s.puck.gap(spot.puck) < 1]

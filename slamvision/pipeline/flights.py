@@ -8,7 +8,7 @@ import numpy as np
 
 from slamvision.arrays import Array, Picture, quantile
 from slamvision.geometry import project
-from slamvision.tracking.observation import Aim, Flight, Point, Withdrawal
+from slamvision.tracking.observation import Flight, Point, Withdrawal
 from slamvision.vision.layouts import SEGMENTER_CELL
 from slamvision.vision.segmenter import Segments
 
@@ -17,7 +17,6 @@ LEAST_THING = 0.2  # disc faces: one that is seen nearly edge on
 WHOLE_THING = 0.6  # disc faces; a smaller patch counts for less
 LARGEST_THING = 2.5  # disc faces: a Slammer that has bounced high
 LEAST_HELD = 0.4  # disc faces
-RAISED = 1.35  # disc faces that show of a held thing; a Slammer on the mat is no larger with no finger on it
 CLEAR_OF_HAND = (0.5, 1.1)  # radii: from a thing that fingertips may pinch to one that they cannot
 CUT_OFF = (
     0.4  # of its chance is left to a patch of another size that the picture's edge cuts: it may be the end of a limb
@@ -26,7 +25,6 @@ NEAR_EDGE = 4.0  # radii from the picture's edge; a fast disc covers this betwee
 LONGEST_STEP = 0.25  # seconds between frames; in a longer gap a hand may have come and gone
 CONTRAST = (6, 16)  # grey levels by which its place must change: from a mask that flickers to a thing that left
 SLIDING = 0.4  # of a flight: a thing that moves too slowly to leave its place, as discs do after a hit
-ARM_REACH = 8.0  # radii around a held thing in which its arm is looked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,17 +97,11 @@ def _loose_blobs(segments: Segments, time: float, radius: float, to_ground: Arra
     return blobs
 
 
-def aim_in(segments: Segments, radius: float, to_ground: Array) -> Aim | None:
+def aim_in(segments: Segments, radius: float, to_ground: Array) -> Point | None:
     held = segments.held > 0.6
-    if (faces := np.count_nonzero(held) / (math.pi * radius**2)) < LEAST_HELD:
+    if np.count_nonzero(held) < LEAST_HELD * math.pi * radius**2 or segments.limb.max() < 0.5:
         return None
-    thing = np.median(np.argwhere(held), axis=0)[::-1]
-    limbs = np.argwhere(segments.limb > 0.5)[:, ::-1] - thing
-    near = limbs[np.hypot(*limbs.T) < ARM_REACH * radius]
-    if not len(near) or not (length := float(np.hypot(*near.mean(axis=0)))):
-        return None
-    x, y = (near.mean(axis=0) / length).tolist()
-    return Aim(_on_ground(thing, to_ground), (x, y), bool(faces > RAISED))
+    return _on_ground(np.median(np.argwhere(held), axis=0)[::-1], to_ground)
 
 
 def withdrawal_in(earlier: Array, hand: Array, radius: float) -> Withdrawal | None:

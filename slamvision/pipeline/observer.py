@@ -16,6 +16,7 @@ from slamvision.pipeline.flights import FlightFinder, aim_in, withdrawal_in
 from slamvision.pipeline.locator import DiscLocator
 from slamvision.pipeline.patches import Patches
 from slamvision.pipeline.stabiliser import Keyframe, Stabiliser, carried
+from slamvision.pipeline.throws import ThrowCues, ThrowSpotter
 from slamvision.sighting import Sighting
 from slamvision.tracking.observation import Observation, Sought
 from slamvision.vision.detector import DiscDetector
@@ -48,9 +49,15 @@ class Observer:
     """For one camera. The ground is the first frame's pixels."""
 
     def __init__(
-        self, first: Frame, time: float, detector: DiscDetector, segmenter: Segmenter, patches: Patches
+        self,
+        first: Frame,
+        time: float,
+        detector: DiscDetector,
+        segmenter: Segmenter,
+        spotter: ThrowSpotter,
+        patches: Patches,
     ) -> None:
-        self.size, self._segmenter = first.size, segmenter
+        self.size, self._segmenter, self._spotter, self._cues = first.size, segmenter, spotter, ThrowCues()
         self._stabiliser = Stabiliser(first)
         self.keyframe: Keyframe = self._stabiliser.follow(first)
         self._picture = self._stabiliser.picture()
@@ -139,7 +146,12 @@ class Observer:
         blind = np.count_nonzero(hidden) > HIDDEN * np.count_nonzero(self._on_field)
         unseen = time - self._shown_at if not blind and time - self._shown_at > GAP_SECONDS else 0.0
         self._shown_at = self._shown_at if blind else time
-        return replace(seen, covered=locator.covered(), limbs=self._around(hidden), unseen=unseen, blind=bool(blind))
+        cues = None
+        if self.segments and not self.is_quiet:
+            cues = self._cues.of(self.segments, seen, sought, self._radius, self._to_cells)
+        throw = self._spotter.feed(time, cues)
+        seen = replace(seen, throw=throw, covered=locator.covered(), limbs=self._around(hidden))
+        return replace(seen, unseen=unseen, blind=bool(blind))
 
     def _segment(self, earlier: Picture, time: float, sought: Sought) -> Observation:
         background, locator, radius = self._background, self._locator, self._radius

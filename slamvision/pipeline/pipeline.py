@@ -30,6 +30,7 @@ from slamvision.pipeline.photos import judge_photo
 from slamvision.pipeline.rounds import REMEMBERED_ROUNDS, Prompt, RoundKeeper, Ruling
 from slamvision.pipeline.splicing import Splicer
 from slamvision.pipeline.stabiliser import Keyframe, carried
+from slamvision.pipeline.throws import ThrowSpotter
 from slamvision.pipeline.track_reader import TrackReader
 from slamvision.round_evidence import Caveat
 from slamvision.rules import Pool, Round
@@ -89,7 +90,7 @@ class Pipeline:
         warn: Callable[[str], None] = silently,
     ) -> None:
         self._faces, self._agreed, self._coming, self._warn = faces, field, coming, warn
-        self._patches = Patches()
+        self._patches, self.spotter = Patches(), ThrowSpotter()
         self._reader = TrackReader(faces, self._patches)
         self._sizes: set[tuple[int, int]] = set()  # of the match's pictures
         self._clips: list[_Clip] = []
@@ -239,7 +240,9 @@ class Pipeline:
         first, self._opening = self._opening, frame
         if first and not shows_nothing(first) and cv2.mean(frame.luma)[0] < FADING * cv2.mean(first.luma)[0]:
             self._opening, field = None, self._agreed_border(first.size, self._clips[-1].name)
-            self._observer = Observer(first, self._clock, self._faces.detector, self._segmenter, self._patches)
+            self._observer = Observer(
+                first, self._clock, self._faces.detector, self._segmenter, self.spotter, self._patches
+            )
             self._set_field(self._observer, field)
             yield from self._see(self._observer, frame)
 

@@ -35,7 +35,7 @@ class FilmedRound:
     time: float  # the discs are at rest
     end: float  # they are gathered
     flipped_power: int
-    hit: float | None = None  # the Slammer lands; known in heedless films
+    hit: float | None = None  # the Slammer lands
 
 
 @dataclass(frozen=True)
@@ -91,6 +91,7 @@ def film_slam(script: Choreography, kind: str, at: Point, player: str) -> Filmed
     play.aim(script, at, 0 if kind == "quick" else dice.uniform(0.3, 0.9))
     ends = {} if kind == "miss" else play.scatter(script, at, piles=kind not in ("spread", "rest"))
     lost = play.send_away(script, ends) if kind == DROPPED else None
+    hit = script.time
     play.throw(script, ends, slammer_stays=dice.chance(0.6))
     if lost:
         lost.puck = None
@@ -106,4 +107,4 @@ def film_slam(script: Choreography, kind: str, at: Point, player: str) -> Filmed
     if kind == "nudge":
         play.nudge(script)
         script.wait(0.9)
-    return FilmedRound(player, kind, start, time, script.time, power)
+    return FilmedRound(player, kind, start, time, script.time, power, hit)

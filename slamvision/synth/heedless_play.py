@@ -25,11 +25,13 @@ class Manner:
     lingers: float = 0.0  # seconds
     retreat: float | None = None  # seconds, if not the usual
     hesitates: bool = False  # the arm first goes back with the Slammer
+    highest: float = 200.0  # millimetres
 
     @classmethod
     def random(cls, dice: Dice) -> "Manner":
         lingers, retreat = dice.scale(0.15, 1.2) * dice.chance(0.35), dice.scale(0.2, 1)
-        return cls(dice.scale(30, 170), dice.uniform(0.2, 0.9), dice.chance(0.6), lingers, retreat, dice.chance(0.25))
+        farthest, release, follows = dice.scale(30, 170), dice.uniform(0.2, 0.95), dice.chance(0.6)
+        return cls(farthest, release, follows, lingers, retreat, dice.chance(0.25), 300.0)
 
 
 def reach(scene: MatchScene, hand: LimbPath, time: float, to: Point, z: float = 2.0, curl: float = 0.4) -> float:
@@ -233,7 +235,7 @@ def throw(scene: MatchScene, player: PlayerHands, time: float, kind: str, not_be
         )
     manner = Manner.random(dice) if scene.traits.wayward else Manner()
     over = towards(target, player.seat + dice.gauss(0, 0.5), dice.uniform(5, manner.farthest))
-    aim = Pose(*over, max(dice.uniform(60, 200), level + 50), 0.6)
+    aim = Pose(*over, max(dice.uniform(60, manner.highest), level + 50), 0.6)
     time = hand.go(take_slammer(scene, player, time), dice.uniform(0.3, 0.5), aim)
 
     def swing(start: float) -> float:
@@ -278,6 +280,7 @@ def rebound(scene: MatchScene, hit: float, stays: bool, avoid: Sequence[Point]) 
         near = towards(slammer.place, heading, dice.uniform(15, 130))
         place = scene.places.free(near, [*scene.taken(but=[slammer]), *avoid], APART + 5)
     seconds = dice.uniform(0.3, 0.8) if stays else dice.uniform(0.12, 0.42)
+    seconds *= dice.scale(0.4, 1) if scene.traits.wayward else 1
     under = [piece.lying for piece in scene.discs if piece.puck]
     slammer.fly(hit, seconds, scene.laid(slammer, place, dice.chance(0.5), under), dice.uniform(10, 45), 0, not stays)
     return hit + seconds

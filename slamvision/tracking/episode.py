@@ -6,7 +6,19 @@ from itertools import combinations
 
 from slamvision.sighting import PLAIN_VIEW, Look
 from slamvision.tracking.observation import Flight, Observation
-from slamvision.tracking.slams import Effect, Features, GapFits, Holding, Sure, burst, hit_time, is_past, thrown
+from slamvision.tracking.slams import (
+    MAYBE_THROWN,
+    SURELY_THROWN,
+    Effect,
+    Features,
+    GapFits,
+    Holding,
+    Sure,
+    burst,
+    hit_time,
+    is_past,
+    thrown,
+)
 from slamvision.tracking.stays import ONE_PILE, Pile, Stay, Stays, discs_among
 
 UNSEEN_SECONDS = {GapFits.ROUND: 6.5, GapFits.STACKING: 3.5, GapFits.THROW: 2.0}  # the quickest players need so long
@@ -16,19 +28,14 @@ SLIDE_SECONDS = 0.3  # a stack that moves for longer after the hit has left the 
 LOOK_SECONDS = 0.25  # from a change to the look that finds it
 SWING_SECONDS = 0.5  # a hand that was by the stack so shortly before a flight may have thrown it
 RELEASE_SECONDS = 0.2  # from a thing's being seen in a hand to its being seen in flight
-DROP_SECONDS = 0.1  # the same, to its lying still; one that is laid down is held until it does
 AIMED_SECONDS = 1.5  # the same, to the discs' moving
-KEPT_FRAMES = 1  # the segmenter may see a thing in an empty hand so often
 MOST_STAYS = 150  # of one episode; uncovering a pool of 20 takes about 60
 
 SLIDE = 1.2  # radii; a stack that is pushed further comes apart
 SKEW = 1.6  # radii by which its top may move meanwhile
 ONE_PLACE = 0.25  # radii between two outlines of one face
-BOUNCE = 6.0  # radii from the stack within which a Slammer that missed is first seen
 APART = 1.9  # radii between discs that are laid side by side
-BESIDE_STACK = 3.0  # radii; nobody lays the Slammer down where it is in the way
 FLURRY = 2.0  # flights within a moment; no hand that moves discs lets so many slip
-SEEN_FLIGHT = 0.6  # chance; two such at once are no lone Slammer, and may be feet
 PUSHED = 0.4  # share of the discs that a hand was last on; it moves the others through them
 SAME_FRONT = 3.0  # nats
 
@@ -48,19 +55,22 @@ class Episode:
         self.flights: list[Flight] = []
         self.unseen = 0.0
         self.version = 0  # counts the changes to its evidence
-        self.is_slam = self.is_settled = self.has_unexplained = False
+        self._is_over = self.is_slam = self.is_settled = self.has_unexplained = False
         self.seen_bare = False  # since the rest, with no limb on the field to hide a disc
         self._stays, self._piles = stays, [pile for pile in piles if pile.top.since <= began]
         self._before = [stay for stay in (*stays.lying, *left) if stay.since <= began]
         self._came = [stay for stay in stays.lying if stay.since > began]
         self._trusted: set[Stay] = set()
         self._most_shown, self._least_hidden = 0, 0.0
-        self._is_swung = False
         self._holding, self._unknown_thing = holding, unknown_thing
-        self._held_after = 0  # frames since the last flight
 
     def update(self, seen: Observation, came: Sequence[Stay], left: Sequence[Stay]) -> None:
         fell = [stay for stay in left if stay in self._came and not stay.was_handled]
+        if discs_among(fell) and self.is_settled and self._is_one_pile:  # it has been hit again
+            self._is_over |= any(stay.fullest.visible > PLAIN_VIEW for stay in fell)
+            fell = []
+        if self._is_over:
+            return
         held = [stay for stay in left if stay.by_hand and not self.is_slam]
         stays = dict.fromkeys([*self._came, *(stay for stay in came if not self._is_top_again(stay))])
         self._came = [stay for stay in stays if stay not in (*fell, *held, *self._before) and not stay.spare]
@@ -79,9 +89,6 @@ class Episode:
                 and all(f.leaving and seen.time - f.time < RELEASE_SECONDS for f in self.flights)
             ):
                 self.flights = []  # the discs in a hand showed at the picture's edge before the hand did
-            is_soon = bool(self.flights) and seen.time - self.flights[-1].time < SWING_SECONDS
-            self._held_after = self._held_after * (not seen.flights) + (is_soon and seen.aim is not None)
-            self._is_swung |= any(f.time - top.reached < SWING_SECONDS for f in seen.flights for top in self.tops)
             self.stirred = (
                 seen.time
                 if seen.stirring or seen.flights or seen.unseen or (came and not self.is_slam)
@@ -95,6 +102,11 @@ class Episode:
         self.has_unexplained |= seen.unexplained
         self.version += bool(seen.arrivals or left)
         self._note_shown(seen)
+
+    @property
+    def _is_one_pile(self) -> bool:
+        discs = discs_among(self._came)
+        return self.stayed is not None or all(stay.radii_from(discs[0]) < ONE_PILE for stay in discs)
 
     def _is_top_again(self, stay: Stay) -> bool:
         """Found a second time, as a passing shadow may have it."""
@@ -204,7 +216,8 @@ class Episode:
             return None  # players have spread it
         return top if len(landed) - len(under) - (top in landed) <= 1 else None  # that one may be the Slammer
 
-    def features(self) -> Features:
+    def features(self, chance: float) -> Features:
+        """`chance` is the spotter's, for a throw in its time."""
         stack, in_field = self.stack, self._stays.in_field
         discs = discs_among([stay for stay in self._came if in_field(stay)])
         left = discs_among([stay for stay in self._before if stay.left and not stay.spare and in_field(stay)])
@@ -215,48 +228,31 @@ class Episode:
         if stack and effect is Effect.CHANGED:  # it ran on with no hand on it
             is_plain |= sum(stack.top.holds(flight.place) for flight in self.flights) > 1
         stood = Sure.YES if stack and stack.is_stack else Sure.MAYBE if stack or self._unknown_thing else Sure.NO
-        if stack and stack.top.played:  # it was hit again as it lay, or is being uncovered
+        is_played = stack and stack.top.played and not (stack.may_be_stack and chance > SURELY_THROWN)
+        if is_played:  # it was hit again as it lay, or is being uncovered
             stood = Sure.MAYBE if effect is Effect.SCATTERED and is_plain else Sure.NO
             by_hand = True
         if effect is Effect.SCATTERED:
             flipped = any(stay.fullest.sure_side is Look.REVERSE for stay in self._came)
-            throw = self._throw_that_hit(slammers, flipped or not by_hand)
-        else:
-            throw = self._throw_that_missed(slammers, effect)
+            is_spotted = chance > SURELY_THROWN and not is_played
+            throw = self._throw_that_hit(slammers, flipped or not by_hand, is_spotted)
+        else:  # the spotter knows only generated arms, so its word alone is not enough
+            throw = Sure.YES if chance > SURELY_THROWN and self.saw_slammer(Sure.MAYBE) else Sure(chance > MAYBE_THROWN)
         unseen = next((fits for fits, least in UNSEEN_SECONDS.items() if self.unseen >= least), GapFits.NOTHING)
         return Features(stood, throw, effect, by_hand and not is_plain, unseen)
 
-    def _throw_that_hit(self, slammers: Sequence[Stay], unlike_a_hand: bool) -> Sure:
+    def _throw_that_hit(self, slammers: Sequence[Stay], unlike_a_hand: bool, is_spotted: bool) -> Sure:
         """A hand that spreads a stack turns no disc over, and is on them until they stop."""
         aimed = self.began - self._holding.last < AIMED_SECONDS
         signs = thrown(self.flights) + aimed + any(not slammer.by_hand for slammer in slammers)
-        return Sure(min(signs + (unlike_a_hand and bool(signs or self.flights)), Sure.YES))
+        signs += (unlike_a_hand and bool(signs or self.flights)) + is_spotted
+        return Sure.YES if is_spotted and not self.stack else Sure(min(signs, Sure.YES))
 
-    def _throw_that_missed(self, slammers: Sequence[Stay], effect: Effect) -> Sure:
-        """A Slammer that is swung or brought in to aim may seem to fly, but stops short, or is in the hand again."""
-        stack, level = self.stack, int(thrown(self.flights))
-        came_down = self.began - self._holding.raised < SWING_SECONDS
-        let_go = [s for s in slammers if s.since - self._holding.last > DROP_SECONDS]
-        level += (came_down and bool(let_go)) or any(stack and s.radii_from(stack.top) < BESIDE_STACK for s in slammers)
-        level += Sure.YES * any(not slammer.by_hand for slammer in slammers)
-        if stack and self.began - stack.top.reached < SWING_SECONDS:  # what lands then may be it, however it looks
-            landed = (s for s in self._came if not s.by_hand and s.radii_from(stack.top) > APART)
-            level = max(level, Sure.MAYBE * any(stay.fullest.visible > PLAIN_VIEW for stay in landed))
-        if stack and effect is Effect.SLID:  # a hand that squares the stack up hides it, and holds nothing else
-            ran_free = self._stirred_at(stack) is not None
-            level = max(level, Sure.MAYBE * (ran_free or came_down or self.began - self._holding.apart < AIMED_SECONDS))
-        if stack and self.flights and effect in (Effect.NONE, Effect.CHANGED):
-            top = stack.top.outline
-            gaps = (math.dist(f.place, (top.x, top.y)) / top.radius for f in self.flights if not f.leaving)
-            level = max(level, Sure.MAYBE * any(SKEW < gap < BOUNCE for gap in gaps))
-            is_kept = self._held_after > KEPT_FRAMES and effect is Effect.NONE
-            is_built = self.flights[0].time - stack.top.since > SWING_SECONDS  # or the hand let go of the last disc
-            is_released = self._is_swung and is_built and self.flights[0].time - self._holding.last < RELEASE_SECONDS
-            is_short = not (self._is_swung or is_past(self.flights, stack.top.outline))
-            times = [flight.time for flight in self.flights if flight.chance > SEEN_FLIGHT]
-            is_crowd = len(set(times)) < len(times)
-            level += -(is_kept + is_short + is_crowd) or (is_released and effect is Effect.NONE)
-        return Sure(min(max(level, 0), Sure.YES))
+    def saw_slammer(self, least: Sure) -> bool:
+        """It flew by the stack, that surely, or it has landed."""
+        stack = self.stack
+        flew = thrown(self.flights) >= least and (not stack or is_past(self.flights, stack.top.outline))
+        return flew or any(stay.fullest.is_slammer and not stay.by_hand for stay in self._came)
 
     def _effect(self, discs: list[Stay], left: list[Stay], by_hand: bool) -> Effect:
         stack = self.stack

@@ -8,6 +8,8 @@ from slamvision.sighting import Sighting
 
 Point = tuple[float, float]
 
+SPOTTING_SECONDS = 0.85  # from a throw to its being told of
+
 
 @dataclass(frozen=True, eq=False)
 class Arrival:
@@ -33,12 +35,11 @@ class Flight:
 
 
 @dataclass(frozen=True)
-class Aim:
-    """A hand holds a round thing."""
+class Throw:
+    """Arms and things have moved as they do when the Slammer lands."""
 
-    place: Point
-    arm: Point  # a unit vector, towards the shoulder
-    raised: bool = False  # it looks larger than it would on the mat
+    time: float
+    chance: float
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class Sought:
     anywhere: tuple[Sighting, ...] = ()
     nearby: tuple[Sighting, ...] = ()  # only to what lies about where they did
     stack: bool = False  # one is awaited, and may show for a single frame between two hands
+    target: Ellipse | None = None  # the likeliest stack, if few things lie in the field
+    piles: int = 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +70,8 @@ class Observation:
     reached: frozenset[Sighting] = frozenset()  # a limb is near enough to move them
     flights: tuple[Flight, ...] = ()
     stirring: bool = False  # loose things move, or have stopped and are yet to be looked at
-    aim: Aim | None = None
+    aim: Point | None = None  # where a hand holds a round thing
+    throw: Throw | None = None  # a moment ago
     withdrawal: Withdrawal | None = None
     limbs: Ellipse | None = None  # around what they hide of the field
     unexplained: bool = False  # something has come to lie in the field in which no round thing was found

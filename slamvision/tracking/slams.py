@@ -7,7 +7,7 @@ from enum import Enum, IntEnum, auto
 
 from slamvision.geometry import Ellipse
 from slamvision.round_evidence import Caveat
-from slamvision.tracking.observation import Aim, Flight, Point
+from slamvision.tracking.observation import Flight, Point
 
 
 class Sure(IntEnum):
@@ -83,7 +83,6 @@ TABLE = (
     Row(MAYBE, YES, (CHANGED,), Caveat.NO_STACK, by_hand=False),
     Row(YES, YES, (LAID_OUT,), Caveat.TOUCHED, by_hand=False),
     Row(YES, YES, (CHANGED,), Caveat.TOUCHED),
-    Row(YES, MAYBE, (NONE,), Caveat.MAYBE_MISS),
     Row(MAYBE, MAYBE, (SLID,), Caveat.MAYBE_MISS),
     Row(NO, YES, (SCATTERED,), Caveat.NO_STACK),
     Row(NO, NO, (SCATTERED,), Caveat.NO_STACK, by_hand=False),
@@ -95,6 +94,7 @@ def decide(features: Features) -> Row | None:
     return next((row for row in TABLE if row.fits(features)), None)
 
 
+SURELY_THROWN, MAYBE_THROWN = 0.97, 0.1  # the spotter's chance
 THROWN = {Sure.YES: 0.7, Sure.MAYBE: 0.35}  # the flights' chances, added up
 LEAST_FLIGHT = 0.22  # chance; less is a fingertip or a shadow
 BURST_SECONDS = 0.5
@@ -105,23 +105,21 @@ NEXT_SEEN_SECONDS = 0.2
 BY_STACK = 4.0  # radii
 AIMING = 7.0  # radii; a Slammer that is held high seems far to the side
 NOT_STACK = 2.0  # radii; what a hand seems to hold nearer to the stack may be the stack
-FLICKER_SECONDS = 0.3  # for which fingers may hide what they hold
 
 
 @dataclass(frozen=True)
 class Holding:
-    """When a hand last held a round thing; when it held one high; and when one that cannot have been the stack."""
+    """When a hand last held a round thing, and when one that cannot have been the stack."""
 
     last: float = -math.inf
-    raised: float = -math.inf
     apart: float = -math.inf
 
-    def then(self, time: float, aim: Aim | None, stacks: Sequence[Ellipse]) -> "Holding":
+    def then(self, time: float, aim: Point | None, stacks: Sequence[Ellipse]) -> "Holding":
         if aim is None:
             return self
-        gaps = [math.dist(aim.place, (stack.x, stack.y)) / stack.radius for stack in stacks]
+        gaps = [math.dist(aim, (stack.x, stack.y)) / stack.radius for stack in stacks]
         is_apart = bool(gaps) and NOT_STACK < min(gaps) < AIMING
-        return Holding(time, time if aim.raised else self.raised, time if is_apart else self.apart)
+        return Holding(time, time if is_apart else self.apart)
 
 
 def burst(flights: Sequence[Flight]) -> float:

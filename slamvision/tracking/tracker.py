@@ -10,16 +10,17 @@ from slamvision.round_evidence import Caveat, DiscTrack, RoundEvidence
 from slamvision.sighting import Look
 from slamvision.tracking import slams
 from slamvision.tracking.episode import FLURRY, SETTLED_SECONDS, SUDDEN_SECONDS, UNSEEN_SECONDS, Episode
-from slamvision.tracking.observation import Observation, Sought
+from slamvision.tracking.observation import SPOTTING_SECONDS, Observation, Sought
 from slamvision.tracking.rounds import OpenRound
 from slamvision.tracking.slams import LEAST_FLIGHT, Effect, Features, GapFits, Holding, Row, Sure, burst, thrown
 from slamvision.tracking.stays import MOST_STRAYS, ONE_PILE, Pile, Stay, Stays, discs_among
-from slamvision.tracking.turns import Aims, Sides
+from slamvision.tracking.throws import OVERDUE_SECONDS, Throws
+from slamvision.tracking.turns import Sides
 
 CALM_SECONDS = 0.1  # with nothing loose in motion, before it is asked whether there was a slam
 PAUSE_SECONDS = 0.6  # between the flights of two throws
 BOUNCE_SECONDS = 1.2  # a Slammer that has bounced out of view may fall back so much later
-DOUBT_SECONDS = 1.5  # a true throw that comes so soon after a doubtful one is the same player's
+DOUBT_SECONDS = 1.5  # after a change with no throw, in which the hand that made it shows what it is about
 LONGEST_STIR_SECONDS = 10.0  # what moves for longer is no disc
 LONGEST_PUSH_SECONDS = 1.5  # for which discs that are being uncovered hold up a verdict
 SPREAD_SECONDS = 4.0  # after a hit, by which a stack that is spread to check it has come apart
@@ -54,11 +55,11 @@ class SlamTracker:
         self._stays = Stays()
         self._piles: list[Pile] = []
         self._episode: Episode | None = None  # not yet known to be a slam
-        self._feint: Episode | None = None  # a plain miss, unless a throw follows at once
         self._round: OpenRound | None = None
         self._scored: list[Stay] = []  # what the last verdict was about
-        self._aims, self._aimed_at = Aims(), -WIND_UP_SECONDS
+        self._aimed_at = -WIND_UP_SECONDS
         self._sides = Sides()
+        self._throws = Throws(self._sides)
         self._last_flight = -BOUNCE_SECONDS  # of a slam
         self._slammer_known = False
         self._unknown_thing = False  # on a field with no disc; the detector may have overlooked a stack
@@ -75,12 +76,14 @@ class SlamTracker:
     def sought(self) -> Sought:
         tops = [*(pile.top for pile in self._stacks), *(top for episode in self._episodes for top in episode.tops)]
         discs = self._round.sought if self._round else ()
-        return Sought(tuple(stay.fullest for stay in discs), tuple(stay.fullest for stay in tops), self._is_bare)
+        target = self._piles[0].top.outline if 0 < len(self._piles) <= 1 + MOST_STRAYS else None
+        faces = tuple(stay.fullest for stay in discs), tuple(stay.fullest for stay in tops)
+        return Sought(*faces, self._is_bare, target, len(self._piles))
 
     @property
     def pictured(self) -> set[float]:
         """The times of the frames that a verdict may yet be shown on."""
-        return {episode.shown_at for episode in self._episodes}
+        return {*(episode.shown_at for episode in self._episodes), *(throw.told_at for throw in self._throws.open)}
 
     @property
     def has_round(self) -> bool:
@@ -138,10 +141,14 @@ class SlamTracker:
 
     def update(self, seen: Observation) -> Progress:
         seen = replace(seen, flights=tuple(flight for flight in seen.flights if flight.chance >= LEAST_FLIGHT))
-        if seen.aim and any(stay.spare and stay.holds(seen.aim.place) for stay in self._stays.lying):
+        if seen.aim and any(stay.spare and stay.holds(seen.aim) for stay in self._stays.lying):
             seen = replace(seen, aim=None)  # a limb rests by it
         are_apart = self.is_strewn and not self._episode and sum(pile.top.is_disc for pile in self._piles) > 1
         self._sides.update(seen, [pile.top.latest for pile in self._stacks], are_apart)
+        self._throws.update(seen, self._piles, self.has_round)
+        standing = (pile.top.latest for pile in self._stacks if seen.time > pile.top.since + STANDING_SECONDS)
+        if self._stacks and not self._round and (seen.aim or not seen.reached.isdisjoint(standing)):
+            self._aimed_at = seen.time
         over = self._break_off(seen) + self._make_way(seen)
         came, left = self._stays.update(seen)
         if not self._episode and (began := self._first_sign(seen, came, left)) is not None:
@@ -157,7 +164,7 @@ class SlamTracker:
                 self._round.mark_played()
             self._piles = self._stays.piles()
         self._unknown_thing = self._is_bare and (self._unknown_thing or (seen.unexplained and not left))
-        over += [*self._decide(seen), *self._end_round(seen), *self._watch_aims(seen)]
+        over += [*self._decide(seen), *self._end_round(seen), *self._overlooked(seen.time - OVERDUE_SECONDS)]
         round_, is_calm = self._round, not 0 < seen.time - self._calm_at < LONGEST_PUSH_SECONDS
         is_settled = round_ and round_.episode.is_settled and is_calm and not self._is_in_play(round_, seen.time)
         return Progress(
@@ -187,12 +194,16 @@ class SlamTracker:
         """There are no more frames."""
         over = []
         if episode := self._episode:
-            row, is_cut = self._row(episode, episode.features()), episode.stirred == self._time or _is_hidden(episode)
+            row, is_cut = (
+                self._row(episode, self._features(episode)),
+                episode.stirred == self._time or _is_hidden(episode),
+            )
             if row or (is_cut and self.thrown_at is not None):
                 over = self._open_round(episode, row.caveat if row else None, Caveat.UNSETTLED if is_cut else None)
-        self._episode, over = None, over + self._closed()
+        self._episode = None
+        over += self._closed() + self._overlooked(math.inf)
         if self._stacks and self._time and (overlooked := self._sides.overdue()):
-            over.append(_turn_passed(overlooked, self._time, self._stacks[0].top))
+            over.append(_miss(Caveat.TURN_PASSED, overlooked, self._time, self._stacks[0].top))
         return over
 
     def _first_sign(self, seen: Observation, came: list[Stay], left: list[Stay]) -> float | None:
@@ -216,7 +227,7 @@ class SlamTracker:
         over, episode = [], self._episode
         if seen.unseen < UNSEEN_SECONDS[GapFits.THROW]:
             return []
-        if episode and episode.stirred != self._time and (row := self._row(episode, episode.features())):
+        if episode and episode.stirred != self._time and (row := self._row(episode, self._features(episode))):
             over = self._open_round(episode, row.caveat)
         if self._round:
             self._round.episode.is_settled = True
@@ -232,21 +243,14 @@ class SlamTracker:
         stands = seen.time - last > PAUSE_SECONDS and (not episode.stack or any(top.seen > last for top in tops))
         if not (stands or (self._is_rebuilt(episode) and self.thrown_at is None and not episode.unseen)):
             return []
-        features = episode.features()
+        features = self._features(episode)
         is_scatter = features.effect is Effect.SCATTERED and (features.throw is Sure.YES or not features.by_hand)
         if is_scatter and self._holding.apart < last + PAUSE_SECONDS:
             return []  # the last of its discs are still coming down
         row, self._episode = self._row(episode, features), None
-        is_soon = seen.time - last < (BOUNCE_SECONDS if features.throw is Sure.YES else DOUBT_SECONDS)
-        if features.effect is Effect.NONE:
-            is_feint = is_soon
-        elif episode.flights:  # a hand squared the stack up while something else flew, and now it is hit
-            is_hit = any(top.holds(flight.place) for top in tops for flight in seen.flights)
-            is_feint = is_soon and is_hit and features.by_hand and features.effect is not Effect.SCATTERED
-        else:
-            is_feint = features.by_hand or features.effect is Effect.CHANGED
-        if row is None or (is_feint and not features.unseen):
-            self._feint = episode if row and features.throw is Sure.YES else self._feint
+        is_handled = not (episode.flights or features.throw) and (features.by_hand or features.effect is Effect.CHANGED)
+        if row is None or (is_handled and not features.unseen):
+            self._throws.dismiss(episode, seen.time)
             return []
         return self._open_round(episode, row.caveat) + self._closed()
 
@@ -258,8 +262,14 @@ class SlamTracker:
         if (round_ := self._round) is None:
             return False
         shown = [stay for stay in discs_among(round_.episode.results) if not episode.came_later(stay)]
-        is_one_pile = all(stay.radii_from(shown[0]) < ONE_PILE and stay.fullest.side is Look.FRONT for stay in shown)
+        is_one_pile = all(
+            stay.radii_from(shown[0]) < ONE_PILE and stay.fullest.sure_side is not Look.REVERSE for stay in shown
+        )
         return is_one_pile or len(shown) <= MOST_STRAYS * bool(round_.caveats)
+
+    def _features(self, episode: Episode) -> Features:
+        throw = self._throws.of(episode)
+        return episode.features(throw.chance if throw else 0.0)
 
     def _row(self, episode: Episode, features: Features) -> Row | None:
         is_uncovering = features.throw < Sure.YES or not (features.stack or self._follows_no_scatter(episode))
@@ -267,8 +277,6 @@ class SlamTracker:
             is_spread = features.by_hand and features.effect in (Effect.SCATTERED, Effect.LAID_OUT)
             is_uncovering = is_spread and features.throw < Sure.YES
         if is_uncovering and self._round and not self._round.episode.is_gathered and not features.unseen:
-            return None
-        if features.effect is Effect.NONE and episode.rest - self._last_flight < BOUNCE_SECONDS and not features.unseen:
             return None
         if (
             features.by_hand
@@ -288,7 +296,7 @@ class SlamTracker:
         calm = math.inf if age > LONGEST_STIR_SECONDS else calm
         if calm < CALM_SECONDS:
             return []
-        features = episode.features()
+        features = self._features(episode)
         row = self._row(episode, features)
         if calm < self._patience(seen, features, row) or (_is_hidden(episode) and (features.throw or features.unseen)):
             return []
@@ -296,31 +304,33 @@ class SlamTracker:
             return self._open_round(episode, row.caveat)
         if age > SUDDEN_SECONDS or features.effect is not Effect.CHANGED or self._is_rebuilt(episode):
             _log.debug("no slam at %.2f s: %s", episode.began, features)
+            self._throws.dismiss(episode, seen.time)
             self._episode = None
-            return self._open_round(self._feint, Caveat.MAYBE_MISS) if self._feint else []
         return []
 
     def _patience(self, seen: Observation, features: Features, row: Row | None) -> float:
         """For how long all must be calm before the row is acted on."""
         if row and row.caveat is None and features.effect is Effect.SCATTERED:
             return CALM_SECONDS
-        may_throw_yet = seen.aim is not None or any(pile.top.latest in seen.reached for pile in self._stacks)
-        is_miss = features.effect is Effect.NONE and (features.throw < Sure.YES or may_throw_yet)
-        is_doubtful = row is not None and (is_miss or (features.effect is Effect.CHANGED and not features.throw))
-        may_be_swing = features.effect is Effect.NONE and features.by_hand  # then the true throw comes next
-        return DOUBT_SECONDS if is_doubtful else BOUNCE_SECONDS if row and may_be_swing else SETTLED_SECONDS
+        if row and features.effect is Effect.CHANGED and not features.throw:
+            return DOUBT_SECONDS
+        return SETTLED_SECONDS if features.throw is Sure.YES or (row and not row.caveat) else SPOTTING_SECONDS
 
     def _open_round(self, episode: Episode, *caveats: Caveat | None) -> list[RoundEvidence]:
-        features = episode.features()
+        features = self._features(episode)
         _log.debug("a slam at %.2f s: %s", episode.began, features)
         if self._round:
             self._round.episode.cut_off(episode.began)
-        over, overlooked = self._closed(), self._sides.thrown(episode.hit, features.effect is not Effect.SCATTERED)
+        hit = self._throws.claim(episode)
+        over = self._closed() + self._overlooked(hit)
+        overlooked = self._sides.thrown(hit, features.effect is not Effect.SCATTERED)
         if overlooked and not episode.unseen:
-            over.append(_turn_passed(overlooked, episode.shown_at, episode.stack.top if episode.stack else None))
+            over.append(
+                _miss(Caveat.TURN_PASSED, overlooked, episode.shown_at, episode.stack.top if episode.stack else None)
+            )
         self._round = OpenRound(episode, [caveat for caveat in caveats if caveat], self._time or 0.0)
         self._last_flight = episode.flights[-1].time if episode.flights else self._last_flight
-        self._episode, self._feint, self._aims, self._piles = None, None, Aims(), self._stays.piles()
+        self._episode, self._piles = None, self._stays.piles()
         self._holding = Holding() if self._holding.last < episode.rest else self._holding  # that aim is spent
         return over
 
@@ -339,18 +349,14 @@ class SlamTracker:
             is_over = is_new and any(seen.time - max(top.reached, top.since) > STANDING_SECONDS for top in built)
         return self._closed() if is_over else []
 
-    def _watch_aims(self, seen: Observation) -> list[RoundEvidence]:
-        stack = next((pile.top for pile in self._piles if pile.is_stack), None)
-        if stack is None or self._round:
-            self._aims = Aims()
-            return []
-        if seen.aim or (stack.latest in seen.reached and seen.time > stack.since + STANDING_SECONDS):
-            self._aimed_at = seen.time
-        missed = self._aims.turn_passed(seen.time, seen.aim, stack.outline)
-        if missed is None or self.thrown_at is not None:
-            return []
-        self._sides.thrown(missed, stack_stays=True)
-        return [_turn_passed(missed, seen.time, stack)]
+    def _overlooked(self, before: float) -> list[RoundEvidence]:
+        """A round to review for each throw that no episode has made one of."""
+        over = []
+        for throw in self._throws.unclaimed(before, self._episode):
+            _log.debug("a throw at %.2f s with no effect, by a chance of %.2f", throw.time, throw.chance)
+            self._sides.thrown(throw.time, stack_stays=True)
+            over += [*self._closed(), _miss(Caveat.MAYBE_MISS, throw.time + SETTLED_SECONDS, throw.told_at, throw.top)]
+        return over
 
     def _closed(self) -> list[RoundEvidence]:
         over = [self._round.evidence(self._slammer_known)] if self._round else []
@@ -369,9 +375,9 @@ class SlamTracker:
         return Phase.CLEARING if any(not stay.left for stay in discs_among(self._scored)) else Phase.WAITING
 
 
-def _turn_passed(time: float, shown_at: float, stack: Stay | None) -> RoundEvidence:
+def _miss(caveat: Caveat, time: float, shown_at: float, stack: Stay | None) -> RoundEvidence:
     top = stack.fullest if stack else None
-    return RoundEvidence(time, shown_at, (), (), top, top, caveats=(Caveat.TURN_PASSED,))
+    return RoundEvidence(time, shown_at, (), (), top, top, caveats=(caveat,))
 
 
 def _is_hidden(episode: Episode) -> bool:

@@ -7,15 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from slamvision.arrays import Array
-from slamvision.geometry import Ellipse
 from slamvision.sighting import Sighting
-from slamvision.tracking.observation import Aim, Observation
-from slamvision.tracking.slams import AIMING, FLICKER_SECONDS
+from slamvision.tracking.observation import Observation
 
-AIM_SECONDS = 0.25  # a hand that only passes holds it there for less
-TURN_SECONDS = 1.0  # from one player's aim to the other's, at the quickest
-OPPOSITE = -0.5  # cosine between two arms that cannot be one player's
-
+TURN_SECONDS = 1.0  # from one player's throw to the other's, at the quickest
 WITHDRAWING_SECONDS = 0.6  # after a hit, in which the arm that threw goes back
 LEAST_ARM = 4.0  # disc faces that it leaves bare meanwhile
 OTHER_SIDE = 0.7  # between two mean directions; one player's own differ by less in over nine of ten generated throws
@@ -23,32 +18,6 @@ ACROSS = 1.0  # the same, for an arm that is surely the other player's
 NEXT_THROW_SECONDS = 1.35  # an arm that goes back sooner before a hit was squaring the stack up
 MOST_ALIKE = 2  # throws in a row from the side of the one before; with more, the players sit side by side
 MOST_WITHDRAWALS = 1000  # frames that are remembered
-
-
-class Aims:
-    """The stack is aimed at from one side, and next from the other."""
-
-    def __init__(self) -> None:
-        self._held: tuple[float, Aim] | None = None  # since when, without a break
-        self._aimed: tuple[float, Aim] | None = None  # until when
-        self._seen = -math.inf
-
-    def turn_passed(self, time: float, aim: Aim | None, stack: Ellipse) -> float | None:
-        """When the earlier player last aimed, once the other has."""
-        if aim is None or math.dist(aim.place, (stack.x, stack.y)) > AIMING * stack.radius:
-            return None
-        if self._held is None or _cosine(aim, self._held[1]) < 0 or time - self._seen > FLICKER_SECONDS:
-            self._held = time, aim
-        self._seen = time
-        if time - self._held[0] < AIM_SECONDS:
-            return None
-        earlier, self._aimed = self._aimed, (time, aim)
-        is_other = earlier and time - earlier[0] > TURN_SECONDS and _cosine(aim, earlier[1]) < OPPOSITE
-        return earlier[0] if earlier and is_other else None
-
-
-def _cosine(first: Aim, second: Aim) -> float:
-    return first.arm[0] * second.arm[0] + first.arm[1] * second.arm[1]
 
 
 class Sides:
@@ -80,6 +49,11 @@ class Sides:
             overlooked = visit[0] if visit and math.dist(last, visit[1]) > ACROSS else None
         self._stood, self._last_hit, self._last_side = self._stood if stack_stays else None, hit, side
         return overlooked
+
+    def differ(self, first: float, second: float) -> bool:
+        """Whether the arms that went back from those times were surely not one player's."""
+        one, other = self._side(first), self._side(second)
+        return one is not None and other is not None and math.dist(one, other) > ACROSS
 
     def overdue(self) -> float | None:
         """The same when no throw will follow. Then the arm must have come back from the stack itself."""

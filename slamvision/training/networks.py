@@ -27,6 +27,8 @@ from slamvision.vision.layouts import (
     RELIEF_SIZE,
     SEGMENTER_CUES,
     SEGMENTS,
+    SPOTTER_CUES,
+    SPOTTER_STEPS,
 )
 
 RESNET = "timm/resnet18.a1_in1k"
@@ -35,6 +37,8 @@ WIDTH, HEADS, PATCH = 384, 6, 14
 BLOCKS = 9  # of 12; the later ones know what a picture is of, and less of whether it is lettering
 GRID = LOOK_SIZE // PATCH
 NARROW = 96  # the look model's width
+VOTERS = 4
+SPOTTER_GAPS = (1, 2, 4, 8, 4)  # steps; with the first layer they span SPOTTER_STEPS
 KEPT_PATCHES = 0.85  # share; the others are withheld in training, so that no single patch decides
 
 
@@ -267,12 +271,32 @@ class SegmenterNet(nn.Module):
         return logits
 
 
+class SpotterNet(nn.Module):
+    """Convolutions over time. Several learn side by side and vote, as each has its whims on unfamiliar arms."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        width = 36 * VOTERS
+        self.first = nn.Sequential(nn.Conv1d(SPOTTER_CUES, width, 3), nn.BatchNorm1d(width), nn.ReLU())
+        layers = (nn.Conv1d(width, width, 3, dilation=gap, groups=VOTERS) for gap in SPOTTER_GAPS)
+        self.blocks = nn.ModuleList(nn.Sequential(nn.Dropout(0.2), x, nn.BatchNorm1d(width), nn.ReLU()) for x in layers)
+        self.out = nn.Conv1d(width, VOTERS, 1, groups=VOTERS)
+
+    def forward(self, cues: Tensor) -> Tensor:
+        x = self.first((1 + 3 * cues).log())
+        for gap, block in zip(SPOTTER_GAPS, self.blocks, strict=True):
+            x = (x[..., gap:-gap] if gap < 4 else x[..., 2 * gap :]) + block(x)
+        logits: Tensor = self.out(x) - 4  # most steps have no throw
+        return logits if self.training else logits.mean(1)
+
+
 _PORTS: dict[type[nn.Module], tuple[str, tuple[int, ...], list[str]]] = {  # the input, its shape, and the outputs
     FinderNet: ("pictures", (3, FACE_SIZE, FACE_SIZE), ["votes"]),
     FaceNet: ("pictures", (3, FACE_SIZE, FACE_SIZE), ["numbers", "mask"]),
     ReliefNet: ("pictures", (3, *RELIEF_SIZE), ["flat"]),
     Encoder: ("pictures", (3, LOOK_SIZE, LOOK_SIZE), ["features"]),
     SegmenterNet: ("cues", (SEGMENTER_CUES, 72, 128), ["segments"]),
+    SpotterNet: ("cues", (SPOTTER_CUES, SPOTTER_STEPS), ["throw"]),
     LookNet: ("features", (1 + GRID**2, WIDTH), ["classes"]),
 }
 

@@ -41,3 +41,10 @@ SEGMENTS = (  # its logits, for each cell
     "moving",  # something loose has moved here since the earlier frame
     "changed",  # the background no longer shows what lies here
 )
+
+# The spotter takes cues for a run of steps, and gives the logit of a throw's having landed a little before the last.
+SPOTTER_RATE = 15  # steps a second
+SPOTTER_STEPS, SPOTTER_AHEAD = 41, 9  # all that it takes, and those after the one that it judges
+SPOTTER_RINGS = (1.3, 2.8, 5.0, 8.0, 13.0)  # radii around the stack, at which one ring ends and the next begins
+SPOTTER_CUES = 66  # in each ring the SEGMENTS, limbs that come and go, and flights; then what else has changed or lasts
+SPOTTER_EVENTS = slice(36, 62)  # those cues that do not last

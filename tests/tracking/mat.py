@@ -11,7 +11,7 @@ from slamvision.judge.scoresheet import Scoresheet
 from slamvision.pipeline.rounds import Prompt, Ruling
 from slamvision.rules import Disc, MatchPlan, Mode
 from slamvision.sighting import Look, Reading, Sighting
-from slamvision.tracking.observation import Aim, Arrival, Flight, Observation
+from slamvision.tracking.observation import SPOTTING_SECONDS, Arrival, Flight, Observation, Throw
 
 SIZE, RADIUS, STEP = (1280, 720), 40, 0.05
 FIELD = np.array([(200.0, 60), (1080, 60), (1080, 660), (200, 660)])
@@ -55,6 +55,7 @@ class Mat:
         self.sheet = Scoresheet(MatchPlan(("A", "B"), Mode.TRAINING, "A", stakes) if stakes else None)
         self.keeper = keeper_for(self.sheet, SIZE, FIELD, self._reader())
         self.time, self.steps, self._lying, self._names = 0.0, [], {}, {}
+        self._throws = []
         self.wait(0.2)
         self.put(*things)
 
@@ -77,7 +78,8 @@ class Mat:
     def gather(self, *things, then=1.0):
         self.put(*things, taking=list(self._lying), then=then)
 
-    def throw(self, *landing, hitting=(STACK,), way=PAST_THE_STACK, chance=0.9, then=1.0):
+    def throw(self, *landing, hitting=(STACK,), way=PAST_THE_STACK, chance=0.9, spotted=0.999, then=1.0):
+        self.spot(spotted)
         hit = frozenset(self._lying[thing] for thing in hitting)
         for place in way:
             self._feed(flights=(Flight(self.time, place, chance, min(place) < 100),), covered=hit, stirring=True)
@@ -86,8 +88,12 @@ class Mat:
         self._change(landing, hitting, after, by_hand=False)
         self.wait(then)
 
+    def spot(self, chance):
+        """The spotter will tell of a throw at this moment."""
+        self._throws += [Throw(self.time, chance)] if chance else []
+
     def aim(self, side, seconds=0.5):
-        self.wait(seconds, aim=Aim((640 + 90 * side, 360), (side, 0), raised=True))
+        self.wait(seconds, aim=(640 + 90 * side, 360))
 
     def skip(self, seconds, *things):
         """No frame comes, and then these lie there."""
@@ -144,6 +150,8 @@ class Mat:
 
     def _feed(self, **seen):
         self.time += STEP
+        if self._throws and self.time >= self._throws[0].time + SPOTTING_SECONDS:
+            seen["throw"] = self._throws.pop(0)
         self._take(self.keeper.feed(Observation(self.time, **seen)))
 
     def _take(self, steps):

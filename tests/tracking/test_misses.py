@@ -7,7 +7,7 @@ from tracking.mat import PAST_THE_STACK, SPREAD, STACK, Mat, Thing, front, rever
 
 from slamvision.round_evidence import Caveat
 from slamvision.sighting import Look
-from slamvision.tracking.observation import Aim, Flight, Withdrawal
+from slamvision.tracking.observation import Flight, Withdrawal
 
 SLID = replace(STACK, x=STACK.x + 15)
 
@@ -20,6 +20,7 @@ def slip(mat, place=(20, 600), chance=0.3):
 def test_a_miss_is_kept_though_a_fingertip_seems_to_fly_soon_after():
     mat = Mat(STACK)
     mat.wait(0.3, hiding=[STACK])
+    mat.spot(0.999)
     for place in ((600, 300), (520, 200)):
         mat.wait(0.05, hiding=[STACK], flights=(Flight(mat.time, place, 0.9),))
     mat.wait(0.9)
@@ -41,6 +42,7 @@ def test_a_quick_second_miss_is_no_bounce_of_the_first():
 def test_a_stack_that_slides_under_an_aiming_hand_is_asked_about(slips):
     mat = Mat(STACK)
     mat.aim(1)
+    mat.spot(0.5 if slips else 0.8)
     for _ in range(slips):
         slip(mat)
     mat.put(SLID, taking=[STACK], then=3)
@@ -49,7 +51,7 @@ def test_a_stack_that_slides_under_an_aiming_hand_is_asked_about(slips):
 
 def test_a_stack_that_is_squared_up_is_no_slam_though_the_hand_seems_to_hold_it():
     mat = Mat(STACK)
-    mat.wait(0.4, hiding=[STACK], aim=Aim((STACK.x + 20, STACK.y), (1, 0)))
+    mat.wait(0.4, hiding=[STACK], aim=(STACK.x + 20, STACK.y))
     mat.put(SLID, taking=[STACK], then=3)
     assert mat.end() == []
 
@@ -60,15 +62,53 @@ def test_a_throw_at_a_stack_that_was_taken_for_a_coin_is_asked_about():
     assert mat.end() == [None]
 
 
-def test_a_turn_that_has_passed_is_noticed_though_fingers_hide_the_slammer_at_times():
+@pytest.mark.parametrize(("chance", "results"), [(0.3, []), (0.8, [None]), (0.999, [None])])
+def test_a_throw_that_only_the_spotter_tells_of_is_never_sure(chance, results):
     mat = Mat(STACK)
-    for side in (1, -1):
-        for _ in range(3):
-            mat.aim(side, 0.1)
-            mat.wait(0.1)
-        mat.wait(1.5)
-    mat.throw(*SPREAD)
-    assert mat.end() == [None, 250]
+    mat.spot(chance)
+    mat.wait(3.5)
+    assert mat.results == results
+
+
+def test_a_slammer_that_flies_by_is_asked_about_though_the_spotter_says_nothing():
+    mat = Mat(STACK)
+    mat.throw(hitting=(), spotted=0, then=3.5)
+    assert mat.results == [None]
+
+
+@pytest.mark.parametrize(
+    ("first", "chance", "pause", "results"),
+    [(1, 0.8, 0, [250]), (-1, 0.8, 0, [None, 250]), (1, 0.8, 2, [None, 250]), (1, 0.999, 0, [None, 250])],
+)
+def test_a_doubtful_throw_was_a_feint_if_the_same_side_soon_throws_again(first, chance, pause, results):
+    mat = Mat(STACK)
+    mat.spot(chance)
+    withdraw(mat, first)
+    mat.wait(pause)
+    mat.throw(*SPREAD, then=0)
+    withdraw(mat, 1)
+    assert mat.end() == results
+
+
+def test_a_push_that_spreads_a_pile_is_no_throw_though_it_looks_like_one():
+    mat = Mat(STACK)
+    mat.throw(pile := front("fox", 655, 360, covers=0.9), slammer(300, 500))
+    mat.spot(0.999)
+    mat.put(*SPREAD[:3], taking=[pile], then=4)
+    assert len(mat.end()) == 1
+
+
+@pytest.mark.parametrize("top", [SLID, front("fox", 655, 360, covers=0.9)])
+def test_a_round_that_left_one_pile_keeps_its_time_when_the_pile_is_hit_again(top):
+    mat = Mat(STACK)
+    mat.throw(top, then=0)
+    rest = mat.time
+    mat.wait(0.9)
+    slip(mat)
+    mat.wait(0.9)
+    mat.throw(*SPREAD, hitting=(top,), then=3)
+    assert len(mat.end()) == 2
+    assert mat.sheet.so_far().rounds[0].time == pytest.approx(rest, abs=0.2)
 
 
 @pytest.mark.parametrize(
@@ -138,7 +178,7 @@ def test_a_last_throw_of_which_only_the_arm_shows_is_asked_about(side, results):
 def test_a_hand_that_lets_go_of_the_last_disc_has_thrown_nothing():
     mat = Mat()
     mat.put(STACK, then=0)
-    mat.wait(0.1, hiding=[STACK], aim=Aim((STACK.x, STACK.y - 150), (0, -1)))
+    mat.wait(0.1, hiding=[STACK], aim=(STACK.x, STACK.y - 150))
     slip(mat)
     mat.wait(3)
     assert mat.end() == []
@@ -160,6 +200,7 @@ def test_an_arm_from_across_the_mat_before_the_first_throw_may_have_built_the_st
 
 def test_feet_that_pass_for_flights_are_no_sure_miss():
     mat = Mat(STACK)
+    mat.spot(0.3)
     for step in range(3):
         mat.wait(0.05, flights=tuple(Flight(mat.time, (600 - 60 * step, y), 0.8) for y in (250, 480)))
     mat.wait(3)

@@ -51,7 +51,7 @@ def test_a_miss_scores_nothing_and_the_same_stack_is_hit_again(mat):
 
 def test_a_slammer_that_falls_back_after_a_miss_is_no_second_throw(mat):
     mat.throw(hitting=(), way=OUT_AT_THE_TOP, then=0.7)
-    mat.throw(slammer(500, 200), hitting=(), then=2)
+    mat.throw(slammer(500, 200), hitting=(), spotted=0, then=2)
     assert mat.end() == [0]
 
 
@@ -70,21 +70,14 @@ def test_any_other_stack_is_uncovered(mat, top):
 def test_practice_swings_are_no_slam(mat):
     for _ in range(2):
         mat.aim(1)
-        mat.throw(hitting=(), chance=0.3, then=0)
+        mat.throw(hitting=(), chance=0.3, spotted=0, then=0)
     mat.aim(1)
     mat.throw(*SPREAD)
     assert mat.end() == [250]
 
 
 def test_a_swing_that_looks_like_a_throw_waits_for_the_true_one(mat):
-    mat.throw(hitting=(), chance=0.6, then=0.7)
-    mat.throw(*SPREAD)
-    assert mat.end() == [250]
-
-
-def test_a_hand_that_turns_while_it_aims_is_not_the_other_player_s(mat):
-    mat.aim(1)
-    mat.aim(-1)
+    mat.throw(hitting=(), chance=0.6, spotted=0.6, then=0.7)
     mat.throw(*SPREAD)
     assert mat.end() == [250]
 
@@ -101,7 +94,7 @@ def test_a_throw_at_a_stack_that_the_detector_overlooked_is_not_lost(landing, re
 def test_what_is_left_over_from_gathering_is_no_overlooked_stack():
     mat = Mat()
     mat.wait(0.05, unexplained=True)
-    mat.throw(hitting=(), way=((20, 400),), then=0)
+    mat.throw(hitting=(), way=((20, 400),), spotted=0, then=0)
     mat.put(STACK, then=3)
     assert mat.end() == []
 
@@ -119,7 +112,7 @@ def test_a_thing_that_lands_beside_the_stack_may_be_the_slammer_whatever_it_look
 
 
 def test_nobody_wins_while_a_round_may_have_been_no_slam(mat):
-    mat.throw(hitting=(), way=((600, 300),), chance=0.5, then=2)
+    mat.throw(hitting=(), way=((600, 300),), chance=0.5, spotted=0.5, then=4)
     for hit in (True, False, True, False, True):
         mat.throw(*SPREAD) if hit else mat.throw(hitting=(), way=OUT_AT_THE_TOP, then=2)
         mat.gather(STACK, then=2)
@@ -129,13 +122,13 @@ def test_nobody_wins_while_a_round_may_have_been_no_slam(mat):
 
 
 def test_a_slammer_that_seems_to_fly_as_it_is_brought_in_is_no_miss(mat):
-    mat.throw(hitting=(), way=((60, 500), (200, 450)), chance=0.5, then=0.8)
+    mat.throw(hitting=(), way=((60, 500), (200, 450)), chance=0.5, spotted=0.5, then=0.8)
     mat.throw(*SPREAD)
     assert mat.end() == [250]
 
 
 def test_a_doubtful_throw_with_no_sequel_is_a_round_to_review(mat):
-    mat.throw(hitting=(), way=((600, 300),), chance=0.5, then=2)
+    mat.throw(hitting=(), way=((600, 300),), chance=0.5, spotted=0.5, then=4)
     assert (mat.results, advice(mat)) == ([None], [Caveat.MAYBE_MISS.advice])
 
 
@@ -171,14 +164,6 @@ def test_a_slam_whose_stack_was_never_seen_is_a_round_to_review():
     mat = Mat()
     mat.throw(*SPREAD, hitting=())
     assert (mat.end(), advice(mat)) == ([None], [Caveat.NO_STACK.advice])
-
-
-def test_an_unseen_miss_shows_when_the_other_player_aims(mat):
-    mat.aim(1)
-    mat.wait(1)
-    mat.aim(-1)
-    mat.throw(*SPREAD)
-    assert mat.end() == [None, 250]
 
 
 def test_a_spare_in_the_field_is_not_scored():

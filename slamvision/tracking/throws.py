@@ -1,0 +1,90 @@
+"""The throws that the spotter has told of, until each has its round or is found to have been a feint."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from slamvision.tracking.episode import Episode
+from slamvision.tracking.observation import SPOTTING_SECONDS, Observation
+from slamvision.tracking.slams import MAYBE_THROWN, SURELY_THROWN, Sure
+from slamvision.tracking.stays import Pile, Stay, discs_among
+from slamvision.tracking.turns import TURN_SECONDS, Sides
+
+EARLY_SECONDS, LATE_SECONDS = 0.8, 0.4  # by which a throw may lie before and after the signs of its episode
+FEINT_SECONDS = 2.5  # a player who has drawn back throws so soon
+OVERDUE_SECONDS = FEINT_SECONDS + SPOTTING_SECONDS + 0.05
+UNAIDED = 0.7  # chance from which a throw is asked about though no flight or no stack bears it out
+NO_FEINT = 0.99  # chance
+FEW_PILES = 2  # a stack that is not known for one, and the Slammer
+
+
+@dataclass(frozen=True)
+class Spotted:
+    time: float
+    chance: float
+    told_at: float
+    top: Stay | None  # of the likeliest stack before it
+    had_target: bool
+
+
+class Throws:
+    def __init__(self, sides: Sides) -> None:
+        self._sides = sides
+        self.open: list[Spotted] = []
+        self._lately = deque[tuple[float, Sequence[Pile], bool]]()
+        self._hit = self._claimed_until = self._flew_at = -math.inf
+
+    def update(self, seen: Observation, piles: Sequence[Pile], has_round: bool) -> None:
+        self._lately.append((seen.time, piles, has_round))
+        self._flew_at = seen.time if seen.flights else self._flew_at
+        while self._lately[0][0] < seen.time - SPOTTING_SECONDS - 0.1:
+            self._lately.popleft()
+        if not (throw := seen.throw) or throw.chance < MAYBE_THROWN or throw.time < self._claimed_until:
+            return
+        if throw.chance < UNAIDED and self._flew_at < throw.time - LATE_SECONDS:
+            return
+        _, before, had_round = self._lately[0]
+        stood = any(pile.may_be_stack for pile in before) or (len(before) <= FEW_PILES and throw.chance > UNAIDED)
+        is_uncovering = had_round and len(piles) > len(before)
+        top = before[0].top if before else None
+        self.open.append(Spotted(throw.time, throw.chance, seen.time, top, stood and not is_uncovering))
+
+    def of(self, episode: Episode) -> Spotted | None:
+        """The last sure one in its time, or else the likeliest."""
+        during = (t for t in self.open if episode.began - EARLY_SECONDS < t.time < episode.stirred + LATE_SECONDS)
+        return max(during, key=lambda throw: (throw.chance > SURELY_THROWN and throw.time, throw.chance), default=None)
+
+    def dismiss(self, episode: Episode, time: float) -> None:
+        """The episode is no round. A Slammer that flew is asked about, though the arms were unlike any throw's."""
+        stack, hit = episode.stack, episode.hit
+        if stack and hit > self._claimed_until and not self.of(episode) and episode.saw_slammer(Sure.YES):
+            self.open.append(Spotted(hit, MAYBE_THROWN, time, stack.top, stack.is_stack and episode.stayed is not None))
+
+    def claim(self, episode: Episode) -> float:
+        """The episode is a round. Gives the time of its hit, of which the spotter may not have told yet."""
+        throw, is_scatter = self.of(episode), len(discs_among(episode.results)) > FEW_PILES
+        self._hit = (
+            throw.time if throw and not (is_scatter and throw.time < episode.hit - EARLY_SECONDS) else episode.hit
+        )
+        self._claimed_until = max(self._hit + TURN_SECONDS, episode.rest)
+        self.open = [each for each in self.open if each.time < self._hit - TURN_SECONDS]
+        return self._hit
+
+    def unclaimed(self, before: float, episode: Episode | None) -> list[Spotted]:
+        """Those that people must be asked about, each once. The `episode` may yet claim its own."""
+        asked: list[Spotted] = []
+        for throw in [each for each in self.open if each.time < before and not (episode and self.of(episode) is each)]:
+            self.open.remove(throw)
+            same = [other for other in (*self.open, *asked) if abs(other.time - throw.time) < TURN_SECONDS]
+            is_told_twice = any(other in asked or other.chance > throw.chance for other in same)
+            if throw.had_target and not is_told_twice and not self._is_feint(throw):
+                asked.append(throw)
+        return asked
+
+    def _is_feint(self, throw: Spotted) -> bool:
+        """A Slammer that is drawn back looks like one that flies, but its true throw follows from the same side."""
+        soon = (
+            time for time in (self._hit, *(each.time for each in self.open)) if 0 < time - throw.time < FEINT_SECONDS
+        )
+        return throw.chance < NO_FEINT and any(not self._sides.differ(throw.time, time) for time in soon)
