@@ -34,6 +34,8 @@ SEARCH_DOUBT = 3.0  # pixels; else a fit may settle for three sides of a mat and
 SEARCH_LEVELS = 3  # each half the size of the one before
 SEARCH_TURNS = (0, -5, 5, -10, 10)  # degrees; a fit makes up the rest
 SEARCH_SECONDS = 0.3  # between searches, which cost as much as ten ordinary frames
+SENTRIES = 100  # the steepest landmarks, whose grey levels alone say whether a fit is needed
+SENTRY_PIXELS = 0.08  # by which half of them may seem to have moved since the last fit
 UNMOVED_PIXELS = 0.2  # a fit is no more exact than this, so a fixed camera is reported as exactly fixed
 
 
@@ -69,6 +71,12 @@ class Landmarks:
             [nx, ny, outward, ny * u - nx * v, nx * u - ny * v, nx * v + ny * u, -outward * u, -outward * v]
         )
         self.spread = self._spread_of(self._points)
+
+    def sentries(self, warp: Array, luma: Array) -> tuple[Array, Array]:
+        """Where the steepest lie in a picture, as flat indices, and by how many grey levels each may change."""
+        steepest = np.argsort(self._slopes)[-SENTRIES:]
+        x, y = project(warp, self._points[steepest]).round().astype(int).T
+        return np.ravel_multi_index((y, x), luma.shape, mode="clip"), SENTRY_PIXELS * self._slopes[steepest] / 8
 
     def fit(self, relief: Array, warp: Array, steps: int, doubt: float = 0.0) -> Fit:
         """Improve a map that is right to a pixel or two. At first, edges `doubt` pixels off still have a say."""
@@ -127,7 +135,11 @@ class GreyView:
         self.pose = IDENTITY  # from the camera tracker's fixed ground to these pixels
         luma = frame.luma
         self.luma = luma if luma.shape[::-1] == size else cv2.resize(luma, size, interpolation=cv2.INTER_AREA)
-        self.smooth: Array = cv2.GaussianBlur(self.luma, (3, 3), 0)  # less noise, and safe to resample
+
+    @cached_property
+    def smooth(self) -> Array:
+        """With less noise, and safe to resample."""
+        return cv2.GaussianBlur(self.luma, (3, 3), 0)
 
     def warp_from(self, other: "GreyView") -> Array:
         return IDENTITY if self.pose is other.pose else np.asarray(self.pose @ np.linalg.inv(other.pose))
@@ -151,12 +163,13 @@ class CameraTracker:
         self._drift = IDENTITY  # from the first frame to the ground on which poses are measured
         self._searched_at = -np.inf
         self._was_moving = False
+        self._watch: tuple[Array, Array, Array] | None = None
         self._support = 1.0  # the best since a fit was last reconsidered
 
     def follow(self, view: GreyView) -> None:
         """Set the view's pose. If the background is not found, the last pose is kept."""
         view.pose = self._pose
-        if not self._latest.is_telling:
+        if not self._latest.is_telling or self._stands_still(view):
             return
         search = abs(view.frame.time - self._searched_at) >= SEARCH_SECONDS
         guess = view.warp_from(self._latest.view)
@@ -173,6 +186,16 @@ class CameraTracker:
                 self._searched_at = view.frame.time
         if _is_sound(fit) and fit.warp is not guess:
             self._pose = view.pose = fit.warp @ self._latest.view.pose
+        self._watch = None
+        if _is_sound(fit) and not has_moved:
+            places, slack = self._latest.landmarks.sentries(guess, view.luma)
+            self._watch = places, view.luma.take(places).astype(np.float32), slack
+
+    def _stands_still(self, view: GreyView) -> bool:
+        if self._watch is None:
+            return False
+        places, levels, slack = self._watch
+        return bool(2 * np.count_nonzero(np.abs(view.luma.take(places) - levels) <= slack) > len(places))
 
     def settle(self, view: GreyView) -> bool:
         """Take a still view as the new background. False if it is not known where the camera now points."""
@@ -204,21 +227,21 @@ def _is_sound(fit: Fit) -> bool:
 class _Background:
     def __init__(self, view: GreyView) -> None:
         self.view = view
-        self._landmarks = Landmarks(view.relief)
-        self.is_telling = self._landmarks.spread >= MIN_SPREAD
+        self.landmarks = Landmarks(view.relief)
+        self.is_telling = self.landmarks.spread >= MIN_SPREAD
 
     def fit(self, view: GreyView, guess: Array) -> Fit:
-        return self._landmarks.fit(view.relief, guess, FOLLOW_STEPS)
+        return self.landmarks.fit(view.relief, guess, FOLLOW_STEPS)
 
     def reconsider(self, view: GreyView, fit: Fit) -> Fit:
         """Give a say to the edges that `fit` left behind, and keep the result if more of them match."""
         if fit.support >= FULL_SUPPORT:
             return fit
-        other = self._landmarks.fit(view.relief, fit.warp, SEARCH_STEPS, SEARCH_DOUBT)
+        other = self.landmarks.fit(view.relief, fit.warp, SEARCH_STEPS, SEARCH_DOUBT)
         return other if other.support > fit.support + SUPPORT_NOISE else fit
 
     def locate(self, view: GreyView, guess: Array) -> Fit:
-        fit = self.reconsider(view, self._landmarks.fit(view.relief, guess, SEARCH_STEPS))
+        fit = self.reconsider(view, self.landmarks.fit(view.relief, guess, SEARCH_STEPS))
         return self.search(view, fit) if self.is_telling and fit.support < SURE_SUPPORT else fit
 
     def search(self, view: GreyView, best: Fit) -> Fit:
@@ -252,7 +275,7 @@ class _Background:
 
     @cached_property
     def _levels(self) -> list[Landmarks]:
-        return [self._landmarks, *(Landmarks(relief(grey)) for grey in self._greys[1:])]
+        return [self.landmarks, *(Landmarks(relief(grey)) for grey in self._greys[1:])]
 
 
 def _pyramid(grey: Array) -> list[Array]:

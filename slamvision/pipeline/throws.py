@@ -101,7 +101,10 @@ class ThrowSpotter:
         return throw
 
     def _judge(self, step: int) -> Throw | None:
-        self._chances.append(self._chance() if step - self._fed < SPOTTER_AHEAD else 0.0)
+        """Every other step is enough, as a throw shows in three. Nobody throws at strewn discs."""
+        has_target, piles = self._steps[-SPOTTER_AHEAD - 4][-2:]
+        is_due = step % 2 == 0 and step - self._fed < SPOTTER_AHEAD and (has_target or not piles)
+        self._chances.append(self._chance() if is_due else 0.0)
         chance = self._chances[-1 - PEAK_STEPS]
         if chance < FAINTEST or int(np.argmax(self._chances)) != len(self._chances) - 1 - PEAK_STEPS:
             return None

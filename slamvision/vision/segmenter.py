@@ -49,8 +49,8 @@ def to_cells(image: Array) -> Array:
 
 def _summed(image: Array) -> Array:
     """Its channels, for each cell. `cv2.transform` takes several times as long."""
-    first, second, third = cv2.split(image)
-    return to_cells(cv2.addWeighted(cv2.addWeighted(first, 0.6, second, 0.6, 0), 1, third, 0.6, 0))
+    first, second, third = cv2.split(to_cells(image))
+    return cv2.addWeighted(cv2.addWeighted(first, 0.6, second, 0.6, 0), 1, third, 0.6, 0)
 
 
 def _edges(image: Array) -> Array:
