@@ -24,6 +24,9 @@ LARGEST_RADIUS = 0.2  # of the shorter side; a larger round thing leaves no room
 RADII_KEPT = 25  # of the latest whole discs, whose median is the size to look for
 MARGIN = 2.2  # radii around a change; holds the whole of any disc that it touches
 
+FAINT_THING = 0.2  # the segmenter's chance from which the detector is asked
+THICK = 0.4  # radii from a patch's edge to its core; a disc that is seen at 55° has more
+
 TOUCHED = 0.08  # share of a face that has changed; it may have moved, or more of it may show
 COVERED = 0.3  # share of a face that is changed or under a limb
 IN_HAND = 0.45  # share of a face under a limb, from which a sighting is not of something that lies
@@ -105,11 +108,11 @@ class DiscLocator:
         return frozenset(s for s, place in self._places.items() if self._background.hand.take(place.reach).any())
 
     def look(
-        self, keyframe: Keyframe, where: Array | None, sought: Sought, promising: Array
+        self, keyframe: Keyframe, where: Array | None, sought: Sought, loose: Array
     ) -> tuple[list[Arrival], set[Sighting]]:
         """What has come and what has left among those cells. With None, all that lies in the open is seen anew.
 
-        Unless a round is being uncovered, the detector sees only changes that have some `promising` cell.
+        Unless a round is being uncovered, the detector sees only changes where the segmenter gives a `loose` thing some chance.
         """
         background, picture, roll = self._background, keyframe.frame.picture, keyframe.roll
         unsettled = background.hand | background.moving | (background.changed if where is None else False)
@@ -118,7 +121,7 @@ class DiscLocator:
             for sighting, place in self._places.items()
             if where is None or where.take(place.face).mean() > TOUCHED
         }
-        found = self._detect(keyframe, where, where if sought.anywhere and where is not None else promising)
+        found = self._detect(keyframe, where, loose, bool(sought.anywhere))
         least = LIES_ALIKE if where is None else UNTOUCHED
         kept, arrivals = set(self._places) - touched, list[Arrival]()
         is_opening, self._opening = self._opening is None, self._opening or (keyframe, found)
@@ -151,7 +154,7 @@ class DiscLocator:
         )
         return [each if each.again else self._compared(each, away, tops) for each in arrivals], left
 
-    def _detect(self, keyframe: Keyframe, where: Array | None, promising: Array) -> list[Sighting]:
+    def _detect(self, keyframe: Keyframe, where: Array | None, loose: Array, is_eager: bool) -> list[Sighting]:
         picture, detector = keyframe.frame.picture, self._detector
         zoom = math.sqrt(abs(np.linalg.det(keyframe.from_ground[:2, :2])))
         radius, largest = self.radius * zoom, LARGEST_RADIUS * min(keyframe.frame.size)
@@ -163,7 +166,8 @@ class DiscLocator:
         cell = math.sqrt(abs(np.linalg.det(to_frame[:2, :2])))
         _, labels, boxes, _ = cv2.connectedComponentsWithStats(grown(where, MARGIN * radius / cell / 2).view(np.uint8))
         for label, (x, y, width, height, _) in enumerate(boxes[1:].tolist(), 1):
-            if not (promising & where & (labels == label)).any():
+            things = where & (labels == label) & (loose > FAINT_THING)
+            if not (is_eager or things.any()):
                 continue
             corners = project(
                 to_frame, np.array([(x, y), (x + width, y), (x, y + height), (x + width, y + height)]) - 0.5
@@ -172,12 +176,27 @@ class DiscLocator:
             right, bottom = (corners.max(axis=0) + MARGIN * radius / 2).astype(int).tolist()
             if min((crop := picture[top : max(0, bottom), left : max(0, right)]).shape[:2]) < radius:
                 continue
-            for seen in detector.look(crop, radius if self._radii else None).sightings:
+            view = detector.look(crop, radius if self._radii else None)
+            outlines = [carried(seen.outline.shifted(left, top), keyframe.to_ground) for seen in view.sightings]
+            guesses = [
+                replace(guess, major=radius, minor=radius).shifted(-left, -top)
+                for guess in (carried(blob, to_frame) for blob in self._blobs(things, outlines))
+            ]
+            for seen in (detector.look_at(crop, view, guesses) if guesses else view).sightings:
                 seen = replace(seen, outline=seen.outline.shifted(left, top))
                 own = labels.take(self._cells(carried(seen.outline, keyframe.to_ground), 0.5)) == label
                 if seen.outline.radius < largest and own.any():
                     found.append(seen)
         return found
+
+    def _blobs(self, things: Array, found: Sequence[Ellipse]) -> list[Ellipse]:
+        """In cells: the patches of `things` that no outline explains, and that are thick enough for a disc."""
+        strange = things.astype(np.uint8)
+        for outline in found:
+            strange.put(self._cells(outline, 1.1), 0)
+        radius = self.radius * math.sqrt(abs(np.linalg.det(self._to_cells[:2, :2])))
+        cores = cv2.distanceTransform(strange, cv2.DIST_L2, 3) > THICK * radius
+        return [Ellipse(x, y, radius, radius) for x, y in cv2.connectedComponentsWithStats(cores.view(np.uint8))[3][1:]]
 
     def _lies_alike(
         self, old: Sighting, keyframe: Keyframe, least: float = LIES_ALIKE, shown: Array | None = None

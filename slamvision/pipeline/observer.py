@@ -31,7 +31,6 @@ SAME = 6  # the same, for the brightness of the whole frame
 REPEATED = 6  # grey levels by which a frame that is encoded again may differ
 FROZEN_SECONDS = 1.0
 ENTERING = 3.0  # radii that a hand gets into the picture from one look to the next
-FAINT_THING = 0.2  # the segmenter's chance from which the detector is asked
 UNEXPLAINED = 0.4  # disc faces
 STIRRING = 0.3  # disc faces in motion
 LEAST_CONTRAST = 4.0  # grey levels of spread; a picture with less shows nothing
@@ -176,7 +175,7 @@ class Observer:
         if time - self._refreshed_at > REFRESH_SECONDS:
             due |= background.outstayed(self._picture, self._near_field)
         if due.any():
-            arrivals, left = locator.look(self.keyframe, due, sought, segments.loose > FAINT_THING)
+            arrivals, left = locator.look(self.keyframe, due, sought, segments.loose)
             strange = due & (segments.loose > 0.5) & self._on_field & ~locator.mask()
             unexplained = bool(np.count_nonzero(strange) > UNEXPLAINED * face)
             seen = replace(seen, arrivals=tuple(arrivals), departures=frozenset(left), unexplained=unexplained)

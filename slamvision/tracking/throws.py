@@ -55,6 +55,10 @@ class Throws:
         during = (t for t in self.open if episode.began - EARLY_SECONDS < t.time < episode.stirred + LATE_SECONDS)
         return max(during, key=lambda throw: (throw.chance > SURELY_THROWN and throw.time, throw.chance), default=None)
 
+    def chance_in(self, episode: Episode) -> float:
+        throw = self.of(episode)
+        return throw.chance if throw else 0.0
+
     def dismiss(self, episode: Episode, time: float) -> None:
         """The episode is no round. A Slammer that flew is asked about, though the arms were unlike any throw's."""
         stack, hit = episode.stack, episode.hit
@@ -67,7 +71,7 @@ class Throws:
         self._hit = (
             throw.time if throw and not (is_scatter and throw.time < episode.hit - EARLY_SECONDS) else episode.hit
         )
-        self._claimed_until = max(self._hit + TURN_SECONDS, episode.rest)
+        self._claimed_until = max(self._hit + TURN_SECONDS, episode.rest if is_scatter else 0)
         self.open = [each for each in self.open if each.time < self._hit - TURN_SECONDS]
         return self._hit
 

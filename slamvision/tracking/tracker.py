@@ -12,7 +12,18 @@ from slamvision.tracking import slams
 from slamvision.tracking.episode import FLURRY, SETTLED_SECONDS, SUDDEN_SECONDS, UNSEEN_SECONDS, Episode
 from slamvision.tracking.observation import SPOTTING_SECONDS, Observation, Sought
 from slamvision.tracking.rounds import OpenRound
-from slamvision.tracking.slams import LEAST_FLIGHT, Effect, Features, GapFits, Holding, Row, Sure, burst, thrown
+from slamvision.tracking.slams import (
+    LEAST_FLIGHT,
+    SURELY_THROWN,
+    Effect,
+    Features,
+    GapFits,
+    Holding,
+    Row,
+    Sure,
+    burst,
+    thrown,
+)
 from slamvision.tracking.stays import MOST_STRAYS, ONE_PILE, Pile, Stay, Stays, discs_among
 from slamvision.tracking.throws import OVERDUE_SECONDS, Throws
 from slamvision.tracking.turns import Sides
@@ -116,9 +127,10 @@ class SlamTracker:
     @property
     def thrown_at(self) -> float | None:
         """When a throw at the stack was seen whose effect is not yet known."""
-        episode = self._episode
-        is_thrown = episode is not None and thrown(episode.flights) is Sure.YES
-        return episode.began if episode and is_thrown and (episode.stack or self._follows_no_scatter(episode)) else None
+        if (episode := self._episode) is None:
+            return None
+        is_thrown = thrown(episode.flights) is Sure.YES or self._throws.chance_in(episode) > SURELY_THROWN
+        return episode.began if is_thrown and (episode.stack or self._follows_no_scatter(episode)) else None
 
     @property
     def unclear_stack(self) -> Stay | None:
@@ -268,8 +280,7 @@ class SlamTracker:
         return is_one_pile or len(shown) <= MOST_STRAYS * bool(round_.caveats)
 
     def _features(self, episode: Episode) -> Features:
-        throw = self._throws.of(episode)
-        return episode.features(throw.chance if throw else 0.0)
+        return episode.features(self._throws.chance_in(episode))
 
     def _row(self, episode: Episode, features: Features) -> Row | None:
         is_uncovering = features.throw < Sure.YES or not (features.stack or self._follows_no_scatter(episode))
@@ -321,7 +332,7 @@ class SlamTracker:
         _log.debug("a slam at %.2f s: %s", episode.began, features)
         if self._round:
             self._round.episode.cut_off(episode.began)
-        hit = self._throws.claim(episode)
+        hit, self._episode = self._throws.claim(episode), None
         over = self._closed() + self._overlooked(hit)
         overlooked = self._sides.thrown(hit, features.effect is not Effect.SCATTERED)
         if overlooked and not episode.unseen:
@@ -330,7 +341,7 @@ class SlamTracker:
             )
         self._round = OpenRound(episode, [caveat for caveat in caveats if caveat], self._time or 0.0)
         self._last_flight = episode.flights[-1].time if episode.flights else self._last_flight
-        self._episode, self._piles = None, self._stays.piles()
+        self._piles = self._stays.piles()
         self._holding = Holding() if self._holding.last < episode.rest else self._holding  # that aim is spent
         return over
 

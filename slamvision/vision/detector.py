@@ -38,6 +38,7 @@ FILLING = 0.33  # of a close-up's shorter side; a smaller radius may be that of 
 MOST_RIMS = 6  # that are proposed
 WHOLE = 0.85  # share of a face
 LEAST_AGREEMENT = 0.3  # that the finder is credited with where a disc is missing; the other models must then be sure
+VOUCHED = 0.45  # the support that a guess is credited with; the face model must then be fairly sure
 LATE = 0.9  # what is left of the chance of a thing that the first look did not find
 
 
@@ -92,6 +93,10 @@ class DiscDetector:
         finds += self._find(picture, min(CLOSE_RADIUS / usual.radius, 1.0, LARGEST_SIDE / max(first.size)))[0]
         new = [f for f in finds if is_sized(f.outline, usual, 2) and not any(alike(old, f.outline) for old in sound)]
         return self._with(new, picture, first, usual)
+
+    def look_at(self, picture: Picture, first: View, guesses: list[Ellipse]) -> View:
+        """Where something else than the finder says that a thing has come. It may take one for a print on the mat."""
+        return self._with([Find(guess, VOUCHED) for guess in guesses], picture, first)
 
     def _with(self, finds: list[Find], picture: Picture, known: View, wanted: Ellipse | None = None) -> View:
         """Verifies the proposals, and suppresses all but the best of those that claim the same pixels.
