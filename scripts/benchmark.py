@@ -23,9 +23,12 @@ from typing import Any, TypeAlias
 
 LOOPS = 10
 OCR_SIDE = 320  # pixels; by default the stock detector enlarges each crop much further, which would flatter us
-PARTS = ("films", "memory", "photos", "live")
+PARTS = ("films", "memory", "video", "photos", "crowd", "live")
+CROWDS = (10, 100)
 
-Inputs: TypeAlias = Sequence[tuple[Path, Path]]  # each with its match file
+NO_MATCH = Path("-")
+
+Inputs: TypeAlias = Sequence[tuple[Path, Path]]  # each with its match file, or NO_MATCH
 Rows: TypeAlias = Iterator[Sequence[str]]
 
 
@@ -53,7 +56,7 @@ def median_seconds(rivals: Sequence[Callable[[], object]], repeats: int) -> list
 
 
 def scoring(film: Path, match: Path) -> list[object]:
-    return [sys.executable, "-m", "slamvision", "score", film, "--match", match, "--json"]
+    return [sys.executable, "-m", "slamvision", "score", film, "--json", *("--match", match) * (match != NO_MATCH)]
 
 
 def comparison(name: str, seconds: Sequence[float]) -> list[str]:
@@ -82,6 +85,15 @@ def memory_rows(film: Path, match: Path) -> Rows:
         yield f"The same, {LOOPS} times over", f"{peak_megabytes(scoring(looped, match)):.0f} MB"
 
 
+def video_rows(film: Path, match: Path, repeats: int) -> Rows:
+    yield "Film", "With --video", "Scoring and a re-encode by ffmpeg", "Ours ÷ both"
+    with tempfile.TemporaryDirectory() as scratch:
+        out = Path(scratch, "out.mp4")
+        commands = [*scoring(film, match), "--video", out], scoring(film, match), ["ffmpeg", "-y", "-i", film, out]
+        drawn, *parts = median_seconds([partial(peak_megabytes, command) for command in commands], repeats)
+    yield comparison(label(film), [drawn, sum(parts)])
+
+
 def textbook(photo: Path, ocr: Callable[[Any], object]) -> list[object]:
     """The first thing that anyone would try: Hough circles, then stock OCR on each."""
     import cv2
@@ -107,13 +119,32 @@ def photo_rows(photos: Inputs, repeats: int) -> Rows:
     ocr, measured = RapidOCR(params={"Det.limit_side_len": OCR_SIDE, "Global.log_level": "critical"}), []
     for photo, match in photos:
         rivals: list[Callable[[], object]] = [
-            partial(slamvision.Detector(match=match).detect, photo),
+            partial(slamvision.Detector(match=None if match == NO_MATCH else match).detect, photo),
             partial(textbook, photo, ocr),
         ]
         median_seconds(rivals, 1)  # loads the models
         measured.append(median_seconds(rivals, repeats))
         yield comparison(label(photo), measured[-1])
     yield comparison("Mean", [sum(column) / len(column) for column in zip(*measured, strict=True)])
+
+
+def crowd_rows(repeats: int) -> Rows:
+    """Generated 4K photos of discs in rows, every other one reverse up, with no match file."""
+    import slamvision
+    from slamvision.synth.assets import assets_or_plain
+    from slamvision.synth.tables import DrawnTable
+
+    yield "Discs", "Found", "Warm", "÷ the first"
+    table = DrawnTable(assets_or_plain(), 0, (3840, 2160), 64, stakes=[[50, 100, 150, 200, 100] * 10] * 2, tilt=0)
+    things = [(table.disc(design, at % 2 == 0), design) for at, design in enumerate(table.pool)]
+    for at, (puck, _) in enumerate(things):
+        puck.x, puck.y = 46 * (at % 10 - 4.5), 46 * (at // 10 - 4.5)
+    detector = slamvision.Detector()
+    rivals = [partial(detector.detect, table.photograph(things[:count]).picture) for count in CROWDS]
+    found = [len(rival().verdict.discs) for rival in rivals]
+    seconds = median_seconds(rivals, repeats)
+    for count, discs, own in zip(CROWDS, found, seconds, strict=True):
+        yield str(count), str(discs), f"{own:.2f} s", f"{own / seconds[0]:.1f}"
 
 
 def live_rows(films: Inputs) -> Rows:
@@ -150,13 +181,13 @@ def print_table(rows: Rows) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     for name in ("film", "photo"):
-        metavar, hint = (name.upper(), "MATCH"), "may be given many times"
+        metavar, hint = (name.upper(), "MATCH"), "may be given many times; MATCH may be - for none, except live"
         parser.add_argument(f"--{name}", nargs=2, type=Path, action="append", default=[], metavar=metavar, help=hint)
     parser.add_argument("--dvr-scan", type=shlex.split, default=[], metavar="COMMAND", help="left out if not given")
     parser.add_argument("--repeats", type=int, default=3, help="runs behind each median; default: %(default)s")
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="memory takes the first film alone")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="memory and video: the first film")
     options = parser.parse_args()
-    if not (options.film or options.photo):
+    if not (options.film or options.photo or options.only == ["crowd"]):
         parser.error("give at least one --film or --photo")
     print(f"{platform.platform()}, {os.cpu_count()} cores; times are medians of {options.repeats}")
     # A child's peak memory starts from its parent's, so those parts come before this process loads any model.
@@ -164,8 +195,12 @@ def main() -> None:
         print_table(film_rows(options.film, options.dvr_scan, options.repeats))
     if options.film and "memory" in options.only:
         print_table(memory_rows(*options.film[0]))
+    if options.film and "video" in options.only:
+        print_table(video_rows(*options.film[0], options.repeats))
     if options.photo and "photos" in options.only:
         print_table(photo_rows(options.photo, options.repeats))
+    if "crowd" in options.only:
+        print_table(crowd_rows(options.repeats))
     if options.film and "live" in options.only:
         print_table(live_rows(options.film))
 

@@ -177,6 +177,8 @@ class DiscLocator:
             if min((crop := picture[top : max(0, bottom), left : max(0, right)]).shape[:2]) < radius:
                 continue
             view = detector.look(crop, radius if self._radii else None)
+            most = RAISED * radius if self._radii else largest  # or a ring on the mat would pass for the stack in it
+            view = replace(view, sightings=tuple(seen for seen in view.sightings if seen.outline.radius < most))
             outlines = [carried(seen.outline.shifted(left, top), keyframe.to_ground) for seen in view.sightings]
             guesses = [
                 replace(guess, major=radius, minor=radius).shifted(-left, -top)

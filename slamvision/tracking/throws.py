@@ -46,7 +46,7 @@ class Throws:
             return
         _, before, had_round = self._lately[0]
         stood = any(pile.may_be_stack for pile in before) or (len(before) <= FEW_PILES and throw.chance > UNAIDED)
-        is_uncovering = had_round and len(piles) > len(before)
+        is_uncovering = had_round and len(piles) > len(before) > 0
         top = before[0].top if before else None
         self.open.append(Spotted(throw.time, throw.chance, seen.time, top, stood and not is_uncovering))
 

@@ -194,11 +194,12 @@ class SlamTracker:
     def close(self) -> None:
         """The open round has its verdict."""
         if self._round:
+            is_thrown = self.thrown_at is not None
             self._round.mark_played()
             self._closed_at = max([self._round.episode.rest, *(stay.since for stay in self._round.episode.results)])
             self._scored, self._round = self._round.episode.results, None
             episode = self._episode
-            if episode and not episode.unseen and (not episode.stack or episode.stack.top.played):
+            if episode and not (episode.unseen or is_thrown) and (not episode.stack or episode.stack.top.played):
                 self._episode = None  # it was the uncovering
             self._piles = self._stays.piles()
 
