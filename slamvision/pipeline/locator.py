@@ -59,6 +59,7 @@ class DiscLocator:
         self._suspects: set[Sighting] = set()  # a limb has been on them
         self._opening: tuple[Keyframe, list[Sighting]] | None = None  # the first look
         self._radii = deque[float](maxlen=RADII_KEPT)
+        self._first_radii: list[float] = []  # what lay there from the start may be a pattern of the floor
         self._to_cells: Array = np.eye(3)
 
     @property
@@ -68,7 +69,7 @@ class DiscLocator:
     @property
     def known_radius(self) -> float | None:
         """On the ground."""
-        return statistics.median(self._radii) if self._radii else None
+        return statistics.median(radii) if (radii := self._radii or self._first_radii) else None
 
     @property
     def radius(self) -> float:
@@ -142,7 +143,7 @@ class DiscLocator:
             arrival = self._arrival(new, place, again)
             arrivals.append(replace(arrival, overlooked=not is_opening and self._was_overlooked(new)))
             if new.is_disc and new.visible > PLAIN_VIEW and not (again or arrivals[-1].overlooked):
-                self._radii.append(new.outline.radius)
+                (self._first_radii if is_opening else self._radii).append(new.outline.radius)
         left = {old for old in touched if self._has_left(old, keyframe, arrivals, where is None)}
         for old in left:
             del self._places[old]
@@ -159,7 +160,7 @@ class DiscLocator:
         zoom = math.sqrt(abs(np.linalg.det(keyframe.from_ground[:2, :2])))
         radius, largest = self.radius * zoom, LARGEST_RADIUS * min(keyframe.frame.size)
         if where is None:
-            if self._radii:
+            if self.known_radius:
                 return list(detector.look_harder(picture, detector.look(picture, radius)).sightings)
             return [seen for seen in detector.look(picture, radius).sightings if seen.outline.radius < largest]
         to_frame, found = keyframe.from_ground @ np.linalg.inv(self._to_cells), []

@@ -62,7 +62,7 @@ class Episode:
         self._came = [stay for stay in stays.lying if stay.since > began]
         self._trusted: set[Stay] = set()
         self._most_shown, self._least_hidden = 0, 0.0
-        self._holding, self._unknown_thing = holding, unknown_thing
+        self._holding, self._unknown_thing, self._aimed_at = holding, unknown_thing, holding.last
 
     def update(self, seen: Observation, came: Sequence[Stay], left: Sequence[Stay]) -> None:
         fell = [stay for stay in left if stay in self._came and not stay.was_handled]
@@ -76,6 +76,7 @@ class Episode:
         self._came = [stay for stay in stays if stay not in (*fell, *held, *self._before) and not stay.spare]
         del self._came[MOST_STAYS:]
         self.unseen += seen.unseen
+        self._aimed_at = seen.time if seen.aim else self._aimed_at
         if self._unknown_thing and any(stay.by_hand for stay in discs_among(came)):  # it may have brought the stack
             is_aimed = self.began - self._holding.last < SWING_SECONDS and thrown(self.flights) is Sure.YES
             self._unknown_thing = is_aimed or burst(self.flights) >= FLURRY
@@ -99,7 +100,7 @@ class Episode:
             self.rest = max([self._shown_again, *landings, *(flight.time for flight in self.flights[-1:])])
             self.settle(seen.time)
         self.seen_bare = self.seen_bare or (not seen.limbs and seen.time - self.stirred > LOOK_SECONDS)
-        self.has_unexplained |= seen.unexplained
+        self.has_unexplained |= seen.unexplained and not self.is_touched  # later, it is being carried off
         self.version += bool(seen.arrivals or left)
         self._note_shown(seen)
 
@@ -253,6 +254,12 @@ class Episode:
         stack = self.stack
         flew = thrown(self.flights) >= least and (not stack or is_past(self.flights, stack.top.outline))
         return flew or any(stay.fullest.is_slammer and not stay.by_hand for stay in self._came)
+
+    @property
+    def was_let_go(self) -> bool:
+        """What a hand held by the stack has flown, and is in no hand since."""
+        first = self.flights[0].time if thrown(self.flights) else math.inf
+        return first - self._holding.apart < RELEASE_SECONDS and self._aimed_at < first
 
     def _effect(self, discs: list[Stay], left: list[Stay], by_hand: bool) -> Effect:
         stack = self.stack

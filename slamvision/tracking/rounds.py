@@ -21,6 +21,7 @@ SAME_FACE = 6.0  # from here on the resemblance overrules the model's word on th
 CLOSE_RIVAL = 2.5  # two pairings that differ by less may be the other way round
 NEVER = -100.0
 
+SURELY_THERE = 0.9  # the model's chance
 SAME_PLACE = 0.4  # radii; the outline of a half hidden disc is no surer
 
 LONGEST_FLIGHT_SECONDS = 8.0  # even a disc that rolls has fallen by then
@@ -39,7 +40,8 @@ def link_weight(earlier: Stay, later: Stay) -> float:
     resemblance = later.resemblance(earlier)
     if resemblance is None or earlier.seen >= later.seen or earlier.seen > later.since:
         return NEVER
-    weight = resemblance + STAYS_IN_VIEW * (not earlier.spare) + IN_PLACE * (later.radii_from(earlier) < SAME_PLACE)
+    may_vanish = earlier.spare or earlier.fullest.real < SURELY_THERE  # a fingertip may pass for a disc
+    weight = resemblance + STAYS_IN_VIEW * (not may_vanish) + IN_PLACE * (later.radii_from(earlier) < SAME_PLACE)
     if earlier.is_disc != later.is_disc:
         return weight - OTHER_KIND
     sides = {earlier.fullest.sure_side, later.fullest.sure_side}

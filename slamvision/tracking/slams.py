@@ -101,6 +101,8 @@ BURST_SECONDS = 0.5
 MOST_FLIGHTS = 40  # a throw is among the first
 SAME_WAY = math.radians(25)  # as seen from the stack; a thing in the air is seen to one side of its track
 ONE_STEP = 5.0  # radii that a thing on its way back covers between two frames
+NO_RETURN = 1.5  # the same, for one that was speeding away
+FAST = 20.0  # radii a second
 NEXT_SEEN_SECONDS = 0.2
 BY_STACK = 4.0  # radii
 AIMING = 7.0  # radii; a Slammer that is held high seems far to the side
@@ -154,9 +156,21 @@ def flown_out(flights: Sequence[Flight], stack: Ellipse, landed: Sequence[Ellips
         outer = [flight for flight in outer if not _is_same_way(centre, last.place, flight.place)]
         next_seen = [flight.place for flight in flights if 0 < flight.time - last.time < NEXT_SEEN_SECONDS]
         later = [*next_seen, *((thing.x, thing.y) for thing in landed)]
-        near = (place for place in later if math.dist(place, last.place) < ONE_STEP * stack.radius)
+        reach = stack.radius * (NO_RETURN if _was_seen_leaving(last, flights, stack) else ONE_STEP)
+        near = (place for place in later if math.dist(place, last.place) < reach)
         gone += not any(_is_same_way(centre, last.place, place) for place in near)
     return gone
+
+
+def _was_seen_leaving(last: Flight, flights: Sequence[Flight], stack: Ellipse) -> bool:
+    """It came there fast, and from the stack's side, so it is not at the turn of a high bounce."""
+    centre = (stack.x, stack.y)
+    return last.chance > THROWN[Sure.YES] and any(
+        math.dist(centre, last.place) - math.dist(centre, flight.place)
+        > FAST * stack.radius * (last.time - flight.time)
+        for flight in flights
+        if 0 < last.time - flight.time < NEXT_SEEN_SECONDS / 2 and _is_same_way(centre, last.place, flight.place)
+    )
 
 
 def _is_same_way(centre: Point, first: Point, second: Point) -> bool:

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 
 from slamvision.tracking.episode import Episode
 from slamvision.tracking.observation import SPOTTING_SECONDS, Observation
-from slamvision.tracking.slams import MAYBE_THROWN, SURELY_THROWN, Sure
+from slamvision.tracking.slams import MAYBE_THROWN, SURELY_THROWN, Sure, hit_time
 from slamvision.tracking.stays import Pile, Stay, discs_among
 from slamvision.tracking.turns import TURN_SECONDS, Sides
 
 EARLY_SECONDS, LATE_SECONDS = 0.8, 0.4  # by which a throw may lie before and after the signs of its episode
 FEINT_SECONDS = 2.5  # a player who has drawn back throws so soon
+QUICK_FEINT_SECONDS = 1.75  # the other player seldom does, so even a likely throw before it was a feint
 OVERDUE_SECONDS = FEINT_SECONDS + SPOTTING_SECONDS + 0.05
 UNAIDED = 0.7  # chance from which a throw is asked about though no flight or no stack bears it out
 NO_FEINT = 0.99  # chance
@@ -35,7 +36,8 @@ class Throws:
         self._lately = deque[tuple[float, Sequence[Pile], bool]]()
         self._hit = self._claimed_until = self._flew_at = -math.inf
 
-    def update(self, seen: Observation, piles: Sequence[Pile], has_round: bool) -> None:
+    def update(self, seen: Observation, piles: Sequence[Pile], has_round: bool, unknown_thing: bool) -> None:
+        """An `unknown_thing` may be the stack."""
         self._lately.append((seen.time, piles, has_round))
         self._flew_at = seen.time if seen.flights else self._flew_at
         while self._lately[0][0] < seen.time - SPOTTING_SECONDS - 0.1:
@@ -45,7 +47,8 @@ class Throws:
         if throw.chance < UNAIDED and self._flew_at < throw.time - LATE_SECONDS:
             return
         _, before, had_round = self._lately[0]
-        stood = any(pile.may_be_stack for pile in before) or (len(before) <= FEW_PILES and throw.chance > UNAIDED)
+        stood = unknown_thing or any(pile.may_be_stack for pile in before)
+        stood |= len(before) <= FEW_PILES and throw.chance > UNAIDED
         is_uncovering = had_round and len(piles) > len(before) > 0
         top = before[0].top if before else None
         self.open.append(Spotted(throw.time, throw.chance, seen.time, top, stood and not is_uncovering))
@@ -62,7 +65,9 @@ class Throws:
     def dismiss(self, episode: Episode, time: float) -> None:
         """The episode is no round. A Slammer that flew is asked about, though the arms were unlike any throw's."""
         stack, hit = episode.stack, episode.hit
-        if stack and hit > self._claimed_until and not self.of(episode) and episode.saw_slammer(Sure.YES):
+        if not stack or hit <= self._claimed_until or self.of(episode):
+            return
+        if episode.was_let_go or (hit_time(episode.flights, stack.top.outline) and episode.saw_slammer(Sure.YES)):
             self.open.append(Spotted(hit, MAYBE_THROWN, time, stack.top, stack.is_stack and episode.stayed is not None))
 
     def claim(self, episode: Episode) -> float:
@@ -88,7 +93,6 @@ class Throws:
 
     def _is_feint(self, throw: Spotted) -> bool:
         """A Slammer that is drawn back looks like one that flies, but its true throw follows from the same side."""
-        soon = (
-            time for time in (self._hit, *(each.time for each in self.open)) if 0 < time - throw.time < FEINT_SECONDS
-        )
+        longest = FEINT_SECONDS if throw.chance < UNAIDED else QUICK_FEINT_SECONDS
+        soon = (time for time in (self._hit, *(each.time for each in self.open)) if 0 < time - throw.time < longest)
         return throw.chance < NO_FEINT and any(not self._sides.differ(throw.time, time) for time in soon)

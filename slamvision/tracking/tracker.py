@@ -157,7 +157,7 @@ class SlamTracker:
             seen = replace(seen, aim=None)  # a limb rests by it
         are_apart = self.is_strewn and not self._episode and sum(pile.top.is_disc for pile in self._piles) > 1
         self._sides.update(seen, [pile.top.latest for pile in self._stacks], are_apart)
-        self._throws.update(seen, self._piles, self.has_round)
+        self._throws.update(seen, self._piles, self.has_round, self._unknown_thing)
         standing = (pile.top.latest for pile in self._stacks if seen.time > pile.top.since + STANDING_SECONDS)
         if self._stacks and not self._round and (seen.aim or not seen.reached.isdisjoint(standing)):
             self._aimed_at = seen.time

@@ -16,7 +16,7 @@ LEAST_ARM = 4.0  # disc faces that it leaves bare meanwhile
 OTHER_SIDE = 0.7  # between two mean directions; one player's own differ by less in over nine of ten generated throws
 ACROSS = 1.0  # the same, for an arm that is surely the other player's
 NEXT_THROW_SECONDS = 1.35  # an arm that goes back sooner before a hit was squaring the stack up
-MOST_ALIKE = 2  # throws in a row from the side of the one before; with more, the players sit side by side
+MOST_ALIKE = 2  # throws in a row from the side of the one before; then a side was misjudged, or the players share it
 MOST_WITHDRAWALS = 1000  # frames that are remembered
 
 
@@ -45,7 +45,7 @@ class Sides:
         last, side, overlooked = self._last_side, self._side(hit), None
         if last is not None and side is not None:
             self._alike = (self._alike + 1) * (math.dist(last, side) < OTHER_SIDE)
-            visit = self._visit(side, -math.inf, hit - NEXT_THROW_SECONDS) if 0 < self._alike <= MOST_ALIKE else None
+            visit = self._visit(side, -math.inf, hit - NEXT_THROW_SECONDS) if self._alike == 1 else None
             overlooked = visit[0] if visit and math.dist(last, visit[1]) > ACROSS else None
         self._stood, self._last_hit, self._last_side = self._stood if stack_stays else None, hit, side
         return overlooked
