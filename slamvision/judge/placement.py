@@ -23,6 +23,7 @@ WHOLE = 0.87  # share of a face; the mask of an open one gives more
 FLAT_DEGREES = 33.0  # a disc that rests on a Slammer or a pile leans less
 STEEP_DEGREES = 55.0  # past this it is on its rim; between the two, people decide
 STEEPEST_CAMERA_DEGREES = 35.0
+NARROWEST_VIEW_DEGREES = 30.0  # across a picture; things that lie apart are seen from other angles
 
 OVERLAPPING = 0.85  # distance between centres, where 1 is touching
 PILE_CHANCE = 0.35
@@ -46,15 +47,16 @@ def _normal(outline: Ellipse) -> Array:
     return np.array([-sin * math.sin(outline.angle), sin * math.cos(outline.angle), cos])
 
 
-def _lean(sighting: Sighting, sightings: Sequence[Sighting]) -> float:
+def _lean(sighting: Sighting, sightings: Sequence[Sighting], size: tuple[int, int]) -> float:
     """The least lean, in degrees, that explains its outline. The other things show how the floor is tilted."""
     normal = _normal(sighting.outline)
-    squashes = [other.outline.log_shape[1:] for other in sightings if other is not sighting and other.visible > 0.7]
-    squashes = [squash for squash in squashes if math.hypot(*squash) < 0.6]  # flatter ones are no flat things
-    if not squashes:
+    others = [other.outline for other in sightings if other is not sighting and other.visible > 0.7]
+    flat = [other for other in others if math.hypot(*other.log_shape[1:]) < 0.6]  # narrower ones are no flat things
+    if not flat:
         return max(0.0, math.degrees(math.acos(normal[2])) - STEEPEST_CAMERA_DEGREES / 2)
-    floor = _normal(Ellipse.from_log_shape(0, 0, 0, *np.median(squashes, axis=0)))
-    return math.degrees(math.acos(min(1.0, abs(normal[:2] @ floor[:2]) + normal[2] * floor[2])))
+    floor = _normal(Ellipse.from_log_shape(0, 0, 0, *np.median([other.log_shape[1:] for other in flat], axis=0)))
+    lean = math.degrees(math.acos(min(1.0, abs(normal[:2] @ floor[:2]) + normal[2] * floor[2])))
+    return lean - NARROWEST_VIEW_DEGREES * min(map(sighting.outline.distance, flat)) / max(*size, 1)
 
 
 def _rim_depths(border: Array, outline: Ellipse) -> Array:
@@ -92,7 +94,7 @@ def _is_oddly_cut(sighting: Sighting, sightings: Sequence[Sighting], setting: Se
 
 def placement_of(sighting: Sighting, sightings: Sequence[Sighting], setting: Setting) -> Placement:
     lie = _against_border(sighting, setting)
-    lean = _lean(sighting, sightings)
+    lean = _lean(sighting, sightings, setting.size)
     if lie.may_count and lean <= STEEP_DEGREES and _is_oddly_cut(sighting, sightings, setting):
         return Placement(lie.reason, lie.doubt or Question.LEAN, lie.outside)
     if not lie.may_count or lean < FLAT_DEGREES + 15 * (1 - sighting.visible):

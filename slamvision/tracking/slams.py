@@ -83,7 +83,6 @@ TABLE = (
     Row(MAYBE, YES, (CHANGED,), Caveat.NO_STACK, by_hand=False),
     Row(YES, YES, (LAID_OUT,), Caveat.TOUCHED, by_hand=False),
     Row(YES, YES, (CHANGED,), Caveat.TOUCHED),
-    Row(MAYBE, MAYBE, (SLID,), Caveat.MAYBE_MISS),
     Row(NO, YES, (SCATTERED,), Caveat.NO_STACK),
     Row(NO, NO, (SCATTERED,), Caveat.NO_STACK, by_hand=False),
     Row(NO, YES, (CHANGED,), Caveat.NO_STACK, by_hand=False),

@@ -95,8 +95,10 @@ class DiscDetector:
         return self._with(new, picture, first, usual)
 
     def look_at(self, picture: Picture, first: View, guesses: list[Ellipse]) -> View:
-        """Where something else than the finder says that a thing has come. It may take one for a print on the mat."""
-        return self._with([Find(guess, VOUCHED) for guess in guesses], picture, first)
+        """Where a thing was seen to come, though the finder takes it for a print on the mat. It must show whole."""
+        seen = self._with([Find(guess, VOUCHED) for guess in guesses], picture, replace(first, sightings=()))
+        candidates = [(1.0, each) for each in first.sightings] + [(LATE, s) for s in seen.sightings if _is_whole(s)]
+        return replace(first, sightings=tuple(distinct_things(candidates)))
 
     def _with(self, finds: list[Find], picture: Picture, known: View, wanted: Ellipse | None = None) -> View:
         """Verifies the proposals, and suppresses all but the best of those that claim the same pixels.

@@ -23,6 +23,7 @@ CORRELATED_PIXELS = 40.0  # neighbouring errors are not independent
 SHORTLIST = 6  # faces that are aligned, however large the gallery
 HOPELESS = 0.5  # correlation after rough alignment
 FAR_BEHIND = 0.25  # of correlation before alignment
+AKIN = 0.4  # such a correlation is never too far behind: the right reverse, if outlined off centre, trails its siblings
 
 # From correlations to nats, set on generated tables.
 EVEN_FIT = 0.62  # an unrelated face and the right one reach it equally often
@@ -188,7 +189,8 @@ class Gallery:
         if self._spectra is None:
             return ()
         scores = turn_scores(face, self._spectra).max(axis=1)
-        nearest = [i for i in np.argsort(-scores)[:SHORTLIST].tolist() if scores[i] > scores.max() - FAR_BEHIND]
+        least = min(scores.max() - FAR_BEHIND, AKIN)
+        nearest = [i for i in np.argsort(-scores)[:SHORTLIST].tolist() if scores[i] > least]
         asked = [i for i, entry in enumerate(self.entries) if entry.design in also] if also else []
         entries = [self.entries[i] for i in dict.fromkeys(nearest + asked[: 2 * SHORTLIST])]
         found = [
