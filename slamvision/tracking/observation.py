@@ -17,7 +17,7 @@ class Arrival:
 
     sighting: Sighting
     after: float  # when its place was last seen without it
-    since: float  # from when it has lain in the open
+    since: float  # from when it has lain in the open; negative if the first look found it
     by_hand: bool = False  # the last thing that moved there was a limb
     resemblances: Mapping[Sighting, float] = field(default_factory=dict)  # nats for its being that face
     again: Sighting | None = None  # an earlier view of it, lying just so

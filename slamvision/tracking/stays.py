@@ -102,6 +102,8 @@ class Stays:
         """Those in the field that may be the stack, the likeliest first."""
         things = [s for s in self.lying if not s.spare and s.fullest.looks[Look.OTHER] < 0.9 and self.in_field(s)]
         groups = [group for group in _grouped(things) if any(s.fullest.visible > 0.5 or s.by_hand for s in group)]
+        if len(groups) > 1 + MOST_STRAYS:  # spares, as no field is known yet and no slam has shown them up
+            groups = [group for group in groups if max(stay.since for stay in group) >= 0 or _is_high(group)]
         tops = [max(discs, key=_on_top) for group in groups if (discs := discs_among(group))]
         piles = [Pile(tuple(group), tuple(top for top in tops if top not in group)) for group in groups]
         return sorted(piles, key=lambda pile: (pile.is_stack, pile.may_be_stack, pile.top.since), reverse=True)
@@ -117,22 +119,22 @@ class Pile:
         return max(self.stays, key=_on_top)
 
     @cached_property
-    def _is_high(self) -> bool:
-        return len(self.stays) > 1 or self.top.latest.covers > STACKED
-
-    @cached_property
     def may_be_stack(self) -> bool:
         """From straight above, a stack looks like one disc."""
         is_alone = len(self.strays) <= MOST_STRAYS and sum(stray.played for stray in self.strays) <= 1
         is_put_down = self.top.by_hand and not self.strays  # plain art may look like anything
-        return (self.top.is_disc or self._is_high or is_put_down) and is_alone and not self.top.played
+        return (self.top.is_disc or _is_high(self.stays) or is_put_down) and is_alone and not self.top.played
 
     @cached_property
     def is_stack(self) -> bool:
         """Artwork up, and not to be mixed up with another disc: it shows its height, or a hand put it among them."""
         is_newest = self.top.by_hand and all(stray.since < self.top.since for stray in self.strays)
-        stands_out = not self.strays or ((self._is_high or is_newest) and not any(s.played for s in self.strays))
+        stands_out = not self.strays or ((_is_high(self.stays) or is_newest) and not any(s.played for s in self.strays))
         return self.may_be_stack and stands_out and self.top.is_disc and self.top.fullest.sure_side is not Look.REVERSE
+
+
+def _is_high(stays: Sequence[Stay]) -> bool:
+    return len(stays) > 1 or stays[0].latest.covers > STACKED
 
 
 def _on_top(stay: Stay) -> float:
