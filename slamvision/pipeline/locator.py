@@ -113,7 +113,7 @@ class DiscLocator:
     ) -> tuple[list[Arrival], set[Sighting]]:
         """What has come and what has left among those cells. With None, all that lies in the open is seen anew.
 
-        Unless a round is being uncovered, the detector sees only changes where the segmenter gives a `loose` thing some chance.
+        Unless a round is being uncovered, the detector sees only changes that have some chance of a `loose` thing.
         """
         background, picture, roll = self._background, keyframe.frame.picture, keyframe.roll
         unsettled = background.hand | background.moving | (background.changed if where is None else False)

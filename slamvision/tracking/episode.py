@@ -259,7 +259,7 @@ class Episode:
     def was_let_go(self) -> bool:
         """What a hand held by the stack has flown, and is in no hand since."""
         first = self.flights[0].time if thrown(self.flights) else math.inf
-        return first - self._holding.apart < RELEASE_SECONDS and self._aimed_at < first
+        return first - self._holding.apart < RELEASE_SECONDS and self._aimed_at <= first
 
     def _effect(self, discs: list[Stay], left: list[Stay], by_hand: bool) -> Effect:
         stack = self.stack

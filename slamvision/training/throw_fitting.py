@@ -62,7 +62,7 @@ def _staged(assets: Assets, seed: int) -> Film:
     return stage_match(table, [dice.choice(("miss", *ROUND_KINDS, "miss")) for _ in range(3)], dice.chance(0.3))
 
 
-def _recorded(assets: Assets, folder: Path, seed: int) -> Match:
+def recorded_match(assets: Assets, folder: Path, seed: int) -> Match:
     path = folder / f"throws-{seed}.npz"
     if not path.exists():
         cv2.setNumThreads(1)
@@ -79,7 +79,7 @@ def _recorded(assets: Assets, folder: Path, seed: int) -> Match:
 
 def recorded_matches(assets: Assets, folder: Path) -> list[Match]:
     with ProcessPoolExecutor() as pool:
-        return list(pool.map(partial(_recorded, assets, folder), [*HEEDLESS_SEEDS, *TIDY_SEEDS]))
+        return list(pool.map(partial(recorded_match, assets, folder), [*HEEDLESS_SEEDS, *TIDY_SEEDS]))
 
 
 def _replayed(match: Match, chance: np.random.Generator) -> tuple[Array, Array]:

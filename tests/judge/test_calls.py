@@ -214,6 +214,12 @@ def test_a_front_that_was_not_learned_is_no_stranger():
     assert not verdict_on(*known, front(700, covers=0.05), SLAMMER, designs=designs).needs_review
 
 
+@pytest.mark.parametrize(("x", "reason"), [(420, Reason.AMBIGUOUS), (900, None)])
+def test_a_disc_far_from_the_others_is_seen_from_another_angle(x, reason):
+    narrow = reverse(x, 100, minor=50 * math.cos(math.radians(40)))
+    assert verdict_on(narrow, front(200), front(310)).discs[0].reason is reason
+
+
 def test_a_tilted_camera_makes_no_disc_lean():
     verdict = verdict_on(reverse(300, 100, minor=38), front(500, minor=39), front(700, minor=40))
     assert (verdict.flipped_power, verdict.needs_review) == (100, False)

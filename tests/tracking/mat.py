@@ -8,6 +8,7 @@ from slamvision.evaluation.streams import ToldReader, keeper_for
 from slamvision.geometry import Ellipse
 from slamvision.judge.evidence import SIDES
 from slamvision.judge.scoresheet import Scoresheet
+from slamvision.pipeline.background import LONG_AGO
 from slamvision.pipeline.rounds import Prompt, Ruling
 from slamvision.rules import Disc, MatchPlan, Mode
 from slamvision.sighting import Look, Reading, Sighting
@@ -51,12 +52,13 @@ SPREAD = (reverse("owl", 400, 200), front("fox", 700, 300), reverse("elk", 800, 
 
 
 class Mat:
-    def __init__(self, *things, stakes=STAKES):
+    def __init__(self, *things, stakes=STAKES, spares=()):
         self.sheet = Scoresheet(MatchPlan(("A", "B"), Mode.TRAINING, "A", stakes) if stakes else None)
         self.keeper = keeper_for(self.sheet, SIZE, FIELD, self._reader())
         self.time, self.steps, self._lying, self._names = 0.0, [], {}, {}
         self._throws = []
-        self.wait(0.2)
+        self._feed(arrivals=tuple(Arrival(self._sight(thing), LONG_AGO, LONG_AGO) for thing in spares))
+        self.wait(0.15)
         self.put(*things)
 
     def _reader(self):

@@ -78,13 +78,20 @@ def test_a_slammer_that_flies_by_is_asked_about_though_the_spotter_says_nothing(
 
 @pytest.mark.parametrize(
     ("first", "chance", "pause", "results"),
-    [(1, 0.8, 0, [250]), (-1, 0.8, 0, [None, 250]), (1, 0.8, 2, [None, 250]), (1, 0.999, 0, [None, 250])],
+    [
+        (1, 0.8, 1.1, [250]),
+        (-1, 0.8, 1.1, [None, 250]),
+        (1, 0.8, 1.7, [None, 250]),
+        (1, 0.5, 1.7, [250]),
+        (1, 0.5, 3, [None, 250]),
+        (1, 0.999, 1.1, [None, 250]),
+    ],
 )
 def test_a_doubtful_throw_was_a_feint_if_the_same_side_soon_throws_again(first, chance, pause, results):
     mat = Mat(STACK)
     mat.spot(chance)
-    withdraw(mat, first)
-    mat.wait(pause)
+    slip(mat)
+    withdraw(mat, first, pause)
     mat.throw(*SPREAD, then=0)
     withdraw(mat, 1)
     assert mat.end() == results
@@ -130,9 +137,9 @@ def test_a_stack_that_slid_may_be_hit_again_at_once():
     assert mat.end() == [0, 250]
 
 
-def withdraw(mat, side):
+def withdraw(mat, side, then=1.5):
     mat.wait(0.3, withdrawal=Withdrawal(2.0, (0.9 * side, 0)))
-    mat.wait(1.5)
+    mat.wait(then)
 
 
 @pytest.mark.parametrize(
@@ -162,7 +169,7 @@ def test_players_who_sit_side_by_side_are_soon_not_asked_about_a_helper_across_t
         mat.throw(hitting=(), then=0)
         withdraw(mat, 1)
         withdraw(mat, -1)
-    assert mat.end() == [0, None, 0, None, 0, 0, 0, 0]
+    assert mat.end() == [0, None, 0, 0, 0, 0, 0]
 
 
 @pytest.mark.parametrize(("side", "results"), [(-1, [0, None]), (1, [0])])
@@ -214,6 +221,52 @@ def test_squaring_the_stack_up_while_a_foot_seems_to_fly_is_no_slam():
     mat.put(SLID, taking=[STACK], then=0.25)
     mat.throw(*SPREAD, hitting=(SLID,), way=((650, 360), *PAST_THE_STACK))
     assert mat.end() == [250]
+
+
+@pytest.mark.parametrize(("is_held_again", "results"), [(False, [None]), (True, [])])
+def test_a_slammer_that_leaves_the_hand_is_asked_about_though_it_shows_only_once(is_held_again, results):
+    mat = Mat(STACK)
+    mat.aim(1)
+    slip(mat, (560, 40), 0.5)
+    mat.aim(1, 0.3 * is_held_again)
+    mat.wait(4)
+    assert mat.end() == results
+
+
+def test_a_throw_at_a_thing_that_the_detector_overlooks_is_asked_about():
+    mat = Mat()
+    mat.wait(0.05, unexplained=True)
+    mat.wait(1)
+    mat.throw(hitting=(), way=((520, 330),), chance=0.5, spotted=0.2, then=4)
+    assert mat.end() == [None]
+
+
+@pytest.mark.parametrize("last_pause", [2.2, 2.6, 3.0])
+def test_a_scatter_is_not_lost_to_the_question_about_the_miss_before_it(last_pause):
+    mat = Mat()
+    mat.wait(0.05, unexplained=True)
+    for pause in (4, last_pause):
+        mat.throw(hitting=(), then=pause)
+    mat.throw(*SPREAD, hitting=(), then=4)
+    assert len(mat.end()) == 3
+
+
+def test_a_miss_is_noticed_among_spares_that_have_lain_there_from_the_start():
+    mat = Mat(spares=[front(f"spare {x}", x, 120) for x in (300, 500, 800, 1000)])
+    mat.put(STACK)
+    mat.throw(slammer(300, 500), hitting=(), then=3)
+    assert mat.end() == [0]
+
+
+def test_a_miss_comes_before_the_hit_that_follows_it_at_once():
+    mat = Mat(STACK)
+    slip(mat)
+    mat.spot(0.999)
+    for _ in range(3):
+        mat.wait(0.35, stirring=True)
+        slip(mat)
+    mat.throw(*SPREAD, then=4)
+    assert mat.end() == [None, 250]
 
 
 def test_a_mirror_leaves_no_doubt_about_a_miss():

@@ -5,7 +5,7 @@ import pytest
 
 from slamvision.evaluation.tables import is_find_of
 from slamvision.geometry import Ellipse
-from slamvision.sighting import Look
+from slamvision.sighting import Look, View
 from slamvision.synth.tables import DrawnTable
 from slamvision.vision.crops import rectify
 from slamvision.vision.detector import DiscDetector
@@ -46,6 +46,15 @@ def test_a_close_up_is_one_disc(detector, assets, size):
     assert sighting.outline.radius > 0.34 * size
     assert sighting.looks[Look.REVERSE] > 0.5
     assert detector.close_up(picture).outline.radius == pytest.approx(sighting.outline.radius, rel=0.05)
+
+
+def test_a_guess_finds_a_disc_that_the_first_look_lacks_and_nothing_on_bare_floor(detector, assets):
+    table = DrawnTable(assets, 1)
+    photo = table.photograph([(table.disc(table.pool[0], False), None)])
+    (truth,), nothing = photo.truths, View((1280, 720), ())
+    guesses = [truth.outline.shifted(radii * truth.outline.radius, 0) for radii in (0.3, 3)]
+    (found,) = detector.look_at(photo.picture, nothing, guesses).sightings
+    assert is_find_of(found.outline, truth)
 
 
 def test_circles_printed_on_the_floor_are_no_discs(detector, assets):

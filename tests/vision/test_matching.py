@@ -46,6 +46,12 @@ def test_a_face_is_told_from_its_siblings_at_any_turn_in_other_light(designs, tu
         assert best.identity > max([0, *(other.identity for other in rest)]) + 4
 
 
+def test_a_reverse_that_was_enrolled_off_centre_is_not_taken_for_its_sibling(designs):
+    faces = [face_of(designs[0].reverse, shift=8), face_of(designs[1].reverse)]
+    gallery = Gallery([EnrolledFace(index, Look.REVERSE, face) for index, face in enumerate(faces)])
+    assert gallery.likenesses(face_of(designs[0].reverse, 1.0))[0].design == 0
+
+
 def test_half_a_front_is_enough(designs):
     half = WHOLE * (np.arange(SIZE) < SIZE // 2)
     best = gallery_of(designs).likenesses(face_of(designs[2].front, 2.0, 4, half.astype(np.float32)))[0]

@@ -23,7 +23,7 @@ CORRELATED_PIXELS = 40.0  # neighbouring errors are not independent
 SHORTLIST = 6  # faces that are aligned, however large the gallery
 HOPELESS = 0.5  # correlation after rough alignment
 FAR_BEHIND = 0.25  # of correlation before alignment
-AKIN = 0.4  # such a correlation is never too far behind: the right reverse, if outlined off centre, trails its siblings
+AKIN = 0.3  # such a correlation is never too far behind: the right reverse, if outlined off centre, trails its siblings
 
 # From correlations to nats, set on generated tables.
 EVEN_FIT = 0.62  # an unrelated face and the right one reach it equally often
