@@ -85,7 +85,7 @@ def memory_rows(film: Path, match: Path) -> Rows:
         yield f"The same, {LOOPS} times over", f"{peak_megabytes(scoring(looped, match)):.0f} MB"
 
 
-def video_rows(film: Path, match: Path, repeats: int) -> Rows:
+def video_rows(repeats: int, film: Path, match: Path) -> Rows:
     yield "Film", "With --video", "Scoring and a re-encode by ffmpeg", "Ours ÷ both"
     with tempfile.TemporaryDirectory() as scratch:
         out = Path(scratch, "out.mp4")
@@ -196,7 +196,7 @@ def main() -> None:
     if options.film and "memory" in options.only:
         print_table(memory_rows(*options.film[0]))
     if options.film and "video" in options.only:
-        print_table(video_rows(*options.film[0], options.repeats))
+        print_table(video_rows(options.repeats, *options.film[0]))
     if options.photo and "photos" in options.only:
         print_table(photo_rows(options.photo, options.repeats))
     if "crowd" in options.only:

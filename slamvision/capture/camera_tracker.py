@@ -76,7 +76,8 @@ class Landmarks:
         """Where the steepest lie in a picture, as flat indices, and by how many grey levels each may change."""
         steepest = np.argsort(self._slopes)[-SENTRIES:]
         x, y = project(warp, self._points[steepest]).round().astype(int).T
-        return np.ravel_multi_index((y, x), luma.shape, mode="clip"), SENTRY_PIXELS * self._slopes[steepest] / 8
+        places = np.asarray(np.ravel_multi_index((y, x), luma.shape, mode="clip"))
+        return places, SENTRY_PIXELS * self._slopes[steepest] / 8
 
     def fit(self, relief: Array, warp: Array, steps: int, doubt: float = 0.0) -> Fit:
         """Improve a map that is right to a pixel or two. At first, edges `doubt` pixels off still have a say."""
