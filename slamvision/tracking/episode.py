@@ -213,7 +213,7 @@ class Episode:
         under = [stay for stay in landed if stay is not top and stay.radii_from(top) < ONE_PILE]
         if any(stay.fullest.sure_side is Look.REVERSE or stay.fullest.visible > top.latest.visible for stay in under):
             return None
-        if top.left and any(s.fullest.sure_side is Look.REVERSE and not self.has_landed(s) for s in self._came):
+        if top.left and any(s.fullest.side is Look.REVERSE and not self.has_landed(s) for s in discs_among(self._came)):
             return None  # players have spread it
         return top if len(landed) - len(under) - (top in landed) <= 1 else None  # that one may be the Slammer
 

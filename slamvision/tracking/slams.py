@@ -96,6 +96,7 @@ def decide(features: Features) -> Row | None:
 SURELY_THROWN, MAYBE_THROWN = 0.97, 0.1  # the spotter's chance
 THROWN = {Sure.YES: 0.7, Sure.MAYBE: 0.35}  # the flights' chances, added up
 LEAST_FLIGHT = 0.22  # chance; less is a fingertip or a shadow
+PLAIN_FLIGHT = 0.5  # chance; a knee at the picture's edge seldom gets so much
 BURST_SECONDS = 0.5
 MOST_FLIGHTS = 40  # a throw is among the first
 SAME_WAY = math.radians(25)  # as seen from the stack; a thing in the air is seen to one side of its track
@@ -157,7 +158,8 @@ def flown_out(flights: Sequence[Flight], stack: Ellipse, landed: Sequence[Ellips
         later = [*next_seen, *((thing.x, thing.y) for thing in landed)]
         reach = stack.radius * (NO_RETURN if _was_seen_leaving(last, flights, stack) else ONE_STEP)
         near = (place for place in later if math.dist(place, last.place) < reach)
-        gone += not any(_is_same_way(centre, last.place, place) for place in near)
+        chances = (f.chance for f in flights if f.time >= hit and _is_same_way(centre, last.place, f.place))
+        gone += max(chances) > PLAIN_FLIGHT and not any(_is_same_way(centre, last.place, place) for place in near)
     return gone
 
 

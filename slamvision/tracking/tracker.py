@@ -215,7 +215,7 @@ class SlamTracker:
                 over = self._open_round(episode, row.caveat if row else None, Caveat.UNSETTLED if is_cut else None)
         self._episode = None
         over += self._closed() + self._overlooked(math.inf)
-        if self._stacks and self._time and (overlooked := self._sides.overdue()):
+        if self._stacks and self._time and (overlooked := self._sides.overdue(self._stacks[0].top.since)):
             over.append(_miss(Caveat.TURN_PASSED, overlooked, self._time, self._stacks[0].top))
         return over
 

@@ -25,16 +25,18 @@ class Sides:
 
     def __init__(self) -> None:
         self._withdrawals = deque[tuple[float, float, float, float]](maxlen=MOST_WITHDRAWALS)
+        self._from_stack = deque[float](maxlen=MOST_WITHDRAWALS)  # the times of those that began there
         self._last_hit, self._last_side = -math.inf, self._side(0)
         self._reached, self._alike = -math.inf, 0
         self._stood: float | None = None  # since when a stack has stood, with no round on it
 
     def update(self, seen: Observation, stacks: Sequence[Sighting], is_strewn: bool) -> None:
+        if any(stack in seen.reached for stack in stacks):
+            self._reached = seen.time
         if seen.withdrawal:
             area, (x, y) = seen.withdrawal.area, seen.withdrawal.way
             self._withdrawals.append((seen.time, area, area * x, area * y))
-        if any(stack in seen.reached for stack in stacks):
-            self._reached = seen.time
+            self._from_stack += [seen.time] * (seen.time - self._reached < WITHDRAWING_SECONDS / 2)
         if is_strewn or (stacks and self._stood is None):
             self._stood = None if is_strewn else seen.time
         if self._last_hit < seen.time < self._last_hit + 2 * WITHDRAWING_SECONDS:
@@ -45,8 +47,9 @@ class Sides:
         last, side, overlooked = self._last_side, self._side(hit), None
         if last is not None and side is not None:
             self._alike = (self._alike + 1) * (math.dist(last, side) < OTHER_SIDE)
-            visit = self._visit(side, -math.inf, hit - NEXT_THROW_SECONDS) if self._alike == 1 else None
-            overlooked = visit[0] if visit and math.dist(last, visit[1]) > ACROSS else None
+            visits = self._visits(-math.inf, hit - NEXT_THROW_SECONDS) if self._alike == 1 else []
+            time, other = max(visits, default=(None, side), key=lambda visit: math.dist(visit[1], side))
+            overlooked = time if min(math.dist(last, other), math.dist(side, other)) > ACROSS else None
         self._stood, self._last_hit, self._last_side = self._stood if stack_stays else None, hit, side
         return overlooked
 
@@ -55,24 +58,20 @@ class Sides:
         one, other = self._side(first), self._side(second)
         return one is not None and other is not None and math.dist(one, other) > ACROSS
 
-    def overdue(self) -> float | None:
-        """The same when no throw will follow. Then the arm must have come back from the stack itself."""
-        start, end = self._reached - WITHDRAWING_SECONDS / 2, self._reached + WITHDRAWING_SECONDS / 2
-        if self._last_side is None or self._alike >= MOST_ALIKE:
-            return None
-        if start < max(self._stood or 0, self._last_hit) + 1.5 * TURN_SECONDS:
-            return None
-        visit = self._visit(self._last_side, start, end)
-        return visit[0] if visit else None
+    def overdue(self, built: float) -> float | None:
+        """The same when no throw will follow: an arm went back from the stack, whose top has lain since `built`."""
+        visits = [each for each in self._visits(built + WITHDRAWING_SECONDS, math.inf) if each[0] in self._from_stack]
+        if self._stood is not None and self._stood < self._last_hit:  # whoever missed it may have fetched the Slammer
+            last = self._last_side if self._alike < MOST_ALIKE else None
+            visits = [(time, side) for time, side in visits if last is not None and math.dist(side, last) > ACROSS]
+        return visits[-1][0] if visits else None
 
-    def _visit(self, side: Array, start: float, end: float) -> tuple[float, Array] | None:
-        """When an arm went back to another side, and to which. It is not the arm that built the stack or last threw."""
+    def _visits(self, start: float, end: float) -> list[tuple[float, Array]]:
+        """When an arm went back, and to which side. It is not the arm that built the stack or last threw."""
         stood = math.inf if self._stood is None else self._stood
         start = max(start, stood + WITHDRAWING_SECONDS, self._last_hit + TURN_SECONDS)
         times = [time for time, *_ in self._withdrawals if start < time < end]
-        visits = [(time, other) for time in times if (other := self._side(time)) is not None]
-        visit = max(visits, default=None, key=lambda each: math.dist(each[1], side))
-        return visit if visit and math.dist(visit[1], side) > ACROSS else None
+        return [(time, side) for time in times if (side := self._side(time)) is not None]
 
     def _side(self, start: float) -> Array | None:
         """The mean direction in which limbs went from then on."""

@@ -129,6 +129,14 @@ def test_spreading_a_stack_that_was_just_hit_shows_what_that_slam_did(fox, pause
     assert mat.end() == results
 
 
+def test_a_reverse_that_comes_out_of_a_stack_that_slid_counts_though_the_model_is_unsure_of_it():
+    mat = Mat(STACK)
+    mat.throw(SLID, then=0.6)
+    discs = front("owl", 500, 360), reverse("fox", 600, 360, doubt=0.2), front("elk", 700, 360)
+    mat.put(*discs, taking=[SLID], then=3)
+    assert mat.end() == [150]
+
+
 def test_a_stack_that_slid_may_be_hit_again_at_once():
     mat = Mat(STACK)
     mat.throw(SLID, then=0.9)
@@ -179,6 +187,15 @@ def test_a_last_throw_of_which_only_the_arm_shows_is_asked_about(side, results):
     withdraw(mat, 1)
     mat.wait(0.5, hiding=[STACK])
     withdraw(mat, side)
+    assert mat.end() == results
+
+
+@pytest.mark.parametrize(("pause", "results"), [(1, [None]), (0, [])])
+def test_an_arm_that_comes_to_a_new_stack_before_the_end_may_have_thrown(pause, results):
+    mat = Mat()
+    mat.put(STACK, then=pause)
+    mat.wait(0.1, hiding=[STACK])
+    withdraw(mat, 1)
     assert mat.end() == results
 
 

@@ -107,6 +107,12 @@ def test_a_thing_that_is_seen_to_fly_out(landing, result):
     assert (mat.end(), mat.verdict.missing) == ([result], 1)
 
 
+def test_a_flicker_at_the_edge_does_not_stand_for_a_disc_that_was_overlooked():
+    mat = Mat(STACK)
+    mat.throw(OWL, SLID_FOX, SLAMMER, way=((600, 300), *OUT_AT_THE_TOP), chance=0.4)
+    assert mat.end() == [None]
+
+
 def test_a_thing_that_flew_in_before_the_hit_is_no_disc_that_flew_out():
     mat = Mat(STACK)
     mat.throw(OWL, SLID_FOX, SLAMMER, way=((40, 360), (600, 340), (520, 200)))
