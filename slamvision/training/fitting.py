@@ -166,6 +166,7 @@ def run_steps(
         _save(checkpoint, {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "steps": done})
         report = "  ".join(f"{name} {value:.3f}" for name, value in sums.items())
         print(f"{done}/{steps}  {report}  {time.process_time() - began:.0f} s", flush=True)
+    torch.set_flush_denormal(False)  # it holds for all of the thread's arithmetic
     return network.eval()
 
 

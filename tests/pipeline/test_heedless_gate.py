@@ -32,9 +32,9 @@ def filmed(tmp_path_factory):
 
 def test_the_tracker_finds_nearly_every_round_and_gets_most_right(told):
     assert told["rounds"] == 180
-    assert told["found"] >= 178 and told["right"] >= 166 and told["invented"] <= 1
+    assert told["found"] >= 178 and told["right"] >= 170 and told["invented"] <= 1
 
 
 def test_the_whole_referee_holds_its_figures(filmed):
     assert filmed["rounds"] == 30
-    assert filmed["found"] >= 28 and filmed["right"] >= 13 and filmed["invented"] <= 2
+    assert filmed["found"] >= 29 and filmed["right"] >= 23 and filmed["invented"] <= 1
