@@ -13,7 +13,7 @@ from slamvision.tracking.turns import TURN_SECONDS, Sides
 
 EARLY_SECONDS, LATE_SECONDS = 0.8, 0.4  # by which a throw may lie before and after the signs of its episode
 FEINT_SECONDS = 2.5  # a player who has drawn back throws so soon
-QUICK_FEINT_SECONDS = 1.75  # the other player seldom does, so even a likely throw before it was a feint
+QUICK_FEINT_SECONDS = 1.75  # the other player seldom does, so then the arms need not show whose it was
 OVERDUE_SECONDS = FEINT_SECONDS + SPOTTING_SECONDS + 0.05
 UNAIDED = 0.7  # chance from which a throw is asked about though no flight or no stack bears it out
 NO_FEINT = 0.99  # chance
@@ -93,6 +93,9 @@ class Throws:
 
     def _is_feint(self, throw: Spotted) -> bool:
         """A Slammer that is drawn back looks like one that flies, but its true throw follows from the same side."""
-        longest = FEINT_SECONDS if throw.chance < UNAIDED else QUICK_FEINT_SECONDS
-        soon = (time for time in (self._hit, *(each.time for each in self.open)) if 0 < time - throw.time < longest)
-        return throw.chance < NO_FEINT and any(not self._sides.differ(throw.time, time) for time in soon)
+        for time in (self._hit, *(each.time for each in self.open)) if throw.chance < NO_FEINT else ():
+            is_same = self._sides.are_one(throw.time, time)
+            longest = FEINT_SECONDS if is_same and throw.chance < UNAIDED else QUICK_FEINT_SECONDS
+            if is_same is not False and 0 < time - throw.time < longest:
+                return True
+        return False

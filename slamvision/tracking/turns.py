@@ -53,10 +53,10 @@ class Sides:
         self._stood, self._last_hit, self._last_side = self._stood if stack_stays else None, hit, side
         return overlooked
 
-    def differ(self, first: float, second: float) -> bool:
-        """Whether the arms that went back from those times were surely not one player's."""
+    def are_one(self, first: float, second: float) -> bool | None:
+        """Whether the arms that went back from those times may be one player's. None unless both showed."""
         one, other = self._side(first), self._side(second)
-        return one is not None and other is not None and math.dist(one, other) > ACROSS
+        return None if one is None or other is None else math.dist(one, other) <= ACROSS
 
     def overdue(self, built: float) -> float | None:
         """The same when no throw will follow: an arm went back from the stack, whose top has lain since `built`."""

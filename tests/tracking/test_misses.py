@@ -97,6 +97,13 @@ def test_a_doubtful_throw_was_a_feint_if_the_same_side_soon_throws_again(first, 
     assert mat.end() == results
 
 
+def test_a_doubtful_throw_is_no_feint_for_want_of_arms_to_tell_by():
+    mat = Mat(STACK)
+    mat.throw(hitting=(), spotted=0.5, then=1.8)
+    mat.throw(*SPREAD, then=2)
+    assert mat.end() == [None, 250]
+
+
 def test_a_push_that_spreads_a_pile_is_no_throw_though_it_looks_like_one():
     mat = Mat(STACK)
     mat.throw(pile := front("fox", 655, 360, covers=0.9), slammer(300, 500))
