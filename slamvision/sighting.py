@@ -12,6 +12,7 @@ from slamvision.geometry import Ellipse
 TELLING_VIEW = 0.4  # share of a face; the side of a smaller part is a guess
 PLAIN_VIEW = 0.8  # share of a face from which the first look at it stands
 SURE_LOOK = 0.9  # the model's chance
+SURELY_THERE = 0.9  # the models' chance of any round thing; which kind is no test, as plain art looks like a Slammer
 
 Throwing = tuple[int, bool] | None  # how many discs are thrown at, and whether with a disc; None if the stakes say
 

@@ -12,7 +12,7 @@ from functools import lru_cache
 
 from slamvision.judge.setting import Known, PoolCount, Setting
 from slamvision.judge.weights import Weights, fitted_weights
-from slamvision.sighting import Look, Reading, Sighting
+from slamvision.sighting import SURELY_THERE, Look, Reading, Sighting
 
 PLAUSIBLE = 4.0  # a reading that is less likely than the best by under this, about 1 in 50, is a doubt
 
@@ -28,7 +28,6 @@ MISLABELLED = 7.0  # against a face's being another disc than the catalog says
 NAME_READ = 5.0
 PHANTOM = 9.0  # against a whole sighting's being nothing; less, the less of it shows
 STRANGER = 2.0  # the same, where all fronts are enrolled and it is like none of them
-SURELY_THERE = 0.9  # the models' chance of any round thing; which kind is no test, as plain art looks like a Slammer
 SIZE_SPREAD = 0.2  # log of the ratio of radii that perspective explains
 SIDES = (Look.FRONT, Look.REVERSE)
 

@@ -7,7 +7,7 @@ import lap
 import numpy as np
 
 from slamvision.round_evidence import Caveat, DiscTrack, RoundEvidence
-from slamvision.sighting import Sighting
+from slamvision.sighting import SURELY_THERE, Sighting
 from slamvision.tracking.episode import Episode
 from slamvision.tracking.slams import flown_out
 from slamvision.tracking.stays import ONE_PILE, Stay, discs_among
@@ -21,7 +21,6 @@ SAME_FACE = 6.0  # from here on the resemblance overrules the model's word on th
 CLOSE_RIVAL = 2.5  # two pairings that differ by less may be the other way round
 NEVER = -100.0
 
-SURELY_THERE = 0.9  # the model's chance
 SAME_PLACE = 0.4  # radii; the outline of a half hidden disc is no surer
 
 LONGEST_FLIGHT_SECONDS = 8.0  # even a disc that rolls has fallen by then
