@@ -186,9 +186,10 @@ class Episode:
 
     @property
     def hit(self) -> float:
-        """When the Slammer came down, as far as is known."""
-        stack = self.stack
-        return (stack and hit_time(self.flights, stack.top.outline)) or next((f.time for f in self.flights), self.began)
+        """When the Slammer came down, as far as is known. A disc may still roll by once the others have landed."""
+        stack, landed = self.stack, (stay.since for stay in discs_among(self._came) if not stay.by_hand)
+        flew = (stack and hit_time(self.flights, stack.top.outline)) or next((f.time for f in self.flights), self.began)
+        return min([flew, *landed])
 
     @property
     def bystanders(self) -> list[Stay]:

@@ -76,7 +76,7 @@ TABLE = (
     Row(MAYBE, MAYBE, (SCATTERED,), None, by_hand=False),
     Row(MAYBE, NO, (SCATTERED,), Caveat.MAYBE_SLAM),
     Row(YES, YES, (NONE, SLID), None),
-    Row(YES, MAYBE, (SLID, CHANGED), None, by_hand=False),
+    Row(YES, MAYBE, (CHANGED,), None, by_hand=False),
     Row(MAYBE, YES, (SLID,), None, by_hand=False),
     Row(YES, NO, (CHANGED,), Caveat.MAYBE_SLAM, by_hand=False),
     Row(MAYBE, YES, (NONE, SLID), Caveat.MAYBE_MISS),

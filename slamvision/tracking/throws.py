@@ -15,7 +15,7 @@ EARLY_SECONDS, LATE_SECONDS = 0.8, 0.4  # by which a throw may lie before and af
 FEINT_SECONDS = 2.5  # a player who has drawn back throws so soon
 QUICK_FEINT_SECONDS = 1.75  # the other player seldom does, so then the arms need not show whose it was
 OVERDUE_SECONDS = FEINT_SECONDS + SPOTTING_SECONDS + 0.05
-UNAIDED = 0.7  # chance from which a throw is asked about though no flight or no stack bears it out
+UNAIDED = 0.7  # chance from which a throw is asked about though nothing moved, or no stack stood
 NO_FEINT = 0.99  # chance
 FEW_PILES = 2  # a stack that is not known for one, and the Slammer
 
@@ -34,17 +34,18 @@ class Throws:
         self._sides = sides
         self.open: list[Spotted] = []
         self._lately = deque[tuple[float, Sequence[Pile], bool]]()
-        self._hit = self._claimed_until = self._flew_at = -math.inf
+        self._hit = self._claimed_until = self._moved_at = -math.inf
 
     def update(self, seen: Observation, piles: Sequence[Pile], has_round: bool, unknown_thing: bool) -> None:
         """An `unknown_thing` may be the stack."""
         self._lately.append((seen.time, piles, has_round))
-        self._flew_at = seen.time if seen.flights else self._flew_at
+        if seen.flights or any(pile.may_be_stack and pile.top.latest in seen.departures for pile in piles):
+            self._moved_at = seen.time
         while self._lately[0][0] < seen.time - SPOTTING_SECONDS - 0.1:
             self._lately.popleft()
         if not (throw := seen.throw) or throw.chance < MAYBE_THROWN or throw.time < self._claimed_until:
             return
-        if throw.chance < UNAIDED and self._flew_at < throw.time - LATE_SECONDS:
+        if throw.chance < UNAIDED and self._moved_at < throw.time - LATE_SECONDS:
             return
         _, before, had_round = self._lately[0]
         stood = unknown_thing or any(pile.may_be_stack for pile in before)

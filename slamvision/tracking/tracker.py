@@ -251,7 +251,8 @@ class SlamTracker:
         episode = self._episode
         if episode is None or not seen.flights:
             return []
-        last = episode.flights[-1].time if episode.flights else episode.began
+        signs = [flight.time for flight in episode.flights[-1:]] or [episode.began]
+        last = max(*signs, throw.time if (throw := self._throws.of(episode)) else -math.inf)
         tops = [p.top for p in self._stacks if p.top.by_hand or p.top is episode.stayed or not episode.flights]
         stands = seen.time - last > PAUSE_SECONDS and (not episode.stack or any(top.seen > last for top in tops))
         if not (stands or (self._is_rebuilt(episode) and self.thrown_at is None and not episode.unseen)):

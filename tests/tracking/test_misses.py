@@ -42,7 +42,7 @@ def test_a_quick_second_miss_is_no_bounce_of_the_first():
 def test_a_stack_that_slides_under_an_aiming_hand_is_asked_about(slips):
     mat = Mat(STACK)
     mat.aim(1)
-    mat.spot(0.5 if slips else 0.8)
+    mat.spot(0.2)
     for _ in range(slips):
         slip(mat)
     mat.put(SLID, taking=[STACK], then=3)
@@ -291,6 +291,30 @@ def test_a_miss_comes_before_the_hit_that_follows_it_at_once():
         slip(mat)
     mat.throw(*SPREAD, then=4)
     assert mat.end() == [None, 250]
+
+
+def test_a_stack_that_seems_to_slide_is_no_sure_slam_unless_the_slammer_shows():
+    mat = Mat(STACK)
+    mat.throw(SLID, way=((20, 600),), chance=0.3, spotted=0.8, then=4)
+    assert mat.end() == [None]
+
+
+def test_a_disc_that_rolls_by_late_does_not_make_two_rounds_of_one_throw():
+    mat = Mat(STACK)
+    mat.throw(*SPREAD[:2], way=(), then=0)
+    mat.wait(1.2, stirring=True)
+    mat.throw(SPREAD[2], hitting=(), spotted=0, then=4)
+    assert mat.end() == [250]
+
+
+def test_a_stack_that_has_not_shown_since_the_throw_is_not_taken_to_have_stayed():
+    mat = Mat(STACK)
+    slip(mat, (600, 300), 0.4)
+    mat.wait(0.3, stirring=True)
+    mat.spot(0.999)
+    mat.wait(0.9, hiding=[STACK], stirring=True)
+    mat.throw(*SPREAD, spotted=0, then=4)
+    assert mat.end() == [250]
 
 
 def test_a_mirror_leaves_no_doubt_about_a_miss():
