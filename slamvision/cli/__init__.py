@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from slamvision import __version__
 from slamvision.bundled_files import models_folder
-from slamvision.cli import batch, catalog, dataset, detect, doctor, play, review, score, watch
+from slamvision.cli import batch, catalog, dataset, detect, doctor, history, play, review, score, watch
 from slamvision.cli.console import Console, use_safe_encodings
 from slamvision.cli.options import UsageError, examples
 from slamvision.cli.result_options import console_for
@@ -15,7 +15,7 @@ from slamvision.errors import LibraryError, SlamvisionError
 from slamvision.heap import keep_pictures_off_heap
 
 COMMANDS = (
-    *(play.add_play, play.add_history, score.add_demo, detect.add_detect, score.add_score, batch.add_batch),
+    *(play.add_play, history.add_history, score.add_demo, detect.add_detect, score.add_score, batch.add_batch),
     *(review.add_review, watch.add_watch, watch.add_cameras, detect.add_field, catalog.add_enrol, catalog.add_catalog),
     *(dataset.add_dataset, dataset.add_evaluate, dataset.add_train, doctor.add_doctor),
 )

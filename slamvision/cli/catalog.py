@@ -11,8 +11,11 @@ from typing import TYPE_CHECKING
 import slamvision
 from slamvision.cli import options as shared
 from slamvision.cli.console import Console
+from slamvision.cli.result_options import add_language_option
 from slamvision.reports.as_json import json_line
-from slamvision.reports.wording import aligned
+from slamvision.reports.language import _
+from slamvision.reports.messages import translated, translated_place
+from slamvision.reports.wording import aligned, counted
 
 if TYPE_CHECKING:
     from slamvision.store import CatalogEditor, Design
@@ -32,6 +35,7 @@ def add_enrol(commands: shared.Commands) -> None:
     parser.add_argument("fronts", type=Path, metavar="FRONTS", help="the same discs, each turned over where it lay")
     parser.add_argument("--catalog", type=Path, metavar="FILE", required=True, help="created if need be")
     shared.add_json_option(parser)
+    add_language_option(parser)
 
 
 def run_enrol(options: Namespace, console: Console) -> None:
@@ -43,9 +47,6 @@ def run_enrol(options: Namespace, console: Console) -> None:
 
 
 def _show(enrolment: slamvision.Enrolment, options: Namespace, console: Console) -> None:
-    from slamvision.reports.as_json import json_line
-    from slamvision.reports.wording import counted
-
     for warning in enrolment.warnings:
         console.warn(warning)
     discs = enrolment.discs
@@ -53,11 +54,20 @@ def _show(enrolment: slamvision.Enrolment, options: Namespace, console: Console)
         rows = [{"name": d.name, "power": d.power, "new": d.new, "place": d.place, "check": d.check} for d in discs]
         console.out(json_line({"catalog": str(options.catalog), "discs": rows}))
         return
-    table = [(d.name, d.power or "?", "new" if d.new else "known", d.place, d.check) for d in discs]
-    console.out([*aligned([("Name", "POWER", "Row", "Lay", "To check"), *table]), ""])
-    console.out(f"{counted(sum(disc.new for disc in discs), 'new row')} in {options.catalog}")
+    table = [
+        (
+            d.name,
+            d.power or "?",
+            _("new") if d.new else _("known"),
+            translated_place(d.place),
+            translated(d.check or ""),
+        )
+        for d in discs
+    ]
+    console.out([*aligned([(_("Name"), "POWER", _("Row"), _("Lay"), _("To check")), *table]), ""])
+    console.out(translated(f"{counted(sum(disc.new for disc in discs), 'new row')} in {options.catalog}"))
     if any(disc.check for disc in discs):
-        console.out("To mend a row, edit that file in a spreadsheet, or see: slamvision catalog correct --help")
+        console.out(_("To mend a row, edit that file in a spreadsheet, or see: slamvision catalog correct --help"))
 
 
 def add_catalog(commands: shared.Commands) -> None:
@@ -70,6 +80,7 @@ def add_catalog(commands: shared.Commands) -> None:
         lines = (" ".join(["catalog", name, *line.split(), "--catalog discs.csv"]) for line in shown)
         parser = shared.add_command(actions, name, run, summary, *lines)
         parser.add_argument("--catalog", type=Path, metavar="FILE", required=True, help="the catalog's CSV file")
+        add_language_option(parser)
         return parser
 
     shared.add_json_option(action("list", _list, "show every row", ""))
@@ -115,7 +126,7 @@ def _list(options: Namespace, console: Console) -> None:
         )
         for number, each in enumerate(designs, 1)
     ]
-    console.out(aligned([("No.", "Name", "POWER", "Front", "Reverse", "QR codes"), *rows]))
+    console.out(aligned([(_("No."), _("Name"), "POWER", _("Front"), _("Reverse"), _("QR codes")), *rows]))
 
 
 def _add(options: Namespace, console: Console) -> None:
@@ -145,19 +156,19 @@ def _correct(options: Namespace, console: Console) -> None:
         read_picture(photo)  # a bad one is better refused now than in a match
     with _edited(options.catalog, options.disc) as (editor, (design,)):
         changed = editor.correct(design, **cells)
-    console.out(f"Corrected {_label(changed)}")
+    console.out(_("Corrected {disc}").format(disc=_label(changed)))
 
 
 def _merge(options: Namespace, console: Console) -> None:
     with _edited(options.catalog, options.keep, options.duplicate) as (editor, (keep, duplicate)):
         merged = editor.merge(keep, duplicate)
-    console.out(f"Merged {_label(duplicate)} into {_label(merged)}")
+    console.out(_("Merged {duplicate} into {disc}").format(duplicate=_label(duplicate), disc=_label(merged)))
 
 
 def _remove(options: Namespace, console: Console) -> None:
     with _edited(options.catalog, options.disc) as (editor, (design,)):
         editor.remove(design)
-    console.out(f"Removed {_label(design)}")
+    console.out(_("Removed {disc}").format(disc=_label(design)))
 
 
 @contextmanager
@@ -174,11 +185,11 @@ def _edited(path: Path, *discs: str) -> Iterator[tuple[CatalogEditor, list[Desig
 
 
 def _label(design: Design) -> str:
-    return f"{design.name} ({design.power or 'no'} POWER)"
+    return f"{design.name} ({design.power} POWER)" if design.power else _("{name} (no POWER)").format(name=design.name)
 
 
 def _photo_words(photo: Path | None) -> str:
-    return "no" if photo is None else "yes" if photo.is_file() else "file missing"
+    return _("no") if photo is None else _("yes") if photo.is_file() else _("file missing")
 
 
 def _design_json(design: Design) -> dict[str, object]:

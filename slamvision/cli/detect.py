@@ -77,6 +77,7 @@ def add_field(commands: shared.Commands) -> None:
     parser.add_argument("picture", type=Path, metavar="PICTURE", help="a photo, or a video for its first frame")
     shared.add_json_option(parser)
     shared.add_overlay_options(parser)
+    add_language_option(parser)
     shared.add_mirror_option(parser)
 
 

@@ -81,9 +81,9 @@ def _lines(event: slamvision.Slam | slamvision.PhaseChanged) -> list[str]:
 
 
 def add_cameras(commands: shared.Commands) -> None:
-    shared.add_json_option(
-        shared.add_command(commands, "cameras", run_cameras, "list this computer's cameras", "cameras")
-    )
+    parser = shared.add_command(commands, "cameras", run_cameras, "list this computer's cameras", "cameras")
+    shared.add_json_option(parser)
+    add_language_option(parser)
 
 
 def run_cameras(options: Namespace, console: Console) -> None:
@@ -91,6 +91,6 @@ def run_cameras(options: Namespace, console: Console) -> None:
     if options.json:
         console.out(json_line({"cameras": [{"number": camera.number, "name": camera.name} for camera in cameras]}))
     elif cameras:
-        console.out(aligned([("Number", "Name"), *((camera.number, camera.name) for camera in cameras)]))
+        console.out(aligned([(_("Number"), _("Name")), *((camera.number, camera.name) for camera in cameras)]))
     else:
-        console.out("No camera was found. `slamvision watch` also takes a stream's address, or a recording.")
+        console.out(_("No camera was found. `slamvision watch` also takes a stream's address, or a recording."))

@@ -27,6 +27,11 @@ def translated(message: str) -> str:
     return _message(message, language) or message
 
 
+def translated_place(place: str) -> str:
+    language = current_language()
+    return place if language == ENGLISH else _part(place, "place", language)
+
+
 @dataclass(frozen=True)
 class _Template:
     msgid: str

@@ -50,3 +50,25 @@ def test_all_that_is_drawn_in_a_film_is_polish(run, monkeypatch, flag):
     assert run("score", "pile.png", "--lang", "pl", flag).status == 0
     assert {"odwrócony: sprawdź", "awers"} <= drawn
     assert ENGLISH.findall(" ".join(drawn)) == []
+
+
+def test_the_catalog_is_kept_in_polish(run):
+    def catalog(*words):
+        return run("catalog", *words, "--catalog", "k.csv", "--lang", "pl")
+
+    assert catalog("add", "--name", "yes", "--power", "100").out.endswith("1 nowy wiersz w k.csv\n")
+    assert catalog("correct", "1", "--power", "200").out == "Poprawiono: yes (200 POWER)\n"
+    assert [line.split() for line in catalog("list").out.splitlines()] == [
+        ["Nr", "Nazwa", "POWER", "Awers", "Rewers", "Kody", "QR"],
+        ["1", "yes", "200", "nie", "nie", "0"],
+    ]
+    assert catalog("correct", "1").err.startswith("błąd: podaj, co zmienić")
+
+
+def test_the_history_is_told_in_polish(run):
+    run("score", "clear.png", "pile.png", "--players", "Ola", "Jan", "--history", "--data", "dane")
+    told = run("history", "--data", "dane", "--lang", "pl").out
+    assert "niedokończony, 1 pytanie bez odpowiedzi" in told
+    assert "Skuteczność" in told
+    refusal = run("history", "--data", "dane", "--lang", "pl", "--player", "Olla").err
+    assert refusal.endswith('w żadnym meczu nie gra "Olla"; czy chodziło o "Ola"?\n')

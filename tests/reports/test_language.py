@@ -23,13 +23,14 @@ from slamvision.round_evidence import Caveat
 from slamvision.rules import Disc, MatchPlan, RulesError
 
 PACKAGE = Path(slamvision.__file__).parent
-# Where the messages of detect, score, review, watch, batch and demo are made.
+# Where the messages of the commands with `--lang` are made.
 SPEAKING = """
     api.py bundled_files.py round_evidence.py capture/*.py judge/*.py pipeline/*.py rules/discs.py rules/position.py
     rules/rounds.py store/catalog.py store/catalog_sheet.py store/match_*.py store/text_files.py store/toml_values.py
     store/typed_text.py vision/runtime.py cli/__init__.py cli/batch*.py cli/console.py cli/exports.py cli/outputs.py
     cli/options.py cli/review.py cli/score.py cli/terms.py reports/own_*.py settling/*.py store/locks.py
-    tracking/*.py web/settling/history.py enrolment/candidates.py store/catalog_editor.py
+    tracking/*.py web/settling/history.py enrolment/*.py store/catalog_editor.py cli/catalog.py cli/detect.py
+    cli/history.py
 """
 # Logs, and the text of `--help`.
 UNSPOKEN_CALLS = {"debug", "compile", "add_argument", "add_command", "ArgumentParser", "ArgumentTypeError", "examples"}
@@ -38,7 +39,14 @@ ENGLISH_ONLY = (
     *("seconds must be a finite", "second {} comes after", "is None, not a picture", "must be a BGR", "must be height"),
     *("a region needs", "no frame has been fed", "the size must be 1 pixel", "this call was not made"),
     *("only a neutral disc has", "nazwa krążka", "kod qr", "qr code", "slamvision format", "Capture screen"),
-    *("one JSON object", "one line of JSON", "annotated by slamvision", "cut and {}", "no {}row holds"),
+    *(
+        "one JSON object",
+        "one line of JSON",
+        "annotated by slamvision",
+        "cut and {}",
+        "no {}row holds",
+        "a name, or a number",
+    ),
 )
 
 
@@ -64,7 +72,7 @@ def phrases_in(node):
     """Each string with words in it, with {} for what varies."""
     if called(node) in {*UNSPOKEN_CALLS, "_"} or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
         return
-    if isinstance(node, ast.FunctionDef) and "ArgumentParser" in ast.unparse(node.args):
+    if isinstance(node, ast.FunctionDef) and re.search("ArgumentParser|Commands", ast.unparse(node.args)):
         return
     if isinstance(node, ast.JoinedStr):
         text = "".join(part.value if isinstance(part, ast.Constant) else "{}" for part in node.values)
