@@ -11,7 +11,7 @@ from slamvision.errors import InputError
 from slamvision.geometry import depth_in
 from slamvision.rules import OnBorder
 from slamvision.sighting import Sighting, View
-from slamvision.vision.border import find_border
+from slamvision.vision.border import find_border, find_borders
 from slamvision.vision.border.rough import rough_field
 from slamvision.vision.detector import MAT_RADIUS
 
@@ -65,10 +65,14 @@ def search_field(picture: Picture, view: View) -> tuple[Array | None, Array | No
     """The border, and where the mat roughly lies. Spares beside it would tell against the true border."""
     if not (things := [sighting.outline for sighting in small_things(view)]):
         return None, None
-    rough = rough_field(picture, min(things, key=lambda thing: math.dist((thing.x, thing.y), np.divide(view.size, 2))))
+    middle = min(things, key=lambda thing: math.dist((thing.x, thing.y), np.divide(view.size, 2)))
+    rough = rough_field(picture, middle)
     depths = depth_in(rough, np.array([(thing.x, thing.y) for thing in things]))
     on_mat = [thing for thing, depth in zip(things, depths, strict=True) if depth > 0]
-    return find_border(picture, on_mat, rough), rough
+    found, faint = find_borders(picture, on_mat, rough)
+    if found is None and len(on_mat) > 1:  # beyond a tape, the floor has the field's colours
+        found, faint = find_borders(picture, [middle], rough)
+    return found, rough if faint is None else faint
 
 
 def small_things(view: View) -> tuple[Sighting, ...]:

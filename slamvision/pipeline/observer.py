@@ -85,8 +85,9 @@ class Observer:
 
     @property
     def is_free(self) -> bool:
-        """Of limbs, nearly."""
-        return bool(self._background.hand.mean() < FREE)
+        """Of limbs, nearly. Knees may fill the picture's margins for a whole match."""
+        height, width = (hand := self._background.hand).shape
+        return bool(min(hand.mean(), 2 * hand[height // 6 : -height // 6, width // 5 : -width // 5].mean()) < FREE)
 
     def set_field(self, field: Array | None) -> None:
         self.field, self._to_cells = field, self._stabiliser.to_cells
@@ -226,7 +227,7 @@ class Observer:
         self._background.absorb(self._picture, lit, examined, kept)
         if time - self._refreshed_at > REFRESH_SECONDS:
             self._refreshed_at = time
-            if self.is_free:
+            if self._background.hand.mean() < FREE:
                 self._stabiliser.settle()
 
     def _around(self, hidden: Array) -> Ellipse | None:

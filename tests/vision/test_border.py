@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 from slamvision.geometry import Ellipse
+from slamvision.pipeline.field import search_field
+from slamvision.sighting import Look, Sighting, View
 from slamvision.synth.assets import BOLD_FONT, Assets
 from slamvision.synth.camera import PinholeCamera
 from slamvision.synth.tables import DrawnTable
@@ -39,12 +41,22 @@ class Sketch:
     def border(self, places=((0, 0), (50, 30), (-45, -20))):
         for x, y in places:
             self.fill(Ellipse(x, y, 20, 20).rim(), (40, 40, 220))
-            self.discs.append(Ellipse(*self.camera.project(np.array([(x, y)], float))[0], 20 * ZOOM, 19 * ZOOM))
+            self.discs.append(fit_oval_to(self.camera.project(Ellipse(x, y, 20, 20).rim())))
         grain = np.random.default_rng(0).integers(0, 6, self.pixels.shape, np.uint8)
         return find_border(cv2.add(cv2.GaussianBlur(self.pixels, (0, 0), 0.8), grain), self.discs)
 
+    def search(self, places):
+        self.border(places)
+        sightings = tuple(Sighting(disc, {Look.FRONT: 1.0}, 1.0, 0.0) for disc in self.discs)
+        return search_field(cv2.GaussianBlur(self.pixels, (0, 0), 0.8), View((960, 540), sightings))
+
     def error(self, shape):
         return gap(self.border(), self.camera.project(shape)) / ZOOM
+
+
+def fit_oval_to(rim):
+    centre = rim.mean(axis=0)
+    return Ellipse.from_shape(*centre, np.linalg.cholesky(2 * np.cov((rim - centre).T)))
 
 
 def gap(found, truth):
@@ -165,3 +177,25 @@ def test_a_bare_floor_is_roughly_all_field():
     sketch = Sketch()
     assert sketch.border() is None
     assert cv2.contourArea(rough_field(sketch.pixels, sketch.discs[0]).astype(np.float32)) > 0.95 * 960 * 540
+
+
+@either_shape
+def test_a_narrow_tape_is_found_from_a_steep_camera(shape):
+    sketch = Sketch(52)
+    sketch.camera = PinholeCamera(960, 540, ZOOM, 700, math.radians(52), 0.0, 0.0, (0.0, 0.0))
+    assert sketch.fill(shape, WHITE).fill(shape * 0.9, WOOD).error(shape) < 1.5
+
+
+def test_spares_beyond_a_tape_do_not_tell_against_it():
+    sketch = Sketch().fill(ROUND, WHITE).fill(ROUND * 0.88, WOOD)
+    found, _ = sketch.search([(0, 0), (-190, 10), (190, -10), (-20, 185)])
+    assert gap(found, sketch.camera.project(ROUND)) < ZOOM
+
+
+def test_a_tape_that_is_too_worn_to_trust_still_says_roughly_where_the_field_ends():
+    sketch = Sketch().fill(ROUND, WHITE).fill(ROUND * 0.88, WOOD)
+    for start in range(0, 120, 30):
+        sketch.fill([(0, 0), *ROUND[start : start + 10] * 1.1], WOOD)
+    found, rough = sketch.search([(0, 0)])
+    assert found is None
+    assert gap(rough, sketch.camera.project(ROUND)) < 2 * ZOOM

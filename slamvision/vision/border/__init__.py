@@ -7,21 +7,24 @@ import cv2
 import numpy as np
 
 from slamvision.arrays import Array, Picture
-from slamvision.geometry import Ellipse
+from slamvision.geometry import IDENTITY, Ellipse, project, scaling
 from slamvision.vision.border.guesses import BorderScene, Edges, guess_ovals, guess_quads
 from slamvision.vision.border.tracing import Trace, is_inner_edge, trace_oval, trace_quad
 
 SMALLEST_PICTURE = 64  # pixels
+UNTILTED = 0.87  # a disc's height over its width, at 30°; up to there, stretching only blurs
+MOST_STRETCH = 1.8  # at 56°
 # Shares of the visible border:
 PLAIN_EDGE = 0.75  # leaves room for a hand, and for print in the floor's own colour
 PLAIN_OPEN_EDGE = 0.9  # three sides are weaker evidence than four
 PLAIN_PARTING = 0.6
 RIVAL_EDGE = 0.5  # too little to trust, too much to be chance
+FAINT_EDGE = 0.4  # enough to ask about a disc beyond it
 CLEARER = 0.1  # between the worst sides of two outlines: more than noise explains
 MOST_OVERRUNS = 1  # one can be the floor's pattern; a joint or a rule makes two
 OVERRUN_COST = 0.12  # in shares of a side
 SAME_AREA = 0.93  # intersection over union
-MOST_OBLONG = 2.0  # length over width; an A-sized mat at the steepest tilt stays under it
+MOST_OBLONG = 1.85  # length over width; an A-sized mat stays under it
 MOST_RETRACINGS = 4
 AT_REST = 0.4  # mm that a corner may still move
 SLACK = 2.0  # mm by which two traces of one border may differ
@@ -30,13 +33,40 @@ SLACK = 2.0  # mm by which two traces of one border may differ
 def find_border(picture: Picture, things: Sequence[Ellipse] = (), rough: Array | None = None) -> Array | None:
     """The outer border of the mat or tape as a polygon in pixels, or None where it is not plain.
 
-    `things` are the round things already found. They give the scale, and most must lie on the field.
+    `things` are the round things already found. They give the scale and the tilt, and most must lie on the field.
     `rough` is where the mat's colours lie, if that is known.
     """
+    return find_borders(picture, things, rough)[0]
+
+
+def find_borders(picture: Picture, things: Sequence[Ellipse], rough: Array | None) -> tuple[Array | None, Array | None]:
+    """The plain border, and the outermost outline that may be a faint one."""
     if min(picture.shape[:2]) < SMALLEST_PICTURE:
-        return None
-    scene = BorderScene(picture, things)
+        return None, None
+    picture, warp = _untilted(picture, things)
+    scene = BorderScene(picture, [thing.transformed(warp[:2]) for thing in things])
+    rough = None if rough is None else project(warp, rough)
     traces = [_borne_out(trace, rough) for trace in _traces(scene)]
+    faint = max(filter(_may_be_border, traces), key=lambda trace: trace.area, default=None)
+    plain, doubtful = (
+        None if polygon is None or _is_a_strip(polygon) else project(np.linalg.inv(warp), polygon)
+        for polygon in (_plain_border(scene, traces, rough), faint and faint.polygon)
+    )
+    return plain, doubtful
+
+
+def _untilted(picture: Picture, things: Sequence[Ellipse]) -> tuple[Picture, Array]:
+    """Stretched so that the discs are about round, and a tape is as wide on every side. Gives the map to it too."""
+    size = picture.shape[1], picture.shape[0]
+    extents = [np.linalg.norm(thing.shape, axis=1) / thing.major for thing in things]
+    squash = np.median(extents or [np.ones(2)], axis=0)
+    if squash.min() > UNTILTED * squash.max():
+        return picture, IDENTITY
+    width, height = (size * np.minimum(squash.max() / squash, MOST_STRETCH)).round().astype(int).tolist()
+    return cv2.resize(picture, (width, height)), scaling(size, (width, height))
+
+
+def _plain_border(scene: BorderScene, traces: Sequence[Trace], rough: Array | None) -> Array | None:
     plain = [trace for trace in traces if _is_plain(trace)]
     if not plain:
         return None
@@ -47,8 +77,7 @@ def find_border(picture: Picture, things: Sequence[Ellipse] = (), rough: Array |
     best = next((trace for trace in touching if not is_inner_edge(scene, trace.polygon)), None)
     if best is None or any(_casts_doubt(scene, trace, best) for trace in traces):
         return None
-    border = _settled(scene, best, rough)
-    return None if border is None or _is_a_strip(border) else border
+    return _settled(scene, best, rough)
 
 
 def _is_a_strip(border: Array) -> bool:
@@ -79,6 +108,11 @@ def _is_plain(trace: Trace) -> bool:
         and trace.parting >= PLAIN_PARTING
         and trace.overruns <= (MOST_OVERRUNS if trace.closed else 0)
     )
+
+
+def _may_be_border(trace: Trace) -> bool:
+    is_whole = trace.closed and trace.overruns <= MOST_OVERRUNS
+    return is_whole and trace.edge >= FAINT_EDGE and trace.parting >= PLAIN_PARTING
 
 
 def _merit(trace: Trace) -> tuple[bool, float]:
