@@ -8,6 +8,7 @@ from slamvision.sighting import Sighting
 
 class Caveat(StrEnum):
     MAYBE_MISS = auto()
+    FAINT_THROW = auto()
     MAYBE_SLAM = auto()
     NO_STACK = auto()
     UNWATCHED = auto()
@@ -29,9 +30,15 @@ class Caveat(StrEnum):
         """There may have been none."""
         return self in _WHETHER_A_SLAM
 
+    @property
+    def is_toss_up(self) -> bool:
+        """In generated matches there was none about as often as not, so the later turns cannot be told."""
+        return self in (Caveat.FAINT_THROW, Caveat.MAYBE_SLAM, Caveat.TURN_PASSED)
+
 
 _WHETHER_A_SLAM = {
     Caveat.MAYBE_MISS: "cannot tell whether the Slammer was thrown and missed: say whether this was a slam",
+    Caveat.FAINT_THROW: "something may have flown past the stack: say whether this was a slam",
     Caveat.MAYBE_SLAM: "the discs moved, but no throw was seen: say whether this was a slam",
     Caveat.NO_STACK: "no stack was seen before this: say whether it was a slam",
     Caveat.UNWATCHED: (

@@ -71,7 +71,7 @@ def grade(truths: Sequence[FilmedRound], scored: Sequence[ScoredRound[Verdict]])
 
     def take(start: float, end: float, to_review: bool = False) -> ScoredRound[Verdict] | None:
         for index, (time, each) in enumerate(left):
-            if start <= time <= end and (each.needs_review or not to_review):
+            if start <= time <= end and (each.has_question or not to_review):
                 return left.pop(index)[1]
         return None
 
@@ -97,7 +97,7 @@ def grade(truths: Sequence[FilmedRound], scored: Sequence[ScoredRound[Verdict]])
 
 def _told(scored: ScoredRound[Verdict]) -> str:
     advice = [doubt.advice for doubt in scored.verdict.doubts] if scored.verdict else []
-    return "; ".join([f"scored {scored.player} {scored.flipped_power}", *advice])
+    return "; ".join([f"scored {scored.player} {scored.flipped_power}", *advice, *scored.turn_advice])
 
 
 def count(marks: Iterable[RoundGrade]) -> Counter[str]:

@@ -52,6 +52,16 @@ class ScoredRound(Generic[VerdictT]):
     takes: Takes | None
     reasons: tuple[str, ...]
     verdict: VerdictT | None  # None for a round that the camera did not catch
+    waits_for: int | None = None  # where only the player is in doubt: the earlier round that may have been no slam
+
+    @property
+    def has_question(self) -> bool:
+        """Of its own."""
+        return self.needs_review and self.waits_for is None
+
+    @property
+    def turn_advice(self) -> tuple[str, ...]:
+        return (f"whose turn it was depends on whether round {self.waits_for} was a slam",) if self.waits_for else ()
 
 
 @dataclass(frozen=True)
@@ -139,18 +149,27 @@ class Scoresheet(Generic[VerdictT]):
         counted = round_.number <= standing.counted_rounds
         own_call = ("the players called this round",) if record.called or record.corrections else ()
         uncounted = () if counted else (_why_uncounted(standing),)
+        waits_for = None if outcome.needs_review else self._toss_up_before(round_.number)
         return ScoredRound(
             number=round_.number,
             mode=round_.mode,
             player=round_.player,
             time=record.slam.time,
             flipped_power=outcome.flipped_power,
-            needs_review=outcome.needs_review,
+            needs_review=outcome.needs_review or waits_for is not None,
             counted=counted,
-            takes=outcome.takes,
+            takes=None if waits_for else outcome.takes,
             reasons=(*round_.notes, *own_call, *outcome.reasons, *uncounted),
             verdict=cast(VerdictT, source) if isinstance(source, Verdict) else None,
+            waits_for=waits_for,
         )
+
+    def _toss_up_before(self, number: int) -> int | None:
+        for earlier, record in enumerate(self.match.rounds[: number - 1], 1):
+            doubts = source.doubts if isinstance(source := record.slam.source, Verdict) else ()
+            if record.question == "slam" and any(doubt.caveat and doubt.caveat.is_toss_up for doubt in doubts):
+                return earlier
+        return None
 
     def _warnings(self, standing: Standing) -> Iterator[str]:
         position = self.match.position

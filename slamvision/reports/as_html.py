@@ -125,8 +125,8 @@ class Report:
             yield _tag("p", source, "aside")
             shown = _("The field in round {number}, with the calls").format(number=round_.number)
             yield f'<img alt="{escaped(shown)}" src="data:image/jpeg;base64,{jpeg}">'
-        yield _list(map(translated, round_.reasons))
-        if round_.needs_review:
+        yield _list(map(translated, (*round_.reasons, *round_.turn_advice)))
+        if round_.has_question:
             lines = "\n".join(map(escaped, review_lines(round_, self._plan)))
             yield f'<div class="review">{_tag("h3", _("Needs review"))}{_list(wording.advice_for(round_))}'
             yield _tag("p", _("To settle it in a page, with a replay, run:")) + _tag("code", self._review_command)

@@ -34,7 +34,7 @@ def picture_json(source: str, verdict: Verdict, border: Array | None, border_fou
 
 
 def round_json(round_: ScoredRound[Verdict], source: str | None) -> Json:
-    doubts = round_.verdict.doubts if round_.verdict and round_.needs_review else ()
+    doubts = round_.verdict.doubts if round_.verdict and round_.has_question else ()
     return {
         "number": round_.number,
         "mode": round_.mode,
@@ -47,7 +47,7 @@ def round_json(round_: ScoredRound[Verdict], source: str | None) -> Json:
         "takes": None if round_.takes is None else _takes(round_.takes),
         "source": source,
         "reasons": round_.reasons,
-        "advice": [doubt.advice for doubt in doubts],
+        "advice": [*(doubt.advice for doubt in doubts), *round_.turn_advice],
     }
 
 

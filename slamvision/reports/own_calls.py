@@ -13,7 +13,7 @@ OWN_CALL = "the players called this round"
 def as_called(round_: ScoredRound[Verdict], plan: MatchPlan | None) -> ScoredRound[Verdict]:
     """A disc has the call that the lists leave for it, or none where they could mean another disc."""
     verdict, planned = round_.verdict, plan and plan.round(round_.number)
-    if not (verdict and planned and planned.has_own_call) or round_.needs_review:
+    if not (verdict and planned and planned.has_own_call) or round_.has_question:
         return round_
     doubted = {doubt.outline for doubt in verdict.doubts}
     unsure = [call for call in verdict.discs if call.reason is Reason.AMBIGUOUS or call.outline in doubted]

@@ -74,7 +74,8 @@ def round_name(round_: ScoredRound[Verdict]) -> str:
 
 
 def round_title(round_: ScoredRound[Verdict]) -> str:
-    title = f"{round_name(round_)}, {round_.player}: {power_words(round_)}"
+    sure_power = _("{power} POWER flipped, needs review").format(power=round_.flipped_power)
+    title = f"{round_name(round_)}, {round_.player}: {sure_power if round_.waits_for else power_words(round_)}"
     return title if round_.counted else f"{title}, {_('not counted')}"
 
 
@@ -84,8 +85,8 @@ def verdict_caption(verdict: Verdict) -> list[str]:
 
 def advice_for(round_: ScoredRound[Verdict]) -> list[str]:
     """Nothing once people have settled the round."""
-    if not round_.needs_review:
-        return []
+    if not round_.has_question:
+        return list(map(translated, round_.turn_advice))
     return advice_on(round_.verdict.doubts if round_.verdict else ()) or list(map(translated, round_.reasons[:1]))
 
 
@@ -131,8 +132,8 @@ def flips_words(round_: ScoredRound[Verdict]) -> str:
     flips = [call for call in round_.verdict.discs if call.state is State.REVERSE_UP] if round_.verdict else []
     is_ours = round_.verdict and not round_.verdict.doubts and round_.verdict.flipped_power == round_.flipped_power
     if not is_ours and sum(call.power or 0 for call in flips) != round_.flipped_power:
-        return "" if round_.needs_review else _("as the players called it")
-    return " + ".join(disc_words(call) or "?" for call in flips) or ("" if round_.needs_review else _("nothing"))
+        return "" if round_.has_question else _("as the players called it")
+    return " + ".join(disc_words(call) or "?" for call in flips) or ("" if round_.has_question else _("nothing"))
 
 
 def flips_and_remarks(round_: ScoredRound[Verdict]) -> str:

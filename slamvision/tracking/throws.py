@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from slamvision.round_evidence import Caveat
 from slamvision.tracking.episode import Episode
 from slamvision.tracking.observation import SPOTTING_SECONDS, Observation
 from slamvision.tracking.slams import MAYBE_THROWN, SURELY_THROWN, Sure, hit_time
@@ -16,6 +17,7 @@ FEINT_SECONDS = 2.5  # a player who has drawn back throws so soon
 QUICK_FEINT_SECONDS = 1.75  # the other player seldom does, so then the arms need not show whose it was
 OVERDUE_SECONDS = FEINT_SECONDS + SPOTTING_SECONDS + 0.05
 UNAIDED = 0.7  # chance from which a throw is asked about though nothing moved, or no stack stood
+FAINT = 0.2  # chance below which most throws that were asked about in generated matches were none
 NO_FEINT = 0.99  # chance
 FEW_PILES = 2  # a stack that is not known for one, and the Slammer
 
@@ -27,6 +29,10 @@ class Spotted:
     told_at: float
     top: Stay | None  # of the likeliest stack before it
     had_target: bool
+
+    @property
+    def caveat(self) -> Caveat:
+        return Caveat.FAINT_THROW if self.chance < FAINT else Caveat.MAYBE_MISS
 
 
 class Throws:

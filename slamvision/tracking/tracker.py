@@ -368,7 +368,7 @@ class SlamTracker:
         for throw in self._throws.unclaimed(before, self._episode):
             _log.debug("a throw at %.2f s with no effect, by a chance of %.2f", throw.time, throw.chance)
             self._sides.thrown(throw.time, stack_stays=True)
-            over += [*self._closed(), _miss(Caveat.MAYBE_MISS, throw.time + SETTLED_SECONDS, throw.told_at, throw.top)]
+            over += [*self._closed(), _miss(throw.caveat, throw.time + SETTLED_SECONDS, throw.told_at, throw.top)]
         return over
 
     def _closed(self) -> list[RoundEvidence]:

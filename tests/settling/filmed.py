@@ -15,6 +15,7 @@ from slamvision.round_evidence import Caveat
 from slamvision.rules import Call, Reason, State
 
 BORDER = [[40.0, 60.0], [440.0, 60.0], [440.0, 260.0], [40.0, 260.0]]
+CAVEATS = {"slam?": Caveat.NO_STACK, "toss-up": Caveat.FAINT_THROW}
 LIES = {
     "+": (State.REVERSE_UP, None),
     "-": (State.ARTWORK_UP, None),
@@ -25,7 +26,7 @@ LIES = {
 
 def verdict(told, pool):
     """Such as `+200 -100 ?100 !50`: flipped, artwork up, unsure, off the field. Also `hidden`, `stack`, `slam?`,
-    and `later` for a disc that shows only while uncovering."""
+    `toss-up`, and `later` for a disc that shows only while uncovering."""
     words, left, discs, doubts = told.split(), list(pool or ()), [], []
     if told == "stack":
         top = DiscCall(made_up.circle(100, 160, 30), State.ARTWORK_UP, None, None, None, 0.99)
@@ -42,8 +43,8 @@ def verdict(told, pool):
         doubts.append(doubt_about_missing(len(left), discs[0].outline, made_up.SIZE))
     if "later" in words:
         doubts.append(Doubt(Question.SIDE, TURNED.format("at the bottom"), made_up.circle(240.25, 225, 30)))
-    if "slam?" in words:
-        doubts, flipped = [Doubt(Question.SLAM, Caveat.NO_STACK.advice, caveat=Caveat.NO_STACK), *doubts], 0
+    for caveat in (caveat for word, caveat in CAVEATS.items() if word in words):
+        doubts, flipped = [Doubt(Question.SLAM, caveat.advice, caveat=caveat), *doubts], 0
     seen = [Call(call.disc, call.state, call.reason) for call in discs if call.disc]
     calls = pool and (*seen, *(Call(disc, *LIES["?"]) for disc in left))
     return Verdict(tuple(discs), (), pool and len(left), flipped, None if doubts else flipped, tuple(doubts), calls)

@@ -103,6 +103,27 @@ def test_striking_and_adding_rounds_move_the_turns_and_not_the_answers(film, rev
     assert page.do("restore", turn=1).do("accept", 2).column("flipped_power") == [100, 200, 300]
 
 
+@pytest.mark.parametrize(("answer", "player"), [("accept", "A"), ("strike", "B")])
+def test_after_what_may_as_well_have_been_no_slam_no_turn_is_sure_until_one_answer(
+    film, review, score, run, answer, player
+):
+    film(CLEAR, f"{CLEAR} toss-up", CLEAR)
+    page = review(STAKES)
+    assert page.column("asks") == [None, "calls", None]
+    assert powers(score()) == [(200, False), (0, True), (200, True)]
+    assert score()["rounds"][2]["advice"] == ["whose turn it was depends on whether round 2 was a slam"]
+    assert "! Runda 3: czyja była kolej" in run("score", "match.mp4", "--lang", "pl").out
+    page.do(answer, 2)
+    assert not any(each["needs_review"] for each in score()["rounds"])
+    assert score()["rounds"][-1]["player"] == player
+
+
+def test_a_likely_slam_leaves_the_later_turns_standing(film, review, score):
+    film(f"{CLEAR} slam?", CLEAR)
+    review(STAKES)
+    assert powers(score()) == [(0, True), (200, False)]
+
+
 def test_nobody_wins_while_an_answer_could_change_it(film, review):
     film(CLEAR, CLEAR, CLEAR, CLEAR, "+100 -100 -200", "?200 -100 -100")
     page = review(STAKES).call(6, 0, UP)

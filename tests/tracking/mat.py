@@ -111,8 +111,8 @@ class Mat:
 
     @property
     def results(self):
-        """The flipped POWER of each round, or None where it needs review."""
-        return [None if each.needs_review else each.flipped_power for each in self.sheet.so_far().rounds]
+        """The flipped POWER of each round, or None where it is asked about."""
+        return [None if each.has_question else each.flipped_power for each in self.sheet.so_far().rounds]
 
     @property
     def verdict(self):

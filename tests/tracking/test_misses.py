@@ -317,6 +317,15 @@ def test_a_stack_that_has_not_shown_since_the_throw_is_not_taken_to_have_stayed(
     assert mat.end() == [250]
 
 
+@pytest.mark.parametrize(("chance", "is_turn_sure"), [(0.15, False), (0.8, True)])
+def test_the_turns_after_a_faint_throw_are_not_sure(chance, is_turn_sure):
+    mat = Mat(STACK)
+    mat.throw(hitting=(), spotted=chance, then=4)
+    mat.throw(*SPREAD, then=2)
+    assert mat.end() == [None, 250]
+    assert mat.sheet.so_far().rounds[1].needs_review is not is_turn_sure
+
+
 def test_a_mirror_leaves_no_doubt_about_a_miss():
     mat = Mat(STACK)
     mat.keeper.caveats = (Caveat.MIRRORED,)

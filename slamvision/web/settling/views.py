@@ -50,11 +50,11 @@ def _played(settled: SettledRound, scored: ScoredRound[Verdict], settlement: Set
     fitted, players = settled.fitted, settlement.plan.players
     by_seat = {settlement.seats[name]: at for at, name in enumerate(players)}
     by_name = {name: at for at, name in enumerate(players)}
-    is_asked = scored.needs_review and not settlement.plan.round(scored.number).has_own_call
+    is_asked = scored.has_question and not settlement.plan.round(scored.number).has_own_call
     asks = {
         "stakes": settlement.plan.mode is Mode.TAKEOVER and fitted.pool is None,
         "consent": settlement.unasked(settled.turn, scored.number),
-        "calls": scored.needs_review,
+        "calls": scored.has_question,
     }
     return {
         **_common(settled.turn, scored.number, settlement),
