@@ -21,12 +21,12 @@ from slamvision.synth.heedless import HEEDLESS_KINDS, heedless_table, stage_heed
 Graded = tuple[str, dict[str, list[RoundGrade]]]  # a match's traits, and its marks at each level
 
 
-def referee(seed: int, assets: Path | None, levels: Sequence[str], keep: Path | None) -> Graded:
+def referee(seed: int, assets: Path | None, levels: Sequence[str], keep: Path | None, size: tuple[int, int]) -> Graded:
     with tempfile.TemporaryDirectory() as scratch:
         folder = (keep or Path(scratch)) / str(seed)
         if not films.is_written(folder):
             made_of = Assets.load(assets, held_out=True) if assets else assets_or_plain()
-            films.write_film(stage_heedless(made_of, seed), folder)
+            films.write_film(stage_heedless(made_of, seed, size=size), folder)
         return films.read_traits(folder), {level: films.grade_film(folder, level) for level in levels}
 
 
@@ -45,7 +45,9 @@ def use_one_thread() -> None:
 
 
 def referee_all(arguments: argparse.Namespace) -> Iterator[Graded]:
-    job = partial(referee, assets=arguments.assets, levels=arguments.levels, keep=arguments.keep)
+    job = partial(
+        referee, assets=arguments.assets, levels=arguments.levels, keep=arguments.keep, size=tuple(arguments.size)
+    )
     if arguments.streams:
         job = partial(referee_streams, matches=arguments.streams)
     if arguments.jobs is None:
@@ -65,6 +67,7 @@ def main() -> None:
     parser.add_argument("assets", type=Path, nargs="?", help="a folder filled by scripts/gather_assets.py")
     parser.add_argument("--seeds", type=int, nargs="+", default=range(6), help="each gives a match of six rounds")
     parser.add_argument("--levels", nargs="+", choices=LEVELS, default=LEVELS)
+    parser.add_argument("--size", type=int, nargs=2, default=(960, 540), help="of a film; its discs grow with it")
     parser.add_argument("--keep", type=Path, help="a folder to keep the films in, and to take them from next time")
     parser.add_argument("--jobs", type=int, help="so many processes, with one thread each")
     parser.add_argument(

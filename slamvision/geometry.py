@@ -104,6 +104,11 @@ def scaling(source: tuple[int, int], target: tuple[int, int]) -> Array:
     return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
 
 
+def zoom_of(warp: Array) -> float:
+    """By how much a map enlarges, leaving perspective aside."""
+    return math.sqrt(abs(np.linalg.det(warp[:2, :2])))
+
+
 def largest_shift(warp: Array, size: tuple[int, int]) -> float:
     """How far the map carries any corner of a picture, in pixels."""
     if warp is IDENTITY:

@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from slamvision.arrays import Array
-from slamvision.geometry import Ellipse, project
+from slamvision.geometry import Ellipse, project, zoom_of
 from slamvision.pipeline.background import BackgroundModel, grown
 from slamvision.pipeline.patches import Patch, Patches
 from slamvision.pipeline.stabiliser import Keyframe, carried
@@ -74,6 +74,10 @@ class DiscLocator:
     @property
     def radius(self) -> float:
         return self.known_radius or GUESSED_RADIUS * max(self._size)
+
+    @property
+    def cell_radius(self) -> float:
+        return self.radius * zoom_of(self._to_cells)
 
     def lay_on(self, to_cells: Array) -> None:
         self._to_cells = to_cells
@@ -157,47 +161,50 @@ class DiscLocator:
 
     def _detect(self, keyframe: Keyframe, where: Array | None, loose: Array, is_eager: bool) -> list[Sighting]:
         picture, detector = keyframe.frame.picture, self._detector
-        zoom = math.sqrt(abs(np.linalg.det(keyframe.from_ground[:2, :2])))
-        radius, largest = self.radius * zoom, LARGEST_RADIUS * min(keyframe.frame.size)
+        radius, largest = self.radius * zoom_of(keyframe.from_ground), LARGEST_RADIUS * min(keyframe.frame.size)
         if where is None:
             if self.known_radius:
                 return list(detector.look_harder(picture, detector.look(picture, radius)).sightings)
             return [seen for seen in detector.look(picture, radius).sightings if seen.outline.radius < largest]
-        to_frame, found = keyframe.from_ground @ np.linalg.inv(self._to_cells), []
-        cell = math.sqrt(abs(np.linalg.det(to_frame[:2, :2])))
-        _, labels, boxes, _ = cv2.connectedComponentsWithStats(grown(where, MARGIN * radius / cell / 2).view(np.uint8))
-        for label, (x, y, width, height, _) in enumerate(boxes[1:].tolist(), 1):
+        found = []
+        _, labels, boxes, _ = cv2.connectedComponentsWithStats(
+            grown(where, MARGIN * self.cell_radius / 2).view(np.uint8)
+        )
+        for label, box in enumerate(boxes[1:, :4].tolist(), 1):
             things = where & (labels == label) & (loose > FAINT_THING)
-            if not (is_eager or things.any()):
-                continue
-            corners = project(
-                to_frame, np.array([(x, y), (x + width, y), (x, y + height), (x + width, y + height)]) - 0.5
-            )
-            left, top = np.maximum(corners.min(axis=0) - MARGIN * radius / 2, 0).astype(int).tolist()
-            right, bottom = (corners.max(axis=0) + MARGIN * radius / 2).astype(int).tolist()
-            if min((crop := picture[top : max(0, bottom), left : max(0, right)]).shape[:2]) < radius:
-                continue
-            view = detector.look(crop, radius if self._radii else None)
-            most = RAISED * radius if self._radii else largest  # or a ring on the mat would pass for the stack in it
-            view = replace(view, sightings=tuple(seen for seen in view.sightings if seen.outline.radius < most))
-            outlines = [carried(seen.outline.shifted(left, top), keyframe.to_ground) for seen in view.sightings]
-            guesses = [
-                replace(guess, major=radius, minor=radius).shifted(-left, -top)
-                for guess in (carried(blob, to_frame) for blob in self._blobs(things, outlines))
-            ]
-            for seen in (detector.look_at(crop, view, guesses) if guesses else view).sightings:
-                seen = replace(seen, outline=seen.outline.shifted(left, top))
+            for seen in self._detect_in(keyframe, box, things) if is_eager or things.any() else ():
                 own = labels.take(self._cells(carried(seen.outline, keyframe.to_ground), 0.5)) == label
                 if seen.outline.radius < largest and own.any():
                     found.append(seen)
         return found
+
+    def _detect_in(self, keyframe: Keyframe, box: Sequence[int], things: Array) -> list[Sighting]:
+        """Around a box of cells. Those of `things` that the finder leaves unexplained are proposed too."""
+        (x, y, width, height), radius = box, self.radius * zoom_of(keyframe.from_ground)
+        to_frame = keyframe.from_ground @ np.linalg.inv(self._to_cells)
+        corners = project(to_frame, np.array([(x, y), (x + width, y), (x, y + height), (x + width, y + height)]) - 0.5)
+        left, top = np.maximum(corners.min(axis=0) - MARGIN * radius / 2, 0).astype(int).tolist()
+        right, bottom = (corners.max(axis=0) + MARGIN * radius / 2).astype(int).tolist()
+        if min((crop := keyframe.frame.picture[top : max(0, bottom), left : max(0, right)]).shape[:2]) < radius:
+            return []
+        view = self._detector.look(crop, radius if self._radii else None)
+        # A ring on the mat would pass for the stack in it.
+        most = RAISED * radius if self._radii else LARGEST_RADIUS * min(keyframe.frame.size)
+        view = replace(view, sightings=tuple(seen for seen in view.sightings if seen.outline.radius < most))
+        outlines = [carried(seen.outline.shifted(left, top), keyframe.to_ground) for seen in view.sightings]
+        guesses = [
+            replace(carried(blob, to_frame), major=radius, minor=radius).shifted(-left, -top)
+            for blob in self._blobs(things, outlines)
+        ]
+        view = self._detector.look_at(crop, view, guesses) if guesses else view
+        return [replace(seen, outline=seen.outline.shifted(left, top)) for seen in view.sightings]
 
     def _blobs(self, things: Array, found: Sequence[Ellipse]) -> list[Ellipse]:
         """In cells: the patches of `things` that no outline explains, and that are thick enough for a disc."""
         strange = things.astype(np.uint8)
         for outline in found:
             strange.put(self._cells(outline, 1.1), 0)
-        radius = self.radius * math.sqrt(abs(np.linalg.det(self._to_cells[:2, :2])))
+        radius = self.cell_radius
         cores = cv2.distanceTransform(strange, cv2.DIST_L2, 3) > THICK * radius
         return [Ellipse(x, y, radius, radius) for x, y in cv2.connectedComponentsWithStats(cores.view(np.uint8))[3][1:]]
 

@@ -97,7 +97,7 @@ class Observer:
         if field is not None:
             cv2.fillPoly(mask, [project(self._to_cells, field).round().astype(np.int32)], (1,))
         self._on_field = mask.view(bool) if mask.any() else ~mask.view(bool)
-        self._near_field = grown(self._on_field, NEAR_FIELD * self._radius)
+        self._near_field = grown(self._on_field, NEAR_FIELD * self._locator.cell_radius)
         self._watched = self._near_field[::2, ::2].astype(np.uint8)
 
     def recognises(self, frame: Frame) -> bool:
@@ -109,11 +109,6 @@ class Observer:
     def look_anew(self) -> None:
         """At the next frame the detector sees all of the picture, changed or not."""
         self._looks_anew = True
-
-    @property
-    def _radius(self) -> float:
-        """In cells."""
-        return self._locator.radius * math.sqrt(abs(np.linalg.det(self._to_cells[:2, :2])))
 
     def observe(self, frame: Frame, time: float, sought: Sought) -> Observation:
         background, locator = self._background, self._locator
@@ -148,13 +143,13 @@ class Observer:
         self._shown_at = self._shown_at if blind else time
         cues = None
         if self.segments and not self.is_quiet:
-            cues = self._cues.of(self.segments, seen, sought, self._radius, self._to_cells)
+            cues = self._cues.of(self.segments, seen, sought, self._locator.cell_radius, self._to_cells)
         throw = self._spotter.feed(time, cues)
         seen = replace(seen, throw=throw, covered=locator.covered(), limbs=self._around(hidden))
         return replace(seen, unseen=unseen, blind=bool(blind))
 
     def _segment(self, earlier: Picture, time: float, sought: Sought) -> Observation:
-        background, locator, radius = self._background, self._locator, self._radius
+        background, locator, radius = self._background, self._locator, self._locator.cell_radius
         lit, face = background.lit_like(self._picture), math.pi * radius**2
         self.segments = segments = self._segmenter.segment(self._picture, earlier, lit)
         self._segmented = self._picture
@@ -217,8 +212,8 @@ class Observer:
         if time - self._frozen_at < FROZEN_SECONDS:
             return False
         leapt = (self._background.changed & self._on_field) | (self._background.hand & self._locator.mask())
-        edge = round(ENTERING * self._radius)
-        return bool(np.count_nonzero(leapt[edge:-edge, edge:-edge]) > math.pi * self._radius**2 / 2)
+        edge = round(ENTERING * self._locator.cell_radius)
+        return bool(np.count_nonzero(leapt[edge:-edge, edge:-edge]) > math.pi * self._locator.cell_radius**2 / 2)
 
     def _refresh(self, earlier: Picture, lit: Picture, examined: Array, time: float) -> None:
         """Not where things lie, lest creeping go unnoticed; nor where a blurred hand may be passing."""
@@ -231,7 +226,7 @@ class Observer:
                 self._stabiliser.settle()
 
     def _around(self, hidden: Array) -> Ellipse | None:
-        if (area := np.count_nonzero(hidden)) < math.pi * self._radius**2:
+        if (area := np.count_nonzero(hidden)) < math.pi * self._locator.cell_radius**2:
             return None
         moments, radius = cv2.moments(hidden.view(np.uint8)), math.sqrt(area / math.pi)
         return carried(Ellipse(moments["m10"] / area, moments["m01"] / area, radius, radius), self._to_ground)

@@ -22,8 +22,8 @@ WOOD, GREEN, WHITE, DARK, SKIN = (70, 110, 160), (70, 140, 40), (235, 235, 235),
 class Sketch:
     """A floor drawn in millimetres."""
 
-    def __init__(self, tilt=20, target=(0.0, 0.0), roll=0.1):
-        self.camera = PinholeCamera(960, 540, ZOOM, 700, math.radians(tilt), 1.0, roll, target)
+    def __init__(self, tilt=20, target=(0.0, 0.0), heading=1.0, roll=0.1):
+        self.camera = PinholeCamera(960, 540, ZOOM, 700, math.radians(tilt), heading, roll, target)
         self.pixels = np.full((540, 960, 3), WOOD, np.uint8)
         self.discs = []
 
@@ -181,8 +181,7 @@ def test_a_bare_floor_is_roughly_all_field():
 
 @either_shape
 def test_a_narrow_tape_is_found_from_a_steep_camera(shape):
-    sketch = Sketch(52)
-    sketch.camera = PinholeCamera(960, 540, ZOOM, 700, math.radians(52), 0.0, 0.0, (0.0, 0.0))
+    sketch = Sketch(52, heading=0.0, roll=0.0)
     assert sketch.fill(shape, WHITE).fill(shape * 0.9, WOOD).error(shape) < 1.5
 
 
