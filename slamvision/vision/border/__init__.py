@@ -50,7 +50,7 @@ def find_borders(picture: Picture, things: Sequence[Ellipse], rough: Array | Non
     faint = max(filter(_may_be_border, traces), key=lambda trace: trace.area, default=None)
     plain, doubtful = (
         None if polygon is None or _is_a_strip(polygon) else project(np.linalg.inv(warp), polygon)
-        for polygon in (_plain_border(scene, traces, rough), faint and faint.polygon)
+        for polygon in (_plain_border(scene, traces, rough), faint.polygon if faint else None)
     )
     return plain, doubtful
 

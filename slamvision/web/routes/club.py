@@ -212,7 +212,7 @@ async def get_overlay(table: TheTable) -> OverlayView:
     """What `/overlay` shows. `/api/overlay/live` sends it after every change."""
     if (match := table.view.match) is None:
         return OverlayView(match=None)
-    rounds = (*(each for each in match.rounds[:-1] if each.has_question), *match.rounds[-1:])
+    rounds = (*(each for each in match.rounds[:-1] if each.needs_review), *match.rounds[-1:])
     return OverlayView(match=match.model_copy(update={"rounds": rounds}))
 
 
