@@ -21,6 +21,7 @@ OVERLAPPED = 2.0  # radii between centres; nearer, it may have lain there partly
 ONE_PLACE = 0.3  # radii between centres; two things that lie so near cannot both show whole
 PEEP = 0.35  # radii; a disc that sticks out further from under its cover is sighted
 MAY_HIDE = 0.03  # chance; a neat pile seen from above gets little more than a single disc
+THICK = 0.2  # the model's chance of a Slammer
 TURNED = "the disc {} may have been turned over while uncovering: put any lifted disc back in view, or call it"
 
 Faces = Mapping[DiscTrack, Sighting]  # each track's best view, with what was read from it
@@ -104,9 +105,15 @@ def scatter(evidence: RoundEvidence, faces: Faces, setting: Setting) -> tuple[Ca
         spares_left_out=evidence.stack is not None,
         slammer_away=slammer_away,
         slammer_flew=slammer_flew,
-        flown=0 if likeliest_pile([track.first for track in evidence.tracks])[0] else flown,
+        flown=0 if _may_hide_a_disc(evidence.tracks, faces) else flown,
     )
     return Case(sightings, setting, [lies[track] for track in tracks]), tracks, turned
+
+
+def _may_hide_a_disc(tracks: Sequence[DiscTrack], faces: Faces) -> bool:
+    """A neat pile is as thick as a Slammer, and looks half like one."""
+    is_thick = any(track.first.looks[Look.SLAMMER] > THICK and not _is_slammer(faces[track]) for track in tracks)
+    return is_thick or likeliest_pile([track.first for track in tracks])[0] is not None
 
 
 def _scattered(evidence: RoundEvidence, faces: Faces, setting: Setting) -> Verdict:

@@ -22,6 +22,7 @@ from slamvision.vision.detector import DiscDetector
 GUESSED_RADIUS = 0.03  # of the picture's longer side, until a disc has been seen
 LARGEST_RADIUS = 0.2  # of the shorter side; a larger round thing leaves no room to play, and is the mat
 RADII_KEPT = 25  # of the latest whole discs, whose median is the size to look for
+SURE_RADII = 5  # of those, from which a larger disc no longer casts doubt on the size
 MARGIN = 2.2  # radii around a change; holds the whole of any disc that it touches
 
 FAINT_THING = 0.2  # the segmenter's chance from which the detector is asked
@@ -146,7 +147,7 @@ class DiscLocator:
             self._patches[new], self._places[new] = Patch.cut(picture, seen, roll), place
             arrival = self._arrival(new, place, again)
             arrivals.append(replace(arrival, overlooked=not is_opening and self._was_overlooked(new)))
-            if new.is_disc and new.visible > PLAIN_VIEW and not (again or arrivals[-1].overlooked):
+            if _is_plain_disc(new) and not (again or arrivals[-1].overlooked):
                 (self._first_radii if is_opening else self._radii).append(new.outline.radius)
         left = {old for old in touched if self._has_left(old, keyframe, arrivals, where is None)}
         for old in left:
@@ -197,6 +198,11 @@ class DiscLocator:
             for blob in self._blobs(things, outlines)
         ]
         view = self._detector.look_at(crop, view, guesses) if guesses else view
+        is_size_doubted = not view.sightings and things.any() and 0 < len(self._radii) < SURE_RADII
+        unsized = self._detector.look(crop).sightings if is_size_doubted else ()
+        if any(_is_plain_disc(seen) and seen.outline.radius > most for seen in unsized):
+            self._radii.clear()  # the size came from a fingertip, and would hide every disc of the match
+            return self._detect_in(keyframe, box, things)
         return [replace(seen, outline=seen.outline.shifted(left, top)) for seen in view.sightings]
 
     def _blobs(self, things: Array, found: Sequence[Ellipse]) -> list[Ellipse]:
@@ -264,6 +270,10 @@ class DiscLocator:
         cv2.ellipse(mask, ((small.x, small.y), axes, math.degrees(small.angle)), (1,), -1)
         mask[int(np.clip(round(small.y), 0, len(mask) - 1)), int(np.clip(round(small.x), 0, len(mask[0]) - 1))] = 1
         return np.flatnonzero(mask)
+
+
+def _is_plain_disc(sighting: Sighting) -> bool:
+    return sighting.is_disc and sighting.visible > PLAIN_VIEW
 
 
 def _is_at(old: Sighting, new: Sighting) -> bool:

@@ -83,6 +83,7 @@ TABLE = (
     Row(MAYBE, YES, (CHANGED,), Caveat.NO_STACK, by_hand=False),
     Row(YES, YES, (LAID_OUT,), Caveat.TOUCHED, by_hand=False),
     Row(YES, YES, (CHANGED,), Caveat.TOUCHED),
+    Row(YES, MAYBE, (CHANGED,), Caveat.MAYBE_SLAM),
     Row(NO, YES, (SCATTERED,), Caveat.NO_STACK),
     Row(NO, NO, (SCATTERED,), Caveat.NO_STACK, by_hand=False),
     Row(NO, YES, (CHANGED,), Caveat.NO_STACK, by_hand=False),

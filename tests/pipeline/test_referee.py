@@ -15,6 +15,7 @@ from slamvision.capture.opening import open_source
 from slamvision.capture.source import PictureFrame, SlowMotion, Source
 from slamvision.errors import InputError
 from slamvision.pipeline.events import Phase, PhaseChanged
+from slamvision.pipeline.locator import DiscLocator
 from slamvision.round_evidence import Caveat
 from slamvision.store import read_catalog
 from slamvision.synth.assets import assets_or_plain
@@ -61,6 +62,19 @@ def follow(tmp_path, monkeypatch):
         return [*referee._follow(reel.name, on_progress), *referee.flush()]
 
     return follow
+
+
+def test_a_fingertip_that_was_taken_for_the_first_disc_does_not_hide_the_true_ones(follow, monkeypatch):
+    lay_on = DiscLocator.lay_on
+
+    def after_a_fingertip(locator, to_cells):
+        locator._radii.extend([] if locator._radii else [20.0])
+        lay_on(locator, to_cells)
+
+    monkeypatch.setattr(DiscLocator, "lay_on", after_a_fingertip)
+    film = filmed("spread", "spread")
+    _, second = rounds(follow(Reel(film)))
+    assert (advice_on(second), second.flipped_power) == ([], film.rounds[1].flipped_power)
 
 
 def rounds(events):

@@ -32,6 +32,7 @@ class Thing:
     visible: float = 1.0
     covers: float = 0.0
     doubt: float = 0.0  # the models' chance of the other side
+    thick: float = 0.0  # their chance of a Slammer
     misread: int | None = None  # a POWER that fits the print as well
 
 
@@ -136,6 +137,8 @@ class Mat:
         looks = {look: 0.9997 if look is thing.look else 0.0001 for look in Look}
         if thing.doubt:
             looks |= {side: 1 - thing.doubt if side is thing.look else thing.doubt for side in SIDES}
+        if thing.thick:
+            looks |= {Look.SLAMMER: thing.thick, thing.look: 0.9997 - thing.thick}
         sighting = Sighting(Ellipse(thing.x, thing.y, RADIUS, RADIUS), looks, thing.visible, thing.covers)
         legible = thing.look is Look.REVERSE and thing.visible > 0.6
         powers = {POWERS.get(thing.name): 0.5, thing.misread: 0.5} if thing.misread else {POWERS.get(thing.name): 0.999}

@@ -326,6 +326,17 @@ def test_the_turns_after_a_faint_throw_are_not_sure(chance, is_turn_sure):
     assert mat.sheet.so_far().rounds[1].needs_review is not is_turn_sure
 
 
+def test_a_doubtful_throw_after_which_the_stack_is_gone_was_no_feint():
+    mat = Mat(STACK)
+    mat.spot(0.9)
+    mat.put(lone := reverse("fox", 800, 300), taking=[STACK], then=0.9)
+    mat.spot(0.6)
+    slip(mat)
+    mat.put(STACK, taking=[lone], then=0.9)
+    mat.throw(*SPREAD, then=3)
+    assert mat.end()[0] is None
+
+
 def test_a_mirror_leaves_no_doubt_about_a_miss():
     mat = Mat(STACK)
     mat.keeper.caveats = (Caveat.MIRRORED,)

@@ -49,6 +49,13 @@ def test_a_miss_scores_nothing_and_the_same_stack_is_hit_again(mat):
     assert mat.results == [0, 250]
 
 
+@pytest.mark.parametrize(("thick", "results"), [(0.0, [200]), (0.4, [None])])
+def test_a_disc_that_seems_to_have_flown_out_may_lie_under_one_that_looks_thick(mat, thick, results):
+    landing = reverse("owl", 400, 200), front("fox", 700, 400, thick=thick), slammer(300, 500)
+    mat.throw(*landing, way=((640, 340), *OUT_AT_THE_TOP), then=2)
+    assert mat.end() == results
+
+
 def test_a_slammer_that_falls_back_after_a_miss_is_no_second_throw(mat):
     mat.throw(hitting=(), way=OUT_AT_THE_TOP, then=0.7)
     mat.throw(slammer(500, 200), hitting=(), spotted=0, then=2)
