@@ -150,9 +150,9 @@ class Episode:
 
     @property
     def is_gathered(self) -> bool:
-        """Of several discs, at most one is left."""
+        """Of several discs, at most one is left. A stack that slid is not gathered, but spread or hit again."""
         shown = discs_among([stay for stay in self._came if not stay.left])
-        return self.is_touched and len(shown) <= 1 < self._most_shown
+        return self.is_touched and len(shown) <= 1 < self._most_shown and not self.stayed
 
     @property
     def is_being_gathered(self) -> bool:

@@ -136,6 +136,14 @@ def test_spreading_a_stack_that_was_just_hit_shows_what_that_slam_did(fox, pause
     assert mat.end() == results
 
 
+def test_a_stack_that_slid_is_not_taken_for_the_next_when_its_lowest_disc_is_the_first_to_show_again():
+    mat = Mat(STACK)
+    mat.throw(SLID, lowest := front("elk", 640, 372, visible=0.4), then=0.4)
+    mat.put(front("elk", 640, 372), taking=[SLID, lowest], then=0.1)
+    mat.put(front("owl", 400, 360), reverse("fox", 500, 360), then=3)
+    assert mat.end() == [150]
+
+
 def test_a_reverse_that_comes_out_of_a_stack_that_slid_counts_though_the_model_is_unsure_of_it():
     mat = Mat(STACK)
     mat.throw(SLID, then=0.6)
