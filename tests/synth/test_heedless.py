@@ -2,13 +2,14 @@
 
 import math
 from itertools import islice, pairwise
-from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 
 from slamvision.evaluation.films import count, grade
+from slamvision.judge.scoresheet import ScoredRound
+from slamvision.rules import Mode
 from slamvision.sighting import Look
 from slamvision.synth.assets import assets_or_plain
 from slamvision.synth.film_files import pictures
@@ -97,13 +98,13 @@ def test_grading_tells_a_round_lost_in_silence_from_one_to_review():
         FilmedRound("AB"[index % 2], "plain", 10 * index, 10 * index + 2, 10 * index + 4, 50) for index in range(5)
     ]
     scored = [
-        SimpleNamespace(time=time, player=player, flipped_power=50, needs_review=review, verdict=None)
-        for time, player, review in [
-            (2, "A", False),
-            (17, "B", True),
-            (22, "B", False),
-            (36, "A", False),
-            (42, "A", True),
+        ScoredRound(1, Mode.TRAINING, player, time, 50, review, True, None, (), None, waits_for)
+        for time, player, review, waits_for in [
+            (2, "A", False, None),
+            (17, "B", True, None),
+            (22, "B", False, None),
+            (36, "A", True, 2),  # it asks nothing itself, so it stands for no lost round
+            (42, "A", True, None),
         ]
     ]
     marks = grade(truths, scored)
