@@ -99,7 +99,8 @@ class Scoresheet(Generic[VerdictT]):
         """Score the coming round. An extra round becomes counted later, when its pair is complete."""
         coming = self.coming_round()
         self.match.push(slam_from(verdict, coming.pool, coming.mode, time))
-        return self._scored(self.match.rounds[-1], self.match.position.outcomes[-1], self.match.standing)
+        record, outcome = self.match.rounds[-1], self.match.position.outcomes[-1]
+        return self._scored(record, outcome, self.match.standing, self._first_toss_up())
 
     def revise(self, verdict: VerdictT, revised: VerdictT) -> MatchScore[VerdictT] | None:
         """Gives the score up to and with that round. None, and no change, if people's word since may bear on it."""
@@ -140,16 +141,19 @@ class Scoresheet(Generic[VerdictT]):
 
     def _score(self, last_warnings: tuple[str, ...]) -> MatchScore[VerdictT]:
         standing, played = self.match.standing, zip(self.match.rounds, self.match.position.outcomes, strict=True)
-        rounds = tuple(self._scored(record, outcome, standing) for record, outcome in played)
+        toss_up = self._first_toss_up()
+        rounds = tuple(self._scored(record, outcome, standing, toss_up) for record, outcome in played)
         warnings = (*self._warnings(standing), *last_warnings)
         return MatchScore(rounds, standing.totals, standing.finished, standing.winner, standing.reason, warnings)
 
-    def _scored(self, record: RoundRecord, outcome: Outcome, standing: Standing) -> ScoredRound[VerdictT]:
+    def _scored(
+        self, record: RoundRecord, outcome: Outcome, standing: Standing, toss_up: int | None
+    ) -> ScoredRound[VerdictT]:
         round_, source = outcome.round, record.slam.source
         counted = round_.number <= standing.counted_rounds
         own_call = ("the players called this round",) if record.called or record.corrections else ()
         uncounted = () if counted else (_why_uncounted(standing),)
-        waits_for = None if outcome.needs_review else self._toss_up_before(round_.number)
+        waits_for = toss_up if toss_up and toss_up < round_.number and not outcome.needs_review else None
         return ScoredRound(
             number=round_.number,
             mode=round_.mode,
@@ -164,11 +168,12 @@ class Scoresheet(Generic[VerdictT]):
             waits_for=waits_for,
         )
 
-    def _toss_up_before(self, number: int) -> int | None:
-        for earlier, record in enumerate(self.match.rounds[: number - 1], 1):
+    def _first_toss_up(self) -> int | None:
+        """The number of the first open round that may as well have been no slam."""
+        for number, record in enumerate(self.match.rounds, 1):
             doubts = source.doubts if isinstance(source := record.slam.source, Verdict) else ()
             if record.question == "slam" and any(doubt.caveat and doubt.caveat.is_toss_up for doubt in doubts):
-                return earlier
+                return number
         return None
 
     def _warnings(self, standing: Standing) -> Iterator[str]:

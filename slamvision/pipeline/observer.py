@@ -85,9 +85,14 @@ class Observer:
 
     @property
     def is_free(self) -> bool:
-        """Of limbs, nearly. Knees may fill the picture's margins for a whole match."""
+        """Of limbs, nearly."""
+        return bool(self._background.hand.mean() < FREE)
+
+    @property
+    def shows_mat(self) -> bool:
+        """Knees may fill the picture's margins for a whole match, and leave its middle free."""
         height, width = (hand := self._background.hand).shape
-        return bool(min(hand.mean(), 2 * hand[height // 6 : -height // 6, width // 5 : -width // 5].mean()) < FREE)
+        return self.is_free or bool(hand[height // 6 : -height // 6, width // 5 : -width // 5].mean() < FREE / 2)
 
     def set_field(self, field: Array | None) -> None:
         self.field, self._to_cells = field, self._stabiliser.to_cells
@@ -222,7 +227,7 @@ class Observer:
         self._background.absorb(self._picture, lit, examined, kept)
         if time - self._refreshed_at > REFRESH_SECONDS:
             self._refreshed_at = time
-            if self._background.hand.mean() < FREE:
+            if self.is_free:
                 self._stabiliser.settle()
 
     def _around(self, hidden: Array) -> Ellipse | None:

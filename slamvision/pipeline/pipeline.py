@@ -252,7 +252,7 @@ class Pipeline:
             keeper.wants_look = False
             observer.look_anew()
         seen = observer.observe(frame, self._clock, keeper.tracker.sought)
-        if seen.arrivals and observer.field is None and self._ground.searches and observer.is_free:
+        if seen.arrivals and observer.field is None and self._ground.searches and observer.shows_mat:
             self._search_field(observer)
         self._keyframes[seen.time], keeper.caveats = observer.keyframe, self._caveats(observer)
         self._reader.exposure.frames.append(observer.keyframe)
