@@ -162,8 +162,8 @@ class DiscLocator:
 
     def _detect(self, keyframe: Keyframe, where: Array | None, loose: Array, is_eager: bool) -> list[Sighting]:
         picture, detector = keyframe.frame.picture, self._detector
-        radius, largest = self.radius * zoom_of(keyframe.from_ground), LARGEST_RADIUS * min(keyframe.frame.size)
         if where is None:
+            radius, largest = self.radius * zoom_of(keyframe.from_ground), LARGEST_RADIUS * min(keyframe.frame.size)
             if self.known_radius:
                 return list(detector.look_harder(picture, detector.look(picture, radius)).sightings)
             return [seen for seen in detector.look(picture, radius).sightings if seen.outline.radius < largest]
@@ -172,14 +172,14 @@ class DiscLocator:
             grown(where, MARGIN * self.cell_radius / 2).view(np.uint8)
         )
         for label, box in enumerate(boxes[1:, :4].tolist(), 1):
-            things = where & (labels == label) & (loose > FAINT_THING)
-            for seen in self._detect_in(keyframe, box, things) if is_eager or things.any() else ():
-                own = labels.take(self._cells(carried(seen.outline, keyframe.to_ground), 0.5)) == label
-                if seen.outline.radius < largest and own.any():
+            change = where & (labels == label)
+            things = change & (loose > FAINT_THING)
+            for seen in self._detect_in(keyframe, box, change, things) if is_eager or things.any() else ():
+                if (labels.take(self._cells(carried(seen.outline, keyframe.to_ground), 0.5)) == label).any():
                     found.append(seen)
         return found
 
-    def _detect_in(self, keyframe: Keyframe, box: Sequence[int], things: Array) -> list[Sighting]:
+    def _detect_in(self, keyframe: Keyframe, box: Sequence[int], change: Array, things: Array) -> list[Sighting]:
         """Around a box of cells. Those of `things` that the finder leaves unexplained are proposed too."""
         (x, y, width, height), radius = box, self.radius * zoom_of(keyframe.from_ground)
         to_frame = keyframe.from_ground @ np.linalg.inv(self._to_cells)
@@ -189,8 +189,10 @@ class DiscLocator:
         if min((crop := keyframe.frame.picture[top : max(0, bottom), left : max(0, right)]).shape[:2]) < radius:
             return []
         view = self._detector.look(crop, radius if self._radii else None)
-        # A ring on the mat would pass for the stack in it.
-        most = RAISED * radius if self._radii else LARGEST_RADIUS * min(keyframe.frame.size)
+        # A ring on the mat would pass for the stack in it, but nothing is larger than the change that it made.
+        extent = max(cv2.boundingRect(change.view(np.uint8))[2:]) / 2 * zoom_of(to_frame)
+        largest = min(RAISED * max(extent, radius), LARGEST_RADIUS * min(keyframe.frame.size))
+        most = min(RAISED * radius, largest) if self._radii else largest
         view = replace(view, sightings=tuple(seen for seen in view.sightings if seen.outline.radius < most))
         outlines = [carried(seen.outline.shifted(left, top), keyframe.to_ground) for seen in view.sightings]
         guesses = [
@@ -200,9 +202,9 @@ class DiscLocator:
         view = self._detector.look_at(crop, view, guesses) if guesses else view
         is_size_doubted = not view.sightings and things.any() and 0 < len(self._radii) < SURE_RADII
         unsized = self._detector.look(crop).sightings if is_size_doubted else ()
-        if any(_is_plain_disc(seen) and seen.outline.radius > most for seen in unsized):
+        if any(_is_plain_disc(seen) and most < seen.outline.radius < largest for seen in unsized):
             self._radii.clear()  # the size came from a fingertip, and would hide every disc of the match
-            return self._detect_in(keyframe, box, things)
+            return self._detect_in(keyframe, box, change, things)
         return [replace(seen, outline=seen.outline.shifted(left, top)) for seen in view.sightings]
 
     def _blobs(self, things: Array, found: Sequence[Ellipse]) -> list[Ellipse]:

@@ -20,9 +20,11 @@ from slamvision.round_evidence import Caveat
 from slamvision.store import read_catalog
 from slamvision.synth.assets import assets_or_plain
 from slamvision.synth.film_files import pictures, write_match_file, write_video
-from slamvision.synth.film_script import RATE
+from slamvision.synth.film_script import RATE, FilmConditions
 from slamvision.synth.films import stage_match
+from slamvision.synth.heedless import stage_heedless
 from slamvision.synth.tables import DrawnTable
+from slamvision.vision.detector import DiscDetector
 
 
 @cache
@@ -75,6 +77,21 @@ def test_a_fingertip_that_was_taken_for_the_first_disc_does_not_hide_the_true_on
     film = filmed("spread", "spread")
     _, second = rounds(follow(Reel(film)))
     assert (advice_on(second), second.flipped_power) == ([], film.rounds[1].flipped_power)
+
+
+def test_a_ring_around_the_first_stack_is_not_taken_for_it(follow, monkeypatch):
+    look = DiscDetector.look
+
+    def with_rings(detector, picture, disc_radius=None):
+        view = look(detector, picture, disc_radius)
+        grown = (replace(s, outline=replace(s.outline, major=2.6 * 44, minor=2.6 * 44)) for s in view.sightings)
+        return view if disc_radius else replace(view, sightings=tuple(grown))
+
+    monkeypatch.setattr(DiscDetector, "look", with_rings)
+    table = filmed("spread").table
+    film = stage_heedless(table.assets, 1, 1, kinds=["plain"], table=table, traits=FilmConditions())
+    (scored,) = rounds(follow(Reel(film)))
+    assert (advice_on(scored), scored.flipped_power) == ([], film.rounds[0].flipped_power)
 
 
 def rounds(events):
