@@ -8,7 +8,7 @@ import numpy as np
 
 from slamvision.arrays import Array, Picture, quantile
 from slamvision.geometry import project
-from slamvision.tracking.observation import Flight, Point, Withdrawal
+from slamvision.tracking.observation import Flight, Point
 from slamvision.vision.layouts import SEGMENTER_CELL
 from slamvision.vision.segmenter import Segments
 
@@ -102,16 +102,6 @@ def aim_in(segments: Segments, radius: float, to_ground: Array) -> Point | None:
     if np.count_nonzero(held) < LEAST_HELD * math.pi * radius**2 or segments.limb.max() < 0.5:
         return None
     return _on_ground(np.median(np.argwhere(held), axis=0)[::-1], to_ground)
-
-
-def withdrawal_in(earlier: Array, hand: Array, radius: float) -> Withdrawal | None:
-    """From two masks of limbs. Their edges flicker, so thin strips do not count."""
-    bare = cv2.morphologyEx((earlier & ~hand).view(np.uint8), cv2.MORPH_OPEN, np.ones((3, 3), np.uint8))
-    if (cells := cv2.findNonZero(bare)) is None:
-        return None
-    offsets = cells.reshape(-1, 2) - (np.array(hand.shape[::-1]) - 1) / 2
-    x, y = (offsets / np.maximum(np.hypot(*offsets.T), 1)[:, None]).mean(axis=0).tolist()
-    return Withdrawal(len(cells) / (math.pi * radius**2), (x, y))
 
 
 def _on_ground(point: Array, to_ground: Array) -> Point:

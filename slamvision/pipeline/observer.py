@@ -11,8 +11,9 @@ import numpy as np
 from slamvision.arrays import Array, Picture
 from slamvision.capture.source import Frame
 from slamvision.geometry import Ellipse, project
+from slamvision.pipeline.arms import arm_in
 from slamvision.pipeline.background import BackgroundModel, grown, relaid
-from slamvision.pipeline.flights import FlightFinder, aim_in, withdrawal_in
+from slamvision.pipeline.flights import FlightFinder, aim_in
 from slamvision.pipeline.locator import DiscLocator
 from slamvision.pipeline.patches import Patches
 from slamvision.pipeline.stabiliser import Keyframe, Stabiliser, carried
@@ -158,7 +159,8 @@ class Observer:
         lit, face = background.lit_like(self._picture), math.pi * radius**2
         self.segments = segments = self._segmenter.segment(self._picture, earlier, lit)
         self._segmented = self._picture
-        withdrawal = withdrawal_in(background.hand, segments.hand, radius)
+        stack = self._cues.stack_in(segments, sought, self._to_cells)
+        arm = arm_in(self._picture, background.hand, segments.hand, stack, radius)
         background.update(segments, time)
         if self._is_cut(time):
             self._shown_at = self._frozen_at
@@ -170,7 +172,7 @@ class Observer:
             flights=self._flights.flights(self._picture, segments, time, radius, self._to_ground),
             stirring=bool(waiting or np.count_nonzero(in_motion) > STIRRING * face),
             aim=aim_in(segments, radius, self._to_ground),
-            withdrawal=withdrawal,
+            arm=arm,
         )
         due |= locator.check(self.keyframe)
         if time - self._refreshed_at > REFRESH_SECONDS:

@@ -9,7 +9,7 @@ import numpy as np
 from slamvision.arrays import Array
 from slamvision.bundled_files import SPOTTER
 from slamvision.geometry import Ellipse, project
-from slamvision.tracking.observation import SPOTTING_SECONDS, Observation, Sought, Throw
+from slamvision.tracking.observation import SPOTTING_SECONDS, Observation, Point, Sought, Throw
 from slamvision.vision.layouts import (
     SEGMENTS,
     SPOTTER_AHEAD,
@@ -38,13 +38,18 @@ class ThrowCues:
         self._hand: Array | None = None
         self._time = 0.0
 
+    def stack_in(self, segments: Segments, sought: Sought, to_cells: Array) -> Point:
+        """The picture's middle, until there has been one."""
+        self._stack = stack = sought.target or self._stack
+        height, width = segments.limb.shape
+        x, y = project(to_cells, np.array([(stack.x, stack.y)]))[0].tolist() if stack else (width / 2, height / 2)
+        return x, y
+
     def of(self, segments: Segments, seen: Observation, sought: Sought, radius: float, to_cells: Array) -> Array:
         """`radius` is in cells."""
-        self._stack = stack = sought.target or self._stack
-        shape = segments.limb.shape
-        x, y = project(to_cells, np.array([(stack.x, stack.y)]))[0] if stack else (shape[1] / 2, shape[0] / 2)
+        x, y = self.stack_in(segments, sought, to_cells)
         if self._laid_for != (laid_for := (round(x), round(y), round(radius, 1))):
-            rows, columns = np.indices(shape).reshape(2, -1)
+            rows, columns = np.indices(segments.limb.shape).reshape(2, -1)
             self._laid_for, self._radii = laid_for, np.hypot(columns - x, rows - y) / radius
             rings = np.eye(len(SPOTTER_RINGS) + 1, dtype=np.float32) / np.float32(math.pi * radius**2)
             self._rings = rings[np.searchsorted(SPOTTER_RINGS, self._radii)]

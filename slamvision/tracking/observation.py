@@ -1,6 +1,6 @@
 """What the tracker is told of one frame. Places are in the first frame's pixels, and seconds are those of real life."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from slamvision.geometry import Ellipse
@@ -43,11 +43,21 @@ class Throw:
 
 
 @dataclass(frozen=True)
-class Withdrawal:
-    """What limbs have left bare since the last frame."""
+class Arm:
+    """A limb that moves, or a blend of several. Its weight says how much it looks like the one that throws."""
 
-    area: float  # in disc faces
-    way: Point  # its mean direction from the picture's middle; shorter than 1 if they went several ways
+    weight: float  # 1 for one at the stack that has newly covered a disc's face
+    way: Point  # from the stack to where it comes into the picture; shorter than 1 if several count
+    colour: tuple[float, ...]  # logarithms
+
+
+def blended(arms: Sequence[Arm]) -> Arm:
+    """By their weights, which add up."""
+    if not (total := sum(arm.weight for arm in arms)):
+        return Arm(0.0, (0.0, 0.0), (0.0, 0.0, 0.0))
+    traits = zip(*([arm.weight / total * each for each in (*arm.way, *arm.colour)] for arm in arms), strict=True)
+    x, y, *colour = map(sum, traits)
+    return Arm(total, (x, y), tuple(colour))
 
 
 @dataclass(frozen=True)
@@ -72,7 +82,7 @@ class Observation:
     stirring: bool = False  # loose things move, or have stopped and are yet to be looked at
     aim: Point | None = None  # where a hand holds a round thing
     throw: Throw | None = None  # a moment ago
-    withdrawal: Withdrawal | None = None
+    arm: Arm | None = None
     limbs: Ellipse | None = None  # around what they hide of the field
     unexplained: bool = False  # something has come to lie in the field in which no round thing was found
     unseen: float = 0.0  # seconds before this frame for which the field did not show

@@ -10,7 +10,7 @@ from slamvision.tracking.episode import Episode
 from slamvision.tracking.observation import SPOTTING_SECONDS, Observation
 from slamvision.tracking.slams import MAYBE_THROWN, SURELY_THROWN, Sure, hit_time
 from slamvision.tracking.stays import Pile, Stay, discs_among
-from slamvision.tracking.turns import TURN_SECONDS, Sides
+from slamvision.tracking.turns import TURN_SECONDS, Turns
 
 EARLY_SECONDS, LATE_SECONDS = 0.8, 0.4  # by which a throw may lie before and after the signs of its episode
 FEINT_SECONDS = 2.5  # a player who has drawn back throws so soon
@@ -36,8 +36,8 @@ class Spotted:
 
 
 class Throws:
-    def __init__(self, sides: Sides) -> None:
-        self._sides = sides
+    def __init__(self, turns: Turns) -> None:
+        self._turns = turns
         self.open: list[Spotted] = []
         self._lately = deque[tuple[float, Sequence[Pile], bool]]()
         self._hit = self._claimed_until = self._moved_at = -math.inf
@@ -101,7 +101,7 @@ class Throws:
     def _is_feint(self, throw: Spotted) -> bool:
         """A Slammer that is drawn back looks like one that flies, but its true throw follows from the same side."""
         for time in (self._hit, *(each.time for each in self.open)) if throw.chance < NO_FEINT else ():
-            is_same = self._sides.are_one(throw.time, time)
+            is_same = self._turns.are_one(throw.time, time)
             longest = FEINT_SECONDS if is_same and throw.chance < UNAIDED else QUICK_FEINT_SECONDS
             if is_same is not False and 0 < time - throw.time < longest:
                 return True

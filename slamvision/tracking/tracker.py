@@ -26,7 +26,7 @@ from slamvision.tracking.slams import (
 )
 from slamvision.tracking.stays import MOST_STRAYS, ONE_PILE, Pile, Stay, Stays, discs_among
 from slamvision.tracking.throws import OVERDUE_SECONDS, Throws
-from slamvision.tracking.turns import Sides
+from slamvision.tracking.turns import Turns
 
 CALM_SECONDS = 0.1  # with nothing loose in motion, before it is asked whether there was a slam
 PAUSE_SECONDS = 0.6  # between the flights of two throws
@@ -69,8 +69,8 @@ class SlamTracker:
         self._round: OpenRound | None = None
         self._scored: list[Stay] = []  # what the last verdict was about
         self._aimed_at = -WIND_UP_SECONDS
-        self._sides = Sides()
-        self._throws = Throws(self._sides)
+        self._turns = Turns()
+        self._throws = Throws(self._turns)
         self._last_flight = -BOUNCE_SECONDS  # of a slam
         self._slammer_known = False
         self._unknown_thing = False  # on a field with no disc; the detector may have overlooked a stack
@@ -156,7 +156,7 @@ class SlamTracker:
         if seen.aim and any(stay.spare and stay.holds(seen.aim) for stay in self._stays.lying):
             seen = replace(seen, aim=None)  # a limb rests by it
         are_apart = self.is_strewn and not self._episode and sum(pile.top.is_disc for pile in self._piles) > 1
-        self._sides.update(seen, [pile.top.latest for pile in self._stacks], are_apart)
+        self._turns.update(seen, bool(self._stacks), are_apart)
         self._throws.update(seen, self._piles, self.has_round, self._unknown_thing)
         standing = (pile.top.latest for pile in self._stacks if seen.time > pile.top.since + STANDING_SECONDS)
         if self._stacks and not self._round and (seen.aim or not seen.reached.isdisjoint(standing)):
@@ -215,7 +215,7 @@ class SlamTracker:
                 over = self._open_round(episode, row.caveat if row else None, Caveat.UNSETTLED if is_cut else None)
         self._episode = None
         over += self._closed() + self._overlooked(math.inf)
-        if self._stacks and self._time and (overlooked := self._sides.overdue(self._stacks[0].top.since)):
+        if self._stacks and self._time and (overlooked := self._turns.overdue(self._stacks[0].top.since)):
             over.append(_miss(Caveat.TURN_PASSED, overlooked, self._time, self._stacks[0].top))
         return over
 
@@ -336,7 +336,7 @@ class SlamTracker:
             self._round.episode.cut_off(episode.began)
         hit, self._episode = self._throws.claim(episode), None
         over = self._closed() + self._overlooked(hit)
-        overlooked = self._sides.thrown(hit, features.effect is not Effect.SCATTERED)
+        overlooked = self._turns.thrown(hit, features.effect is not Effect.SCATTERED)
         if overlooked and not episode.unseen:
             over.append(
                 _miss(Caveat.TURN_PASSED, overlooked, episode.shown_at, episode.stack.top if episode.stack else None)
@@ -367,8 +367,11 @@ class SlamTracker:
         over = []
         for throw in self._throws.unclaimed(before, self._episode):
             _log.debug("a throw at %.2f s with no effect, by a chance of %.2f", throw.time, throw.chance)
-            self._sides.thrown(throw.time, stack_stays=True)
-            over += [*self._closed(), _miss(throw.caveat, throw.time + SETTLED_SECONDS, throw.told_at, throw.top)]
+            earlier = self._turns.thrown(throw.time, stack_stays=True)
+            over += self._closed()
+            if earlier and throw.chance > SURELY_THROWN:
+                over.append(_miss(Caveat.TURN_PASSED, earlier, throw.told_at, throw.top))
+            over.append(_miss(throw.caveat, throw.time + SETTLED_SECONDS, throw.told_at, throw.top))
         return over
 
     def _closed(self) -> list[RoundEvidence]:

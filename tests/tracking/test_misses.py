@@ -7,7 +7,7 @@ from tracking.mat import PAST_THE_STACK, SPREAD, STACK, Mat, Thing, front, rever
 
 from slamvision.round_evidence import Caveat
 from slamvision.sighting import Look
-from slamvision.tracking.observation import Flight, Withdrawal
+from slamvision.tracking.observation import Arm, Flight
 
 SLID = replace(STACK, x=STACK.x + 15)
 
@@ -81,7 +81,7 @@ def test_a_slammer_that_flies_by_is_asked_about_though_the_spotter_says_nothing(
     [
         (1, 0.8, 1.1, [250]),
         (-1, 0.8, 1.1, [None, 250]),
-        (1, 0.8, 1.7, [None, 250]),
+        (1, 0.8, 1.6, [None, 250]),
         (1, 0.5, 1.7, [250]),
         (1, 0.5, 3, [None, 250]),
         (1, 0.999, 1.1, [None, 250]),
@@ -91,9 +91,9 @@ def test_a_doubtful_throw_was_a_feint_if_the_same_side_soon_throws_again(first, 
     mat = Mat(STACK)
     mat.spot(chance)
     slip(mat)
-    withdraw(mat, first, pause)
-    mat.throw(*SPREAD, then=0)
-    withdraw(mat, 1)
+    reach(mat, first, pause)
+    reach(mat, 1, then=0, seconds=0.1)
+    mat.throw(*SPREAD)
     assert mat.end() == results
 
 
@@ -160,9 +160,14 @@ def test_a_stack_that_slid_may_be_hit_again_at_once():
     assert mat.end() == [0, 250]
 
 
-def withdraw(mat, side, then=1.5):
-    mat.wait(0.3, withdrawal=Withdrawal(2.0, (0.9 * side, 0)))
+def reach(mat, side, then=1.5, seconds=0.2, sleeve=4.5):
+    mat.wait(seconds, arm=Arm(1.0, (side, 0), (sleeve,) * 3))
     mat.wait(then)
+
+
+def miss(mat, side, then=1.7, **arm):
+    reach(mat, side, then=0, seconds=0.1, **arm)
+    mat.throw(hitting=(), then=then)
 
 
 @pytest.mark.parametrize(
@@ -178,30 +183,57 @@ def test_a_miss_of_which_only_the_arm_shows_is_noticed_by_the_sides_that_throws_
     first, between, last, results
 ):
     mat = Mat(STACK)
-    mat.throw(hitting=(), then=0)
-    withdraw(mat, first)
-    withdraw(mat, between)
-    mat.throw(hitting=(), then=0)
-    withdraw(mat, last)
+    miss(mat, first)
+    reach(mat, between)
+    miss(mat, last)
     assert mat.end() == results
+
+
+@pytest.mark.parametrize(
+    ("sides", "results"),
+    [
+        ((1, -1, -1, 1), [0, 0, None, 0, 0]),
+        ((1, -1, 1, -1), [0, 0, 0, 0]),
+        ((1, 1, 1, 1), [0, 0, 0, 0]),
+        ((1, -1, -1, -1, -1), [0, 0, None, 0, 0, 0]),  # one has come round to the other's side
+    ],
+)
+def test_a_miss_of_which_nothing_shows_is_noticed_once_the_players_have_been_told_apart(sides, results):
+    mat = Mat(STACK)
+    for side in sides:
+        miss(mat, side)
+        mat.wait(1)
+    assert mat.end() == results
+
+
+def test_one_arm_twice_is_not_asked_about_with_no_time_for_a_throw_between():
+    mat = Mat(STACK)
+    for side in (1, -1, -1):
+        miss(mat, side, then=1.4)
+    assert mat.end() == [0, 0, 0]
+
+
+def test_players_on_one_side_are_told_apart_by_their_sleeves():
+    mat = Mat(STACK)
+    for sleeve in (3, 5.5, 5.5):
+        miss(mat, 1, sleeve=sleeve)
+        mat.wait(1)
+    assert mat.end() == [0, 0, None, 0]
 
 
 def test_players_who_sit_side_by_side_are_soon_not_asked_about_a_helper_across_the_mat():
     mat = Mat(STACK)
     for _ in range(6):
-        mat.throw(hitting=(), then=0)
-        withdraw(mat, 1)
-        withdraw(mat, -1)
-    assert mat.end() == [0, None, 0, 0, 0, 0, 0]
+        reach(mat, -1)
+        miss(mat, 1)
+    assert mat.end() == [0, None, 0, None, 0, 0, 0, 0]
 
 
 @pytest.mark.parametrize(("side", "results"), [(-1, [0, None]), (1, [0])])
 def test_a_last_throw_of_which_only_the_arm_shows_is_asked_about(side, results):
     mat = Mat(STACK)
-    mat.throw(hitting=(), then=0)
-    withdraw(mat, 1)
-    mat.wait(0.5, hiding=[STACK])
-    withdraw(mat, side)
+    miss(mat, 1)
+    reach(mat, side)
     assert mat.end() == results
 
 
@@ -209,8 +241,7 @@ def test_a_last_throw_of_which_only_the_arm_shows_is_asked_about(side, results):
 def test_an_arm_that_comes_to_a_new_stack_before_the_end_may_have_thrown(pause, results):
     mat = Mat()
     mat.put(STACK, then=pause)
-    mat.wait(0.1, hiding=[STACK])
-    withdraw(mat, 1)
+    reach(mat, 1)
     assert mat.end() == results
 
 
@@ -231,9 +262,8 @@ def test_one_faint_flight_beside_the_stack_is_asked_about():
 
 def test_an_arm_from_across_the_mat_before_the_first_throw_may_have_built_the_stack():
     mat = Mat(STACK)
-    withdraw(mat, -1)
-    mat.throw(hitting=(), then=0)
-    withdraw(mat, 1)
+    reach(mat, -1)
+    miss(mat, 1)
     assert mat.end() == [0]
 
 
