@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import cv2
 import numpy as np
 
 from slamvision.arrays import Array, Picture
@@ -16,6 +17,7 @@ from slamvision.vision.border.rough import rough_field
 from slamvision.vision.detector import MAT_RADIUS
 
 FIELD_REACH = (0.68, 1.2)  # of a picture's sides; beyond these both ways, a field was drawn on, say, 720p for 1080p
+MOST_OF_MAT = 0.85  # of the area that has its colours, which a true border holds
 SET_SIZE = "set field_size in the match file"
 
 
@@ -72,7 +74,18 @@ def search_field(picture: Picture, view: View) -> tuple[Array | None, Array | No
     found, faint = find_borders(picture, on_mat, rough)
     if found is None and len(on_mat) > 1:  # beyond a tape, the floor has the field's colours
         found, faint = find_borders(picture, [middle], rough)
+    if found is not None and _cuts_through(found, rough, view.size):
+        return None, found
     return found, rough if faint is None else faint
+
+
+def _cuts_through(border: Array, mat: Array, size: tuple[int, int]) -> bool:
+    """A stripe on a mat may pass for its side. Colours that run out of the picture both ways are the floor's."""
+    slack = 0.02 * min(size)
+    if (mat.min(axis=0) < slack).sum() + (mat.max(axis=0) > np.subtract(size, slack)).sum() > 1:
+        return False
+    shared = cv2.intersectConvexConvex(mat.astype(np.float32), border.astype(np.float32))[0]
+    return bool(shared < MOST_OF_MAT * cv2.contourArea(mat.astype(np.float32)))
 
 
 def small_things(view: View) -> tuple[Sighting, ...]:

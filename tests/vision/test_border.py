@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from slamvision.geometry import Ellipse
+from slamvision.pipeline import field
 from slamvision.pipeline.field import search_field
 from slamvision.sighting import Look, Sighting, View
 from slamvision.synth.assets import BOLD_FONT, Assets
@@ -198,3 +199,12 @@ def test_a_tape_that_is_too_worn_to_trust_still_says_roughly_where_the_field_end
     found, rough = sketch.search([(0, 0)])
     assert found is None
     assert gap(rough, sketch.camera.project(ROUND)) < 2 * ZOOM
+
+
+@pytest.mark.parametrize(("kept", "is_trusted"), [(1, True), (0.7, False)])
+def test_a_border_that_leaves_out_much_of_the_mat_only_says_roughly_where_the_field_ends(kept, is_trusted, monkeypatch):
+    sketch = Sketch().fill(OBLONG, WHITE)
+    traced = sketch.camera.project(np.minimum(OBLONG, OBLONG.max(axis=0) * (2 * kept - 1, 1)))
+    monkeypatch.setattr(field, "find_borders", lambda *_: (traced, traced))
+    found, rough = sketch.search([(0, 0)])
+    assert (found is traced, rough is traced) == (is_trusted, True)
