@@ -89,7 +89,8 @@ class SlamTracker:
         discs = self._round.sought if self._round else ()
         target = self._piles[0].top.outline if 0 < len(self._piles) <= 1 + MOST_STRAYS else None
         faces = tuple(stay.fullest for stay in discs), tuple(stay.fullest for stay in tops)
-        return Sought(*faces, self._is_bare, target, len(self._piles))
+        is_cleared = self._round is not None and self._round.episode.is_gathered and not self._has_discs
+        return Sought(*faces, self._is_bare or is_cleared, target, len(self._piles))
 
     @property
     def pictured(self) -> set[float]:
@@ -140,8 +141,12 @@ class SlamTracker:
 
     @property
     def _is_bare(self) -> bool:
-        """No disc is known to lie in the field."""
-        return not (self._round or discs_among([pile.top for pile in self._piles]))
+        return not (self._round or self._has_discs)
+
+    @property
+    def _has_discs(self) -> bool:
+        """Some are known to lie in the field."""
+        return bool(discs_among([pile.top for pile in self._piles]))
 
     @property
     def _stacks(self) -> list[Pile]:

@@ -235,3 +235,11 @@ def test_nothing_of_an_earlier_round_is_kept(mat):
     mat.steps, mat._names = [], {}
     gc.collect()
     assert seen() is None
+
+
+def test_the_next_stack_is_watched_for_as_soon_as_the_discs_of_an_open_round_are_gathered():
+    mat = Mat(STACK)
+    mat.throw(*SPREAD[:2])
+    assert not mat.keeper.tracker.sought.stack
+    mat.gather(then=0.1)
+    assert mat.keeper.tracker.has_round and mat.keeper.tracker.sought.stack
