@@ -12,7 +12,7 @@ from slamvision.sighting import Look
 from slamvision.synth.assets import Assets
 from slamvision.synth.camera import Optics, PinholeCamera, jpeg
 from slamvision.synth.canvas import SQUARE, Canvas, blend, polar_grid, turned
-from slamvision.synth.dice import Dice, sentence
+from slamvision.synth.dice import Dice, from_hsv, sentence
 from slamvision.synth.faces import Series, coin_face, slammer_face, trinket_face
 from slamvision.synth.floors import Floor, make_floor
 from slamvision.synth.hard_light import HARD_LIGHTS
@@ -271,6 +271,12 @@ class NearCrowds(Crowds):
     far_share = 0.0
     harshness = (0.3, 0.5, 0.5, 0.8)
     new_series = 3
+
+    def _series(self) -> Series:
+        dice, series = self.dice, super()._series()
+        if dice.chance(0.25):
+            series.front_paper = from_hsv(dice.random(), dice.uniform(0, 0.2), dice.uniform(0.8, 1))
+        return series
 
     def _floor(self, reach: float, half_field: float | None) -> Floor:
         dice, floor = self.dice, super()._floor(reach, half_field)

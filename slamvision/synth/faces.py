@@ -49,6 +49,7 @@ class Series:
         self.foil = dice.chance(0.12)
         self.worn = True
         self.art_to_rim = False
+        self.front_paper: Colour | None = None  # a plain ground for every front, which many reverses have too
         self.dice = dice
 
     def design(self, name: str | None = None, power: int | None = None) -> DrawnDesign:
@@ -56,7 +57,8 @@ class Series:
         name, power = name or invented_name(dice), power or dice.choice(POWERS)
         printed = name.upper() if self.capitals else name
         art, ground, pattern, payload = self.assets.art(dice), dice.colour(), choose_pattern(dice), None
-        front = self._ground(dice, pattern, ground, dice.fork())
+        plain = self.front_paper
+        front = self._ground(dice, "plain" if plain else pattern, plain or ground, dice.fork())
         self._paint_front(front, dice, art, printed)
         if not self.one_palette:
             ground, pattern = self.reverse_ground or dice.colour(), self.reverse_pattern

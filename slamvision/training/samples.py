@@ -14,6 +14,7 @@ from slamvision.sighting import Look
 from slamvision.synth.crowds import SIZE, Crowd
 from slamvision.synth.dice import Dice
 from slamvision.synth.render import LIMB
+from slamvision.synth.things import towards
 from slamvision.vision.crops import crop_to_picture, rectify
 from slamvision.vision.face_models import MASK_SIZE, look_crop, unrolled_rim
 from slamvision.vision.layouts import CELL, FACE_MARGIN, FACE_SIZE, LOOKS, RADII, TYPICAL_RADIUS
@@ -267,4 +268,13 @@ def look_samples(crowd: Crowd, dice: Dice) -> Iterator[tuple[Picture, int]]:
         own = owner or owners[int(np.clip(true.y, 0, SIZE - 1)), int(np.clip(true.x, 0, SIZE - 1))]
         shown = ((owners == own) | (owners == 0)).view(np.uint8) * 255
         mask = rectify(shown, outline, MASK_SIZE, 1.0, turn) / np.float32(255)
+        is_disc = look < NOTHING and LOOKS[look] in (Look.FRONT, Look.REVERSE)
         yield look_crop(picture, outline, mask, turn), look
+        if is_disc and mask.mean() > 0.85:
+            yield look_crop(picture, outline, mask * _under_a_disc(dice), dice.turn()), look
+
+
+def _under_a_disc(dice: Dice) -> Array:
+    """A mask for a face that another hides by about half. Such are the hard ones, and scenes have few."""
+    mask, (x, y) = np.ones((MASK_SIZE, MASK_SIZE), np.float32), towards((1, 1), dice.turn(), dice.uniform(0.55, 1.2))
+    return cv2.circle(mask, (round(x * MASK_SIZE / 2), round(y * MASK_SIZE / 2)), MASK_SIZE // 2, (0,), -1)
