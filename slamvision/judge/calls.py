@@ -28,6 +28,7 @@ from slamvision.sighting import Look, Sighting
 LIKELY = 0.75  # confidence from which a doubted POWER is shown, though not scored
 MISSING_UNDER_PILE = 1.5  # nats against an unseen disc, where there is a pile to hide it
 MISSING_IN_THE_OPEN = 6.5  # where there is none; it may still have left the picture, which makes it neutral
+ON_MAT = 1.0  # nats for a thing's being printed on the mat, from which a disc that overlaps it makes no pile
 SURE_OF_DESIGN = 2.0  # nats; a name decides nothing, so it needs less than a call
 SURE_OF_PRINT = 0.3  # the reader's confidence
 
@@ -77,9 +78,8 @@ class Case:
         self.sightings, self.setting, self.lies = sightings, setting, lies
         radius = usual_radius(sightings)
         self.evidences = [Likelihoods(sighting, setting, radius) for sighting in sightings]
-        self.pile, hiding = likeliest_pile(
-            [s for s, lie in zip(sightings, lies, strict=True) if lie.reason is not Reason.OFF_FIELD]
-        )
+        in_field = (e for e, lie in zip(self.evidences, lies, strict=True) if lie.reason is not Reason.OFF_FIELD)
+        self.pile, hiding = likeliest_pile([each.sighting for each in in_field if each.flatness() < ON_MAT])
         self.missing_cost = min(MISSING_IN_THE_OPEN, MISSING_UNDER_PILE - math.log(max(hiding, 1e-6)))
         self._is_open = setting.pool is None and not setting.counts
 

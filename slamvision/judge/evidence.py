@@ -20,7 +20,7 @@ PLAUSIBLE = 4.0  # a reading that is less likely than the best by under this, ab
 MODEL_ON_SIDE = 3.4
 MODEL_ON_KIND = 6.0  # a Slammer or a coin differs from a printed disc far more than one side from the other
 MODEL_ON_PRINT = 5.0  # likewise, on whether it is printed on the mat
-OTHER_SERIES = 1.4  # against a reverse's being unlike those beside it, as stakes may mix series
+OTHER_SERIES = 2.3  # against a reverse's being unlike all those beside it, as one in ten may be of another series
 LEGIBLE_RADII = (20.0, 36.0)  # pixels; from nothing read to nearly everything
 CODED = 10.0
 NO_MATCH = -5.0  # for an enrolled face that was not even near
@@ -117,9 +117,8 @@ class Likelihoods:
             + sighting.visible * weights.no_digit * (not any(map(str.isdigit, text)))
             + sighting.visible * weights.no_text * (len(text) < 3)
         )
-        sibling = self._likenesses.get((None, Look.REVERSE))
-        if sibling and sibling.kinship < 0:
-            absence += min(weights.unlike * sighting.visible, OTHER_SERIES)
+        if (sibling := self._likenesses.get((None, Look.REVERSE))) and sibling.kinship < 0:
+            nats -= min(-weights.unlike * sibling.kinship, OTHER_SERIES) * (1 - read)
         doubted = 1 - 0.75 * _ramp(sighting.looks[Look.REVERSE], 0.6, 0.95)  # then it is the print that is too fine
         return nats - absence * (1 - read) * _ramp(sighting.outline.radius, *LEGIBLE_RADII) * doubted
 
@@ -153,8 +152,9 @@ class Likelihoods:
     def kinship(self, side: Look) -> float:
         """For some disc that is laid out like an enrolled one, with this side up."""
         found = [self._weights.kinship * like.kinship for like in self.sighting.likenesses if like.look is side]
-        if side is Look.REVERSE and self.sighting.is_disc and (like := self._likenesses.get((None, Look.SLAMMER))):
-            found.append(like.kinship)  # the Slammer is then a disc of some series
+        slammer, has_sibling = self._likenesses.get((None, Look.SLAMMER)), (None, Look.REVERSE) in self._likenesses
+        if side is Look.REVERSE and self.sighting.is_disc and slammer and not has_sibling:
+            found.append(slammer.kinship)  # the Slammer may be a disc of some series
         return max(found, default=NO_MATCH)
 
     def unknown(self, side: Look) -> float:

@@ -33,7 +33,6 @@ class Weights:
     no_text: float
     named: float  # a name was read, so the print is legible
     little_text: float
-    unlike: float  # it resembles no reverse that was read
 
     # Which POWER it is: the shares of chance that are added to what was read, and the power of their sum.
     unread: float
@@ -44,6 +43,7 @@ class Weights:
     # Nats for each nat of a likeness.
     kinship: float
     identity: float
+    unlike: float  # against a reverse, if it resembles none that was read
 
 
 @cache

@@ -17,10 +17,10 @@ from slamvision.bundled_files import model_files
 from slamvision.capture.pictures import read_picture
 from slamvision.errors import InputError
 from slamvision.geometry import Ellipse
-from slamvision.judge.evidence import NO_MATCH, SIDES, plain
+from slamvision.judge.evidence import SIDES, plain
 from slamvision.judge.setting import Known
 from slamvision.rules import Pool
-from slamvision.sighting import PLAIN_VIEW, Likeness, Look, Sighting
+from slamvision.sighting import Look, Sighting
 from slamvision.vision.crops import rectify
 from slamvision.vision.detector import DiscDetector
 from slamvision.vision.matching.faces import ANGLES, MARGIN, RINGS, SIZE, Face
@@ -32,8 +32,6 @@ CACHE_VERSION = 2  # raise it with whatever, other than a model, changes how a f
 _RECORD = np.dtype([("crop", np.uint8, (SIZE, SIZE, 3)), ("spectrum", np.complex64, (ANGLES // 2 + 1, RINGS * 3))])
 
 DECIDED = 6.0  # nats by which a face must lead every other reading before its print goes unread
-MOST_SIBLINGS = 3  # that a face is compared with
-UNLIKE = Likeness(None, Look.REVERSE, NO_MATCH, NO_MATCH)
 WORTH_READING = 0.02  # the model's chance that it is a printed disc
 
 _log = logging.getLogger(__name__)
@@ -193,19 +191,6 @@ class FaceReader:
                 designs.append(Known(design.name, design.power, front is not None, reverse is not None))
             self._galleries[pool] = Gallery(entries), tuple(designs)
         return self._galleries[pool]
-
-
-def with_siblings(picture: Picture, sightings: Sequence[Sighting]) -> list[Sighting]:
-    """The reverses of a series are alike, and its fronts are not. So those that were read vouch for the others."""
-    read = [each for each in sightings if each.reading and each.reading.labelled]
-    whole = sorted((each for each in read if each.visible > PLAIN_VIEW), key=lambda each: -each.visible)
-    siblings = Gallery([EnrolledFace(None, Look.REVERSE, Face.seen(picture, each)) for each in whole[:MOST_SIBLINGS]])
-    return [
-        replace(each, likenesses=(*each.likenesses, next(iter(siblings.likenesses(Face.seen(picture, each))), UNLIKE)))
-        if whole and each.reading and each not in read
-        else each
-        for each in sightings
-    ]
 
 
 def _is_decided(sighting: Sighting) -> bool:

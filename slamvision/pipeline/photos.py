@@ -14,9 +14,10 @@ from slamvision.judge.setting import Setting
 from slamvision.judge.slams import with_caveats
 from slamvision.judge.verdict import Doubt, Kind, Question, Verdict
 from slamvision.pipeline.events import SlamJudged
-from slamvision.pipeline.faces import FaceReader, silently, with_siblings
+from slamvision.pipeline.faces import FaceReader, silently
 from slamvision.pipeline.field import found_field, small_things
 from slamvision.pipeline.mirror import MirrorCheck
+from slamvision.pipeline.siblings import with_siblings
 from slamvision.rules import Reason
 from slamvision.sighting import Sighting, View
 
@@ -77,7 +78,7 @@ def judge_photo(
         if mirror.is_surely_mirrored:
             warn(MIRRORED.format(source))
             sightings = [mirror.other_way(picture, sighting, pool) for sighting in sightings]
-        sightings = with_siblings(picture, sightings)
+        sightings = with_siblings(picture, sightings, faces.detector)
         verdict = judge(sightings, setting)
         if _has_strays_in_field(verdict, sightings, setting.field):
             verdict = judge([faces.detector.with_relief(picture, sighting) for sighting in sightings], setting)

@@ -12,7 +12,8 @@ from slamvision.evaluation.tables import is_find_of, write_table
 from slamvision.judge.evidence import PLAUSIBLE, SIDES, Likelihoods, either, usual_radius
 from slamvision.judge.setting import Setting
 from slamvision.judge.weights import Weights
-from slamvision.pipeline.faces import FaceReader, with_siblings
+from slamvision.pipeline.faces import FaceReader
+from slamvision.pipeline.siblings import with_siblings
 from slamvision.rules import Disc
 from slamvision.sighting import TELLING_VIEW, Look, Sighting
 from slamvision.store.catalog import read_catalog
@@ -45,7 +46,7 @@ FIRST_GUESS = Weights(
     no_text=1.3,
     named=0.5,
     little_text=1.0,
-    unlike=1.5,
+    unlike=0.7,
     unread=0.25,
     misread=0.002,
     stake_fit=0.3,
@@ -76,7 +77,7 @@ def _examples(table: RoughTable, folder: Path, detector: DiscDetector) -> Iterat
     portraits = [Truth(each.outline(table.camera), each.look, 1.0, None, 0.0) for each in table.portraits]
     for photo in (table.piles(), table.round("clutter")):
         found = [detector.with_relief(photo.picture, each) for each in detector.look(photo.picture).sightings]
-        read = with_siblings(photo.picture, typed.examine(photo.picture, found, pool))
+        read = with_siblings(photo.picture, typed.examine(photo.picture, found, pool), detector)
         for plain, sighting in zip(found, read, strict=True):
             near = [each for each in (*photo.truths, *portraits) if is_find_of(sighting.outline, each)]
             if truth := min(near, key=lambda each: each.outline.distance(sighting.outline), default=None):
@@ -104,7 +105,8 @@ Question = Callable[[Sequence[Example], Weights], Iterator[Answers]]
 
 
 def _clueless(sighting: Sighting) -> Sighting:
-    return replace(sighting, looks={**sighting.looks, **dict.fromkeys(SIDES, sighting.printed / 2)})
+    """With no siblings either: a film gives none, nor does a photo in which nothing flipped."""
+    return replace(sighting, looks={**sighting.looks, **dict.fromkeys(SIDES, sighting.printed / 2)}, likenesses=())
 
 
 def _what_it_is(examples: Sequence[Example], weights: Weights) -> Iterator[Answers]:

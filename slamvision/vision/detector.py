@@ -71,6 +71,10 @@ class DiscDetector:
         """Asks the look model too. It is slow, so this is for faces that matching has not decided."""
         return sighting if sighting.reconsidered else self._look_model.reconsider(picture, sighting)
 
+    def patches(self, picture: Picture, sighting: Sighting) -> Array:
+        """The look model's features of what shows of its face."""
+        return self._look_model.patches(picture, sighting)
+
     def with_relief(self, picture: Picture, sighting: Sighting) -> Sighting:
         """Adds whether it has the edge and the shadow that a picture on the mat lacks."""
         return replace(sighting, flat=self._relief_model.flatness(picture, sighting.outline))

@@ -355,3 +355,20 @@ def test_portraits_on_the_mat_are_no_discs_and_fill_no_count():
 def test_a_portrait_with_no_clear_relief_does_not_stand_in_for_a_disc_under_a_pile():
     portraits = [front(x, y=600, flat=flat) for x, flat in ((300, 4.5), (500, 3), (700, 0.4))]
     assert verdict_on(*portraits, reverse(300, 100, flat=-1, covers=0.5), front(700, flat=-1), SLAMMER).needs_review
+
+
+def test_a_disc_that_lies_on_a_portrait_is_no_pile():
+    portraits = front(760, flat=4.5), front(500, y=600, flat=4.5)
+    verdict = verdict_on(*portraits, reverse(300, 100, flat=-1), reverse(500, 50, flat=-1), front(700, flat=0), SLAMMER)
+    assert (verdict.flipped_power, verdict.needs_review) == (150, False)
+
+
+@pytest.mark.parametrize(("kinship", "is_asked"), [(0, True), (-5, False)])
+def test_half_a_face_that_is_unlike_the_reverses_beside_it_is_a_front(kinship, is_asked):
+    half = front(700, visible=0.45, sure=0.85, likenesses=(Likeness(None, Look.REVERSE, kinship, -5),))
+    assert verdict_on(reverse(300, 100), reverse(500, 50), half, SLAMMER).needs_review is is_asked
+
+
+def test_being_unlike_them_does_not_overrule_the_models_as_stakes_may_mix_series():
+    half = seen(Look.REVERSE, 700, visible=0.45, sure=0.9, likenesses=(Likeness(None, Look.REVERSE, -10, -10),))
+    assert verdict_on(reverse(300, 100), front(500), half, SLAMMER).needs_review
