@@ -53,7 +53,8 @@ class LearnedFace:
 
     @property
     def seems_front(self) -> bool:
-        return (self.look or self.evidence.sure_side) is Look.FRONT
+        """A poor view does not undo what a good one has shown."""
+        return self.look is Look.FRONT if self.look else any(view.sure_side is Look.FRONT for view in self.views)
 
     @property
     def power(self) -> int | None:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from slamvision.geometry import Ellipse
-from slamvision.judge.recall import LearnedFace, Recall, pooled, recalled
+from slamvision.judge.recall import LearnedFace, Recall, known_as, pooled, recalled
 from slamvision.pipeline.album import MOST_FACES, FaceAlbum
 from slamvision.pipeline.patches import Patch
 from slamvision.sighting import Look, Reading, Sighting
@@ -114,3 +114,10 @@ def test_a_view_that_was_learned_as_a_face_of_its_own_still_gains_from_its_like(
     own, other = read_as({}), read_as({200: 0.99}, Ellipse(300, 100, 40, 40))
     recalls = [Recall(LearnedFace((own,)), 10, 15), Recall(LearnedFace((other,)), 10, 11)]
     assert 0.8 < recalled(own, recalls).reading.powers[200] < 0.9
+
+
+@pytest.mark.parametrize(("later", "is_known"), [(Reading({50: 0.3}), True), (Reading({50: 0.99}, True), False)])
+def test_a_front_is_known_by_kinship_until_a_view_shows_that_it_is_a_reverse(later, is_known):
+    face = LearnedFace((Sighting(SOMEWHERE, UNSURE | {Look.FRONT: 0.95, Look.REVERSE: 0.05}, reading=Reading()),))
+    face.add([Sighting(Ellipse(300, 100, 40, 40), UNSURE, reading=later)], topped_stack=False)
+    assert (known_as(read_as({}), [Recall(face, 10, 5)]) is face) == is_known
