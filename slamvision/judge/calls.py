@@ -103,7 +103,8 @@ class Case:
 
     def _missing(self, hypothesis: Hypothesis) -> int:
         """A disc that was seen to fly out is off the field."""
-        return max(0, self._unseen(hypothesis) - self.setting.flown)
+        slammer_shows = any(role.look is Look.SLAMMER for role in hypothesis.roles)
+        return max(0, self._unseen(hypothesis) - self.setting.discs_flown(slammer_shows))
 
     def _result(self, hypothesis: Hypothesis) -> Hashable:
         """All that the players get from that hypothesis."""

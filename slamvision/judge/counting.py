@@ -178,7 +178,7 @@ def _slammers(seen: SeenRound, count: PoolCount | None) -> Iterator[tuple[Learne
     showing = seen.showing(size)
     case, (as_disc, as_other) = showing.case, showing.weights
     usual = np.maximum(as_disc, as_other)
-    unseen = [0.0] * case.setting.flown + [min(UNSEEN, case.missing_cost)] * size
+    unseen = [0.0] * case.setting.discs_flown() + [min(UNSEEN, case.missing_cost)] * size
     costs = np.tile(np.append(as_other - as_disc, unseen), (len(usual) + 1, 1))  # of joining the pool
     costs[range(len(usual)), range(len(usual))] = np.inf
     rests = np.sort(costs)[:, :size].sum(axis=1) + (usual - as_other).sum() - np.append(usual - as_other, 0)

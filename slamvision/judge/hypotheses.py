@@ -130,7 +130,7 @@ class Assignment:
         rows, last = len(evidences), len(self._discs) + 1
         self._costs = costs = np.zeros((rows + last, rows + last))  # each row has a "something else" of its own
         costs[rows:, : last - 1], costs[rows:, last - 1] = missing_cost, slammer_unseen(setting, count)
-        costs[rows + 1 : rows + 1 + setting.flown, : last - 1] = 0
+        costs[rows + 1 : rows + 1 + setting.discs_flown(), : last - 1] = 0
         for row, options in enumerate(self._cells):
             weights = [-max(option.values()) for option in options]
             costs[row] = weights[:last] + weights[last:] * rows

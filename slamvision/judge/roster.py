@@ -14,7 +14,7 @@ from slamvision.judge.evidence import SIDES, Likelihoods, plain
 from slamvision.judge.hypotheses import unstaked
 from slamvision.judge.recall import LearnedFace, Recall, known_as, likeliest_power, quarrel, recalled
 from slamvision.judge.setting import PoolCount, Setting
-from slamvision.judge.slams import Faces, all_show, beside_stack, scatter
+from slamvision.judge.slams import Faces, all_show, beside_stack, is_found_again, scatter
 from slamvision.round_evidence import DiscTrack, RoundEvidence
 from slamvision.rules import Mode
 from slamvision.sighting import Look
@@ -59,6 +59,12 @@ class SeenRound:
         return {t: face if face and face.look not in (Look.SLAMMER, Look.OTHER) else None for t, face in faces.items()}
 
     @cached_property
+    def lying(self) -> list[LearnedFace]:
+        """Side by side, so each is of another disc."""
+        tracks = self.evidence.tracks
+        return [face for t, face in self.known.items() if face and t.present and not is_found_again(t, tracks)]
+
+    @cached_property
     def thrown(self) -> tuple[Likelihoods, LearnedFace | None] | None:
         """The Slammer, as a miss shows it: alone beside the stack."""
         beside = beside_stack(self.evidence, self.faces)
@@ -84,7 +90,7 @@ class Roster:
     """Numbers the faces of some rounds. Those that seem to have been learned twice get one number."""
 
     def __init__(self, rounds: Sequence[SeenRound]) -> None:
-        lying = [[face for track, face in seen.known.items() if face and track.present] for seen in rounds]
+        lying = [seen.lying for seen in rounds]
         apart = {frozenset(pair) for faces in lying for pair in combinations(faces, 2)}
         groups = {face: [face] for seen in rounds for face in seen.known.values() if face}
         for first, second in [*_alike(rounds), *_namesakes(list(groups))]:

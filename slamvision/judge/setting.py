@@ -41,8 +41,11 @@ class Setting:
     slammer_faces: int = 0  # how many are enrolled
     spares_left_out: bool = False  # what lay there before the slam is not among the sightings
     slammer_away: bool = False  # it is no ordinary disc, and is not among them either
-    flown: int = 0  # discs that were seen to fly out of the picture
+    flown: int = 0  # things that were seen to fly out of the picture, unless a disc may as well be hidden
     field_agreed: bool = True  # false for a border that was found in the picture
     rough_fields: tuple[Array, ...] = ()  # with no border: where the mat seemed to lie, in one picture each
     counts: tuple[PoolCount, ...] = ()  # of an unknown pool, as play has shown it; the likeliest first
     slammer_flew: bool = False  # something flew out of the picture that may have been it
+
+    def discs_flown(self, slammer_shows: bool = False) -> int:
+        return max(0, self.flown - (self.slammer_flew and not slammer_shows))

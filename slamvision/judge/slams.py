@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from slamvision.geometry import depth_in
 from slamvision.judge.calls import Case
-from slamvision.judge.evidence import PLAUSIBLE
+from slamvision.judge.evidence import PLAUSIBLE, SIDES, Likelihoods
 from slamvision.judge.placement import Placement, hiding_chance, likeliest_pile, placement_of
 from slamvision.judge.setting import Setting
 from slamvision.judge.verdict import DiscCall, Doubt, Kind, OtherThing, Question, Verdict, doubt_about, place
@@ -92,10 +92,9 @@ def _may_be_slammer(face: Sighting, setting: Setting) -> bool:
 def scatter(evidence: RoundEvidence, faces: Faces, setting: Setting) -> tuple[Case, list[DiscTrack], list[DiscTrack]]:
     """The round as one picture; the track of each thing in it; and those that may show one of its discs turned over."""
     slammer_flew = evidence.flown > 0 and not any(map(_is_slammer, faces.values()))
-    flown = evidence.flown - slammer_flew
-    lies = {track: _lie(track, evidence, flown > 0, setting) for track in evidence.tracks}
-    tracks = [track for track in evidence.tracks if not _is_found_again(track, evidence.tracks)]
-    tracks = _without_doubles(tracks, lies, _fewest_discs(setting))
+    lies = {track: _lie(track, evidence, evidence.flown > slammer_flew, setting) for track in evidence.tracks}
+    tracks = [track for track in evidence.tracks if not is_found_again(track, evidence.tracks)]
+    tracks = _without_doubles(tracks, faces, lies, setting)
     turned = [track for track in tracks if _may_be_turned(track, tracks, faces)]
     tracks = [track for track in tracks if track not in turned]
     sightings = [_as_it_lies(track, faces[track]) for track in tracks]
@@ -105,7 +104,7 @@ def scatter(evidence: RoundEvidence, faces: Faces, setting: Setting) -> tuple[Ca
         spares_left_out=evidence.stack is not None,
         slammer_away=slammer_away,
         slammer_flew=slammer_flew,
-        flown=0 if _may_hide_a_disc(evidence.tracks, faces) else flown,
+        flown=0 if _may_hide_a_disc(evidence.tracks, faces) else evidence.flown,
     )
     return Case(sightings, setting, [lies[track] for track in tracks]), tracks, turned
 
@@ -144,7 +143,7 @@ def all_show(tracks: Sequence[DiscTrack], pool_size: int) -> bool:
     return 0 < pool_size <= sum(track.present and track.first.is_disc for track in tracks)
 
 
-def _is_found_again(track: DiscTrack, tracks: Sequence[DiscTrack]) -> bool:
+def is_found_again(track: DiscTrack, tracks: Sequence[DiscTrack]) -> bool:
     """A face may not be known again after a hand or a shadow has passed, but it still lies where it landed."""
     alike = [
         other
@@ -159,16 +158,17 @@ def _is_found_again(track: DiscTrack, tracks: Sequence[DiscTrack]) -> bool:
 
 
 def _without_doubles(
-    tracks: Sequence[DiscTrack], lies: Mapping[DiscTrack, Placement], pool_size: int
+    tracks: Sequence[DiscTrack], faces: Faces, lies: Mapping[DiscTrack, Placement], setting: Setting
 ) -> list[DiscTrack]:
     """A disc that seems gone may be one of those that showed later, which was not known again."""
     later = [track for track in tracks if track.covers is not None and track.present and track.first.is_disc]
-    are_enough, kept = all_show(tracks, pool_size), []
+    are_enough, kept = all_show(tracks, _fewest_discs(setting)), []
+    sides = {track: max(SIDES, key=Likelihoods(faces[track], setting, None).side) for track in tracks if later}
     for track in tracks:
         best = max(track.views, key=lambda view: view.visible)
         hardly_seen = best.sure_side is None and best.visible < PLAIN_VIEW
         lie_alike = [t for t in later if lies[t] == lies[track] or lies[t].doubt]  # a doubt is asked about anyway
-        doubles = [t for t in later if hardly_seen or (are_enough and t.first.side is best.side and t in lie_alike)]
+        doubles = [t for t in later if hardly_seen or (are_enough and sides[t] is sides[track] and t in lie_alike)]
         if track.present or not doubles or best.is_slammer:
             kept.append(track)
         elif not hardly_seen:
