@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from slamvision.round_evidence import Caveat
 from slamvision.tracking.episode import Episode
@@ -29,10 +29,11 @@ class Spotted:
     told_at: float
     top: Stay | None  # of the likeliest stack before it
     had_target: bool
+    is_sure: bool = False  # a miss in all but that its Slammer went back along the arm
 
     @property
-    def caveat(self) -> Caveat:
-        return Caveat.FAINT_THROW if self.chance < FAINT else Caveat.MAYBE_MISS
+    def caveat(self) -> Caveat | None:
+        return None if self.is_sure else Caveat.FAINT_THROW if self.chance < FAINT else Caveat.MAYBE_MISS
 
 
 class Throws:
@@ -77,6 +78,17 @@ class Throws:
         if episode.was_let_go or (hit_time(episode.flights, stack.top.outline) and episode.saw_slammer(Sure.YES)):
             self.open.append(Spotted(hit, MAYBE_THROWN, time, stack.top, stack.is_stack and episode.stayed is not None))
 
+    def defer(self, episode: Episode) -> bool:
+        """A sure miss waits for the next throw, if its Slammer may have been drawn back by the fingertips."""
+        stack, throw = episode.stack, self.of(episode)
+        if not (stack and throw and episode.flights) or any(stay not in stack.stays for stay in episode.results):
+            return False
+        (x, y), top = episode.flights[-1].place, stack.top
+        if not self._turns.leads_back(throw.time, (x - top.outline.x, y - top.outline.y)):
+            return False
+        self.open[self.open.index(throw)] = replace(throw, top=top, had_target=True, is_sure=True)
+        return True
+
     def claim(self, episode: Episode) -> float:
         """The episode is a round. Gives the time of its hit, of which the spotter may not have told yet."""
         throw, is_scatter = self.of(episode), len(discs_among(episode.results)) > FEW_PILES
@@ -88,19 +100,32 @@ class Throws:
         return self._hit
 
     def unclaimed(self, before: float, episode: Episode | None) -> list[Spotted]:
-        """Those that people must be asked about, each once. The `episode` may yet claim its own."""
+        """Those that must have a round, each once. The `episode` may yet claim its own.
+
+        One whose arm soon throws again is as doubtful as the faintest.
+        """
         asked: list[Spotted] = []
         for throw in [each for each in self.open if each.time < before and not (episode and self.of(episode) is each)]:
             self.open.remove(throw)
             same = [other for other in (*self.open, *asked) if abs(other.time - throw.time) < TURN_SECONDS]
             is_told_twice = any(other in asked or other.chance > throw.chance for other in same)
             if throw.had_target and not is_told_twice and not self._is_feint(throw):
-                asked.append(throw)
+                asked.append(replace(throw, chance=MAYBE_THROWN, is_sure=False) if self._is_repeated(throw) else throw)
         return asked
+
+    @property
+    def _times(self) -> tuple[float, ...]:
+        return self._hit, *(each.time for each in self.open)
+
+    def _is_repeated(self, throw: Spotted) -> bool:
+        soon = (time for time in self._times if 0 < time - throw.time < FEINT_SECONDS)
+        return any(self._turns.are_one(throw.time, time) for time in soon)
 
     def _is_feint(self, throw: Spotted) -> bool:
         """A Slammer that is drawn back looks like one that flies, but its true throw follows from the same side."""
-        for time in (self._hit, *(each.time for each in self.open)) if throw.chance < NO_FEINT else ():
+        if throw.is_sure:  # players who look alike seem to throw twice too
+            return self._is_repeated(throw) and self._turns.has_passed(throw.time)
+        for time in self._times if throw.chance < NO_FEINT else ():
             is_same = self._turns.are_one(throw.time, time)
             longest = FEINT_SECONDS if is_same and throw.chance < UNAIDED else QUICK_FEINT_SECONDS
             if is_same is not False and 0 < time - throw.time < longest:

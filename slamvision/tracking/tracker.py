@@ -271,7 +271,12 @@ class SlamTracker:
         if row is None or (is_handled and not features.unseen):
             self._throws.dismiss(episode, seen.time)
             return []
-        return self._open_round(episode, row.caveat) + self._closed()
+        return [] if self._defer(episode, features, row) else self._open_round(episode, row.caveat) + self._closed()
+
+    def _defer(self, episode: Episode, features: Features, row: Row) -> bool:
+        is_deferred = features.effect is Effect.NONE and row.caveat is None and self._throws.defer(episode)
+        self._episode = None if is_deferred else self._episode
+        return is_deferred
 
     def _is_rebuilt(self, episode: Episode) -> bool:
         return any(pile.top.by_hand and episode.came_later(pile.top) for pile in self._stacks)
@@ -319,7 +324,7 @@ class SlamTracker:
         if calm < self._patience(seen, features, row) or (_is_hidden(episode) and (features.throw or features.unseen)):
             return []
         if row:
-            return self._open_round(episode, row.caveat)
+            return [] if self._defer(episode, features, row) else self._open_round(episode, row.caveat)
         if age > SUDDEN_SECONDS or features.effect is not Effect.CHANGED or self._is_rebuilt(episode):
             _log.debug("no slam at %.2f s: %s", episode.began, features)
             self._throws.dismiss(episode, seen.time)
@@ -368,7 +373,7 @@ class SlamTracker:
         return self._closed() if is_over else []
 
     def _overlooked(self, before: float) -> list[RoundEvidence]:
-        """A round to review for each throw that no episode has made one of."""
+        """A round for each throw that no episode has made one of."""
         over = []
         for throw in self._throws.unclaimed(before, self._episode):
             _log.debug("a throw at %.2f s with no effect, by a chance of %.2f", throw.time, throw.chance)
@@ -396,9 +401,9 @@ class SlamTracker:
         return Phase.CLEARING if any(not stay.left for stay in discs_among(self._scored)) else Phase.WAITING
 
 
-def _miss(caveat: Caveat, time: float, shown_at: float, stack: Stay | None) -> RoundEvidence:
+def _miss(caveat: Caveat | None, time: float, shown_at: float, stack: Stay | None) -> RoundEvidence:
     top = stack.fullest if stack else None
-    return RoundEvidence(time, shown_at, (), (), top, top, caveats=(caveat,))
+    return RoundEvidence(time, shown_at, (), (), top, top, caveats=(caveat,) if caveat else ())
 
 
 def _is_hidden(episode: Episode) -> bool:

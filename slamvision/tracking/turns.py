@@ -4,7 +4,7 @@ import math
 from collections import deque
 from dataclasses import replace
 
-from slamvision.tracking.observation import Arm, Observation, blended
+from slamvision.tracking.observation import Arm, Observation, Point, blended
 
 TURN_SECONDS = 1.0  # from one player's throw to the other's, at the quickest
 WITHDRAWING_SECONDS = 0.6  # in which the arm that built the stack goes back
@@ -18,6 +18,7 @@ SAME_WAY, ANY_WAY, OTHER_COLOUR = 8.4, 4.1, 2.0  # nats
 
 SURELY_ONE, ONE_PLAYER, TWO_PLAYERS = 1.5, 0.3, -3.0  # nats
 NEAR_STACK = 0.2  # an arm's weight
+ALONG_ARM = 0.8  # cosine
 
 
 def _for_one_player(first: Arm, second: Arm) -> float:
@@ -60,6 +61,15 @@ class Turns:
         """Whether the arms at those times may be one player's. None unless both showed."""
         nats = _for_one_player(self._arm(first), self._arm(second))
         return True if nats > ONE_PLAYER else False if nats < TWO_PLAYERS else None
+
+    def has_passed(self, time: float) -> bool:
+        """The arm at that time is plainly not the one that threw last."""
+        return _for_one_player(self._arm(time), self._last_arm) < TWO_PLAYERS
+
+    def leads_back(self, time: float, way: Point) -> bool:
+        """That way from the stack is where the arm at that time came from."""
+        x, y = self._arm(time).way
+        return x * way[0] + y * way[1] > ALONG_ARM * math.hypot(x, y) * math.hypot(*way)
 
     def overdue(self, built: float) -> float | None:
         """The same when no throw will follow: an arm came to the stack, whose top has lain since `built`."""

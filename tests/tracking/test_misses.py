@@ -213,6 +213,49 @@ def test_one_arm_twice_is_not_asked_about_with_no_time_for_a_throw_between():
     assert mat.end() == [0, 0, 0]
 
 
+def swing(mat, side, then):
+    """The fingertips that draw the Slammer back do not show, so it seems to fly."""
+    reach(mat, side, then=0, seconds=0.1)
+    mat.throw(hitting=(), way=[(STACK.x + side * gap, STACK.y) for gap in (60, 200)], then=then)
+
+
+@pytest.mark.parametrize(
+    ("before", "swings", "last", "pause", "results"),
+    [
+        (-1, 1, 1, 1.1, [0, 250]),
+        (-1, 2, 1, 1.1, [0, 250]),
+        (-1, 1, 1, 2.0, [0, 250]),
+        (-1, 1, -1, 1.1, [0, 0, 250]),  # it did bounce back
+        (-1, 1, -1, 5, [0, 0, 250]),
+        (1, 1, 1, 1.1, [0, None, 250]),  # the players look alike
+    ],
+)
+def test_a_slammer_that_goes_back_along_the_arm_was_swung_if_that_arm_throws_next(before, swings, last, pause, results):
+    mat = Mat(STACK)
+    reach(mat, before, then=0, seconds=0.1)
+    mat.throw(hitting=(), way=((640, 300), (640, 150)), then=1.5)
+    for _ in range(swings):
+        swing(mat, 1, pause)
+    reach(mat, last, then=0, seconds=0.1)
+    mat.throw(*SPREAD)
+    assert mat.end() == results
+
+
+def test_a_last_miss_that_bounces_back_along_the_arm_is_sure():
+    mat = Mat(STACK)
+    swing(mat, 1, then=1.5)
+    assert mat.end() == [0]
+
+
+def test_the_turns_after_a_first_swing_that_may_have_been_a_miss_are_not_sure():
+    mat = Mat(STACK)
+    swing(mat, 1, then=1.1)
+    reach(mat, 1, then=0, seconds=0.1)
+    mat.throw(*SPREAD)
+    assert mat.end() == [None, 250]
+    assert mat.sheet.so_far().rounds[1].waits_for == 1
+
+
 def test_players_on_one_side_are_told_apart_by_their_sleeves():
     mat = Mat(STACK)
     for sleeve in (3, 5.5, 5.5):
