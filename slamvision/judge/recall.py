@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from statistics import fmean
 
-from slamvision.judge.evidence import PLAUSIBLE, SIDES, Likelihoods, either
+from slamvision.judge.evidence import PLAUSIBLE, SIDES, Likelihoods, either, plain
 from slamvision.judge.setting import Setting
 from slamvision.sighting import Likeness, Look, Reading, Sighting
 
@@ -88,7 +88,14 @@ def _chance(best: Recall, recalls: Sequence[Recall]) -> float:
 
 
 def quarrel(first: Sighting, second: Sighting) -> bool:
-    return min(sureness(first), sureness(second)) > SAME_CHANCE and likeliest_power(first) != likeliest_power(second)
+    """Their POWER shows them to be two discs. Under one name, it is likelier that one was misread."""
+    differ = min(sureness(first), sureness(second)) > SAME_CHANCE and likeliest_power(first) != likeliest_power(second)
+    return differ and not are_namesakes(first, second)
+
+
+def are_namesakes(first: Sighting, second: Sighting) -> bool:
+    names = {plain(each.reading.name or "") if each.reading else "" for each in (first, second)}
+    return len(names) == 1 and "" not in names
 
 
 def recalled(own: Sighting, recalls: Sequence[Recall], distrust: bool = False) -> Sighting:

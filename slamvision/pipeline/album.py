@@ -3,8 +3,7 @@
 from dataclasses import dataclass, replace
 from weakref import WeakKeyDictionary, WeakSet
 
-from slamvision.judge.evidence import plain
-from slamvision.judge.recall import LearnedFace, Recall, known_as
+from slamvision.judge.recall import LearnedFace, Recall, are_namesakes, known_as
 from slamvision.pipeline.patches import Patch
 from slamvision.sighting import Look, Sighting
 from slamvision.vision.matching.gallery import EnrolledFace, Gallery
@@ -52,14 +51,11 @@ class FaceAlbum:
         view, recalls = replace(view, mask=None), self.recalls(patch)
         known = known_as(view, recalls)
         page = next((page for page in self.pages if page.face is known), None)
-        if page and (page.face.seems_front or _is_same_print(view, page.face, recalls[0].identity)):
+        if page and (
+            page.face.seems_front or recalls[0].identity > SAME_REVERSE or are_namesakes(view, page.face.evidence)
+        ):
             page.face.add([view] if view.reading and not topped_stack else [], topped_stack)
             self.pages.remove(page)
         else:
             page = AlbumPage(patch, LearnedFace((view,), topped_stack))
         self.pages = [*self.pages[1 - MOST_FACES :], page]
-
-
-def _is_same_print(view: Sighting, face: LearnedFace, identity: float) -> bool:
-    names = {plain(each.reading.name or "") if each.reading else "" for each in (view, face.evidence)}
-    return identity > SAME_REVERSE or (len(names) == 1 and "" not in names)
