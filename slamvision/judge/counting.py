@@ -9,7 +9,7 @@ import numpy as np
 
 from slamvision.arrays import Array
 from slamvision.judge.evidence import SIDES
-from slamvision.judge.hypotheses import WEIGHED, as_slammer, slammer_unseen
+from slamvision.judge.hypotheses import SEEN_TO_FLY, WEIGHED, as_slammer, slammer_unseen
 from slamvision.judge.pairing import Attendance, Pairing
 from slamvision.judge.recall import LearnedFace
 from slamvision.judge.roster import Roster, SeenRound
@@ -181,6 +181,7 @@ def _slammers(seen: SeenRound, count: PoolCount | None) -> Iterator[tuple[Learne
     unseen = [0.0] * case.setting.discs_flown() + [min(UNSEEN, case.missing_cost)] * size
     costs = np.tile(np.append(as_other - as_disc, unseen), (len(usual) + 1, 1))  # of joining the pool
     costs[range(len(usual)), range(len(usual))] = np.inf
+    costs[:-1, -1] -= SEEN_TO_FLY * case.setting.slammer_flew  # if the Slammer shows, what flew was a disc
     rests = np.sort(costs)[:, :size].sum(axis=1) + (usual - as_other).sum() - np.append(usual - as_other, 0)
     rests -= DOUBLE * len(usual)
     for face, rest, evidence, weight in zip(showing.faces, rests.tolist(), case.evidences, usual, strict=False):

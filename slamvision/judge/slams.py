@@ -7,7 +7,7 @@ from slamvision.geometry import depth_in
 from slamvision.judge.calls import Case
 from slamvision.judge.evidence import PLAUSIBLE, SIDES, Likelihoods
 from slamvision.judge.placement import Placement, hiding_chance, likeliest_pile, placement_of
-from slamvision.judge.setting import Setting
+from slamvision.judge.setting import Setting, throwing
 from slamvision.judge.verdict import DiscCall, Doubt, Kind, OtherThing, Question, Verdict, doubt_about, place
 from slamvision.round_evidence import Caveat, DiscTrack, RoundEvidence
 from slamvision.rules import Call, Mode, OnBorder, Reason, State, total_power
@@ -83,10 +83,12 @@ def _stayed(evidence: RoundEvidence, faces: Faces, setting: Setting) -> Verdict 
 
 
 def _may_be_slammer(face: Sighting, setting: Setting) -> bool:
-    """An ordinary disc may be the Slammer. Its close-ups say so, and a front scores nothing either way."""
+    """An ordinary disc may be the Slammer. Its close-ups or the other rounds say so, and a front scores nothing."""
     if setting.slammer_faces:
         return any(like.look is Look.SLAMMER and like.identity > 0 for like in face.likenesses[:1])
-    return face.side is Look.FRONT
+    against, counts = face.hearsay.against_slammer, [count for count in setting.counts if count.cost < PLAUSIBLE]
+    is_known = all(count.disc_as_slammer and against.get(throwing(count), PLAUSIBLE) <= 0 for count in counts)
+    return face.side is Look.FRONT or (bool(counts) and is_known)
 
 
 def scatter(evidence: RoundEvidence, faces: Faces, setting: Setting) -> tuple[Case, list[DiscTrack], list[DiscTrack]]:

@@ -80,6 +80,15 @@ def test_a_sure_reading_is_not_overruled_by_a_likeness(shots):
     assert recall(album, *seen(shots[True, 0, 1], {100: 0.999})).reading.powers == {100: 0.999}
 
 
+def test_two_sure_readings_under_one_name_leave_a_doubt():
+    own, other = (
+        Sighting(Ellipse(x, 100, 40, 40), UNSURE, reading=Reading({power: 0.99}, True, name="Meteor"))
+        for x, power in ((100, 200), (300, 100))
+    )
+    powers = recalled(own, [Recall(LearnedFace((other,)), 10, 14)]).reading.powers
+    assert min(powers[100], powers[200]) > 0.4
+
+
 def test_a_partly_hidden_face_is_not_learned(shots):
     assert album_of(seen(shots[True, 0, 0], {200: 0.99}, visible=0.8)).pages == []
 

@@ -155,11 +155,50 @@ def test_an_ordinary_disc_that_may_be_the_slammer_never_scores_unasked():
     assert mat.final[1:] == [200, 150, 50]
 
 
-def test_the_slammer_is_the_disc_that_is_gone_whenever_one_too_few_show():
+def with_ram_as_slammer():
+    """The rounds show that the pool is the owl, the fox and the elk."""
     mat, pool = BareMat(), ("owl", "fox", "elk")
     for flipped, thrown in ((["ram", "elk"], True), (["fox"], False), (["elk"], False), (["fox"], True), ([], False)):
         mat.play(*spread(*flipped, discs=(*pool, "ram") if thrown else pool))
-    assert mat.final == [50, 150, 50, 150, 0]
+    return mat
+
+
+def test_the_slammer_is_the_disc_that_is_gone_whenever_one_too_few_show():
+    assert with_ram_as_slammer().final == [50, 150, 50, 150, 0]
+
+
+@pytest.mark.parametrize(("name", "final"), [("ram", 0), ("fox", None)])
+def test_a_reverse_beside_the_stack_is_a_miss_if_the_other_rounds_know_it_as_the_slammer(name, final):
+    mat = with_ram_as_slammer()
+    mat.throw(reverse(name, 400, 560), hitting=(), then=3)
+    mat.end()
+    assert mat.final[5:] == [final]
+
+
+@pytest.mark.parametrize(("way", "final"), [(OUT_AT_THE_TOP, 150), ((), None)])
+def test_what_flew_out_was_a_disc_if_the_ordinary_slammer_shows(way, final):
+    mat = with_ram_as_slammer()
+    mat.play(*spread("fox", discs=("owl", "fox", "ram")), way=(*PAST_THE_STACK, *way))
+    mat.play(*spread("fox"))
+    assert mat.final[5] == final
+
+
+def test_a_disc_that_is_found_twice_at_one_place_has_no_twin():
+    mat = BareMat()
+    mat.play(*spread("fox"), front("elk", 706, 560), SLAMMER)
+    mat.play(*spread("elk"), SLAMMER)
+    assert set(mat.keeper.lesson.pattern.roster.copies) == {1}
+
+
+def test_a_reverse_that_looked_like_a_front_is_not_taken_for_the_next_stack_s_top():
+    mat = BareMat()
+    fox = reverse("fox", 550, 560, doubt=0.92)
+    mat.throw(front("owl", 400, 560), fox, reverse("elk", 700, 560), SLAMMER, then=0.6)
+    mat.put(front("fox", 640, 360), taking=[fox], then=3)
+    mat.gather(STACK)
+    for flipped in ("owl", "fox", "elk"):
+        mat.play(*spread(flipped), SLAMMER)
+    assert mat.final[0] in (None, 200)
 
 
 def test_a_slammer_that_may_have_a_twin_in_the_pool_is_asked_about():
