@@ -82,6 +82,7 @@ TABLE = (
     Row(MAYBE, YES, (NONE, SLID), Caveat.MAYBE_MISS),
     Row(MAYBE, YES, (CHANGED,), Caveat.NO_STACK, by_hand=False),
     Row(YES, YES, (LAID_OUT,), Caveat.TOUCHED, by_hand=False),
+    Row(MAYBE, MAYBE, (LAID_OUT,), Caveat.MAYBE_SLAM),
     Row(YES, YES, (CHANGED,), Caveat.TOUCHED),
     Row(YES, MAYBE, (CHANGED,), Caveat.MAYBE_SLAM),
     Row(NO, YES, (SCATTERED,), Caveat.NO_STACK),

@@ -40,26 +40,31 @@ class Throws:
     def __init__(self, turns: Turns) -> None:
         self._turns = turns
         self.open: list[Spotted] = []
-        self._lately = deque[tuple[float, Sequence[Pile], bool]]()
+        self._unaided: Spotted | None = None  # nothing moved, but a hand may still hide that the stack did
+        self._lately = deque[tuple[float, Sequence[Pile], bool, bool]]()
         self._hit = self._claimed_until = self._moved_at = -math.inf
 
     def update(self, seen: Observation, piles: Sequence[Pile], has_round: bool, unknown_thing: bool) -> None:
         """An `unknown_thing` may be the stack."""
-        self._lately.append((seen.time, piles, has_round))
+        self._lately.append((seen.time, piles, has_round, unknown_thing))
         if seen.flights or any(pile.may_be_stack and pile.top.latest in seen.departures for pile in piles):
             self._moved_at = seen.time
+        if (unaided := self._unaided) and unaided.top and unaided.top.latest in seen.departures:
+            self.open += [unaided] * (unaided.top.seen < unaided.time)
         while self._lately[0][0] < seen.time - SPOTTING_SECONDS - 0.1:
             self._lately.popleft()
         if not (throw := seen.throw) or throw.chance < MAYBE_THROWN or throw.time < self._claimed_until:
             return
-        if throw.chance < UNAIDED and self._moved_at < throw.time - LATE_SECONDS:
-            return
-        _, before, had_round = self._lately[0]
-        stood = unknown_thing or any(pile.may_be_stack for pile in before)
+        _, before, had_round, was_unknown = self._lately[0]
+        stood = unknown_thing or was_unknown or any(pile.may_be_stack for pile in before)
         stood |= len(before) <= FEW_PILES and throw.chance > UNAIDED
         is_uncovering = had_round and len(piles) > len(before) > 0
         top = before[0].top if before else None
-        self.open.append(Spotted(throw.time, throw.chance, seen.time, top, stood and not is_uncovering))
+        spotted = Spotted(throw.time, throw.chance, seen.time, top, stood and not is_uncovering)
+        if throw.chance < UNAIDED and self._moved_at < throw.time - LATE_SECONDS:
+            self._unaided = spotted
+        else:
+            self.open.append(spotted)
 
     def of(self, episode: Episode) -> Spotted | None:
         """The last sure one in its time, or else the likeliest."""

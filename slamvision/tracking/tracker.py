@@ -298,7 +298,8 @@ class SlamTracker:
         is_uncovering = features.throw < Sure.YES or not (features.stack or self._follows_no_scatter(episode))
         if self._round and self._round.has_slid:
             is_spread = features.by_hand and features.effect in (Effect.SCATTERED, Effect.LAID_OUT)
-            is_uncovering = is_spread and features.throw < Sure.YES
+            is_aimless = not (features.stack or self._throws.of(episode))  # a disc that is slid off seems to fly
+            is_uncovering = is_spread and (features.throw < Sure.YES or is_aimless)
         if is_uncovering and self._round and not self._round.episode.is_gathered and not features.unseen:
             return None
         if (

@@ -54,7 +54,8 @@ class Turns:
             is_telling = self._are_two and self._alike == 1 and nats > SURELY_ONE
             overlooked = self._visit(start, end, last, arm) or ((start + end) / 2 if is_telling else None)
         self._are_two = nats < TWO_PLAYERS or (self._are_two and self._alike < MOST_ALIKE)
-        self._stood, self._last_hit, self._last_arm = self._stood if stack_stays else None, hit, arm
+        self._stood = min(hit, self._stood or hit) if stack_stays else None  # though it may not have been found yet
+        self._last_hit, self._last_arm = hit, arm
         return overlooked
 
     def are_one(self, first: float, second: float) -> bool | None:

@@ -58,7 +58,7 @@ class Mat:
         self.keeper = keeper_for(self.sheet, SIZE, FIELD, self._reader())
         self.time, self.steps, self._lying, self._names = 0.0, [], {}, {}
         self._throws = []
-        self._feed(arrivals=tuple(Arrival(self._sight(thing), LONG_AGO, LONG_AGO) for thing in spares))
+        self._feed(arrivals=tuple(Arrival(self.sight(thing), LONG_AGO, LONG_AGO) for thing in spares))
         self.wait(0.15)
         self.put(*things)
 
@@ -130,10 +130,10 @@ class Mat:
 
     def _change(self, coming, going, after, by_hand):
         left = frozenset(self._lying.pop(thing) for thing in going)
-        arrivals = tuple(Arrival(self._sight(t), after, self.time, by_hand, self._resemblances(t)) for t in coming)
+        arrivals = tuple(Arrival(self.sight(t), after, self.time, by_hand, self._resemblances(t)) for t in coming)
         self._feed(arrivals=arrivals, departures=left, reached=left if by_hand else frozenset())
 
-    def _sight(self, thing):
+    def sight(self, thing):
         looks = {look: 0.9997 if look is thing.look else 0.0001 for look in Look}
         if thing.doubt:
             looks |= {side: 1 - thing.doubt if side is thing.look else thing.doubt for side in SIDES}

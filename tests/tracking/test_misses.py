@@ -7,7 +7,8 @@ from tracking.mat import PAST_THE_STACK, SPREAD, STACK, Mat, Thing, front, rever
 
 from slamvision.round_evidence import Caveat
 from slamvision.sighting import Look
-from slamvision.tracking.observation import Arm, Flight
+from slamvision.tracking.observation import Arm, Arrival, Flight, Observation
+from slamvision.tracking.turns import Turns
 
 SLID = replace(STACK, x=STACK.x + 15)
 
@@ -423,3 +424,40 @@ def test_a_mirror_leaves_no_doubt_about_a_miss():
     mat.keeper.caveats = (Caveat.MIRRORED,)
     mat.throw(hitting=(), then=3)
     assert mat.end() == [0]
+
+
+def test_a_faint_throw_at_a_stack_that_is_found_only_afterwards_is_asked_about():
+    mat = Mat()
+    mat.wait(1, unexplained=True)
+    mat.throw(slammer(300, 500), hitting=(), spotted=0.5, then=0)
+    mat.wait(0.05, arrivals=(Arrival(mat.sight(STACK), 0, 0.5),))
+    mat.wait(4)
+    assert mat.end() == [None]
+
+
+def test_a_miss_shows_that_a_stack_stood_though_it_was_not_found():
+    turns = Turns()
+    for time, side, has_stack in ((2, 1, False), (8, -1, False), (12, -1, True)):
+        turns.update(Observation(time, arm=Arm(1.0, (side, 0), (4.5,) * 3)), has_stack, is_strewn=False)
+        overlooked = turns.thrown(time, stack_stays=time == 8)
+    assert 9 <= overlooked <= 11
+
+
+@pytest.mark.parametrize(("chance", "results"), [(0, []), (0.3, [None])])
+def test_fronts_that_come_out_from_under_a_hand_that_seemed_to_throw_are_asked_about(chance, results):
+    mat = Mat(STACK)
+    mat.wait(0.3, hiding=[STACK])
+    mat.spot(chance)
+    mat.wait(0.6, hiding=[STACK])
+    mat.put(front("owl", 400, 200), front("fox", 600, 200), front("elk", 800, 200), taking=[STACK], then=4)
+    assert mat.end() == results
+
+
+def test_a_disc_that_is_slid_off_a_stack_that_slid_is_no_second_throw():
+    mat = Mat(STACK)
+    mat.throw(SLID, then=0.6)
+    mat.put(front("owl", 500, 360), fox := reverse("fox", 655, 360, covers=0.9), taking=[SLID], then=1.2)
+    mat.wait(0.2, hiding=[fox], aim=(655, 400))
+    slip(mat, (655, 440), 0.8)
+    mat.put(reverse("fox", 655, 500), front("elk", 655, 360), taking=[fox], then=3)
+    assert mat.end() == [150]
