@@ -10,8 +10,17 @@ from slamvision.bundled_files import MODELS, PRINT_MODELS, RELIEF, SEGMENTER, SP
 from slamvision.store.text_files import write_atomically
 from slamvision.synth.assets import Assets
 from slamvision.synth.crowds import NearCrowds
-from slamvision.training.fitting import RECIPES, fit, fit_look, fit_relief, fit_segmenter, scene_shards, training_scenes
-from slamvision.training.networks import Encoder, exported
+from slamvision.training.fitting import (
+    RECIPES,
+    exported_encoder,
+    fit,
+    fit_look,
+    fit_relief,
+    fit_segmenter,
+    scene_shards,
+    training_scenes,
+)
+from slamvision.training.networks import exported
 from slamvision.training.print_fitting import PRINT_FITTERS
 from slamvision.training.print_samples import LetteredFaces
 from slamvision.training.throw_fitting import fit_spotter, recorded_matches
@@ -37,7 +46,7 @@ def main() -> None:
     cv2.setNumThreads(1)
     if options.model == "look":
         shards = scene_shards(NearCrowds, assets, options.work, options.seed, NEAR_SHARDS)
-        write_atomically(options.out / "encoder.onnx", exported(Encoder()))
+        write_atomically(options.out / "encoder.onnx", exported_encoder(shards[0]))
         write_atomically(options.out / "look.onnx", exported(fit_look(shards, options.seed)))
         return
     checkpoint = options.work / f"{options.model}-{options.seed}.pt"

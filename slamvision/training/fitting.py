@@ -211,16 +211,26 @@ def fit_relief(crowds: Sequence[Crowd], checkpoint: Path, seed: int) -> nn.Modul
     return run_steps(network, Muon(network.parameters(), RELIEF_RATE), losses_from, RELIEF_STEPS, checkpoint, seed)
 
 
+def _look_crops(scenes: Path) -> tuple[Tensor, Tensor]:
+    """The crop and the class of each sample of a shard of scenes."""
+    dice = Dice(scenes.stem)
+    crops, looks = zip(*(s for c in pickle.loads(scenes.read_bytes()) for s in look_samples(c, dice)), strict=True)
+    return torch.from_numpy(np.stack(crops)).permute(0, 3, 1, 2), torch.tensor(looks)
+
+
+def exported_encoder(scenes: Path, typical: int = 64) -> bytes:
+    crops = _look_crops(scenes)[0]
+    return exported(Encoder(), crops[:: max(1, len(crops) // typical)].float())
+
+
 def encoded(scenes: Path) -> tuple[Tensor, Tensor]:
     """The features and the class of each sample of a shard of scenes."""
     path = scenes.with_suffix(".features")
     if not path.exists():
-        encoder, dice = Encoder(), Dice(scenes.stem)
-        crops, looks = zip(*(s for c in pickle.loads(scenes.read_bytes()) for s in look_samples(c, dice)), strict=True)
+        encoder, (crops, looks) = Encoder(), _look_crops(scenes)
         with torch.no_grad():
-            batches = torch.split(torch.from_numpy(np.stack(crops)).permute(0, 3, 1, 2), 16)
-            features = torch.cat([encoder(batch.float()).half() for batch in batches])
-        _save(path, (features, torch.tensor(looks)))
+            features = torch.cat([encoder(batch.float()).half() for batch in torch.split(crops, 16)])
+        _save(path, (features, looks))
     features, classes = torch.load(path, mmap=True)
     return features, classes
 

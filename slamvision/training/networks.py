@@ -361,12 +361,10 @@ def load_exported(network: nn.Module, model: Path, pictures: Tensor) -> None:
 
 
 def exported(network: nn.Module, typical: Tensor | None = None) -> bytes:
-    """Given `typical` inputs, a convolutional network is made to count in bytes."""
+    """Given `typical` inputs, the network is made to count in bytes."""
     model = network.to_onnx() if isinstance(network, OnnxNetwork) else _traced(network)
     if typical is not None:
-        model = quantised(model, typical)
-    elif isinstance(network, Encoder):
-        model = with_matrices_in_bytes(model)
+        model = (with_matrices_in_bytes if isinstance(network, Encoder) else quantised)(model, typical)
     else:
         _store_weights_as_halves(model)
     data: bytes = model.SerializeToString()

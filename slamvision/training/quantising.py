@@ -17,7 +17,6 @@ LARGEST_BIAS = 2**24
 DAMPING = 0.01  # share of the inputs' mean energy
 CLIPPED = 1e-5  # share of a layer's values, at each end
 BATCH = 8
-BLOCK = 128  # of a matrix's inputs, which share a scale
 HEADS = ("/out/Conv", "/pooled/", "/mask/", "/outline/")  # they mix logits with fractions of a pixel, so keep floats
 RUNTIME_OPERATORS = "com.microsoft"
 IN_BYTES = ("Conv", "Add", "Relu", "MaxPool", "Resize")
@@ -90,22 +89,34 @@ def quantised(model: onnx.ModelProto, inputs: Tensor) -> onnx.ModelProto:
     return _rebuilt(model, nodes, stored)
 
 
-def with_matrices_in_bytes(model: onnx.ModelProto) -> onnx.ModelProto:
-    """Of a transformer, whose values vary too widely for a fixed scale. The runtime finds one for each block."""
+def with_matrices_in_bytes(model: onnx.ModelProto, inputs: Tensor) -> onnx.ModelProto:
+    """Of a transformer, whose tokens vary too widely for a fixed scale. Each is scaled by its own largest value.
+
+    As in SmoothQuant, a channel that is large on the typical `inputs` hands a part of its size to the weights.
+    """
     stored = {each.name: numpy_helper.to_array(each) for each in model.graph.initializer}
-    nodes = list(model.graph.node)
-    for at, node in enumerate(nodes):
-        if node.op_type == "MatMul" and (name := node.input[1]) in stored:
-            (rows, columns), steps = stored[name].shape, np.abs(stored[name]).max(axis=0) / 127 + np.float32(1e-12)
-            stored[f"{name}.bytes"] = (
-                (np.round(stored[name] / steps).T + 128).astype(np.uint8).reshape(columns, -1, BLOCK)
-            )
-            stored[f"{name}.steps"] = np.repeat(steps, rows // BLOCK)
-            inputs = [node.input[0], f"{name}.bytes", f"{name}.steps"]
-            layout = {"K": rows, "N": columns, "bits": 8, "block_size": BLOCK, "accuracy_level": 4}
-            nodes[at] = helper.make_node(
-                "MatMulNBits", inputs, node.output, None, None, RUNTIME_OPERATORS, None, **layout
-            )
+    nodes, stored["middle"] = list[onnx.NodeProto](), np.array(128, np.uint8)  # unsigned weights overflow nowhere
+    layers = [node.input[0] for node in model.graph.node if node.op_type == "MatMul" and node.input[1] in stored]
+    values = _values(model, layers, inputs)
+    for node in model.graph.node:
+        if node.op_type != "MatMul" or (name := node.input[1]) not in stored:
+            nodes.append(node)
+            continue
+        tokens, sizes, largest, evened, product = (f"{name}.{number}" for number in range(5))
+        energies = values[node.input[0]].square().mean((0, 1)).numpy(), np.square(stored[name]).mean(axis=1)
+        stored[f"{name}.shares"] = shares = ((energies[1] + 1e-16) / (energies[0] + 1e-10)) ** 0.25
+        weights = stored[name] / shares[:, None]
+        stored[f"{name}.steps"] = steps = np.abs(weights).max(axis=0) / 127 + np.float32(1e-12)
+        stored[f"{name}.bytes"] = (np.round(weights / steps) + 128).astype(np.uint8)
+        factors = [evened, f"{name}.bytes", f"{name}.steps", "middle"]
+        nodes += [
+            helper.make_node("Mul", [node.input[0], f"{name}.shares"], [tokens]),
+            helper.make_node("Abs", [tokens], [sizes]),
+            helper.make_node("ReduceMax", [sizes], [largest], axes=[-1]),
+            helper.make_node("Div", [tokens, largest], [evened]),
+            helper.make_node("DynamicQuantizeMatMul", factors, [product], domain=RUNTIME_OPERATORS),
+            helper.make_node("Mul", [product, largest], node.output),
+        ]
     model = _rebuilt(model, nodes, stored)
     model.opset_import.append(helper.make_opsetid(RUNTIME_OPERATORS, 1))
     return model
