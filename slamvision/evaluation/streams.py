@@ -166,13 +166,16 @@ class ToldReader:
 
     caveats: tuple[Caveat, ...] = ()
 
-    def best(self, track: DiscTrack, pool: Pool | None) -> Sighting:
+    def recognised(self, track: DiscTrack, pool: Pool | None) -> Sighting:
         return max(track.views, key=lambda view: view.visible)
 
-    recognised = reconsidered = best
+    def best(self, tracks: Sequence[DiscTrack], pool: Pool | None) -> dict[DiscTrack, Sighting]:
+        return {track: self.recognised(track, pool) for track in tracks}
 
-    def read_ahead(self, track: DiscTrack, pool: Pool | None) -> bool:
-        return False
+    reconsidered = best
+
+    def read_ahead(self, tracks: Sequence[DiscTrack], pool: Pool | None) -> None:
+        pass
 
     def recall(self, seen: SeenRound) -> SeenRound:
         return seen

@@ -5,7 +5,9 @@ import hashlib
 import logging
 import os
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Protocol
 
@@ -26,6 +28,7 @@ from slamvision.vision.detector import DiscDetector
 from slamvision.vision.matching.faces import ANGLES, MARGIN, RINGS, SIZE, Face
 from slamvision.vision.matching.gallery import EnrolledFace, Gallery
 from slamvision.vision.reading import Reader
+from slamvision.vision.runtime import chosen_threads
 
 CACHE_VARIABLE = "SLAMVISION_CACHE"
 CACHE_VERSION = 2  # raise it with whatever, other than a model, changes how a face is cut out
@@ -33,6 +36,7 @@ _RECORD = np.dtype([("crop", np.uint8, (SIZE, SIZE, 3)), ("spectrum", np.complex
 
 DECIDED = 6.0  # nats by which a face must lead every other reading before its print goes unread
 WORTH_READING = 0.02  # the model's chance that it is a printed disc
+READERS = 2  # faces that are read at once; one model's own threads gain little on so small a picture
 
 _log = logging.getLogger(__name__)
 
@@ -138,10 +142,26 @@ class FaceReader:
             return sighting
         return replace(sighting, likenesses=gallery.likenesses(Face.seen(picture, sighting)))
 
-    def read(self, picture: Picture, sighting: Sighting, pool: Pool | None) -> Sighting:
-        """Looks closer and adds what is printed on it, unless matching has decided or it is plainly no disc."""
+    def begin_reading(self, picture: Picture, sighting: Sighting, pool: Pool | None) -> Future[Sighting] | None:
+        """Looks closer and adds what is printed on it. None if matching has decided or it is plainly no disc."""
         if sighting.reading or self._is_known(sighting) or sighting.printed < WORTH_READING:
-            return sighting
+            return None
+        self.get_ready(pool)  # here, lest each reader load its own
+        return self._readers.submit(self._read, picture, sighting, pool)
+
+    def read(self, picture: Picture, sightings: Sequence[Sighting], pool: Pool | None) -> list[Sighting]:
+        readings = [self.begin_reading(picture, sighting, pool) for sighting in sightings]
+        try:
+            return [reading.result() if reading else each for each, reading in zip(sightings, readings, strict=True)]
+        finally:  # Ctrl+C must not wait for a whole table
+            for reading in filter(None, readings):
+                reading.cancel()
+
+    @cached_property
+    def _readers(self) -> ThreadPoolExecutor:
+        return ThreadPoolExecutor(min(READERS, chosen_threads() or READERS), "slamvision-face")
+
+    def _read(self, picture: Picture, sighting: Sighting, pool: Pool | None) -> Sighting:
         sighting = self.detector.reconsider(picture, sighting)
         gallery, designs = self._gallery(pool)
         names = [disc.name for disc in pool or () if disc.name] or [known.name for known in designs if known.name]
@@ -158,7 +178,7 @@ class FaceReader:
         return sighting
 
     def examine(self, picture: Picture, sightings: Sequence[Sighting], pool: Pool | None) -> list[Sighting]:
-        return [self.read(picture, self.recognise(picture, sighting, pool), pool) for sighting in sightings]
+        return self.read(picture, [self.recognise(picture, sighting, pool) for sighting in sightings], pool)
 
     def _is_known(self, sighting: Sighting) -> bool:
         """A reverse whose row has no POWER is still worth reading."""

@@ -27,6 +27,7 @@ _PIXELS = np.arange((GLANCE + 2 * SLACK) ** 2).reshape(GLANCE + 2 * SLACK, -1)[:
 _SHIFTS = _PIXELS[: 2 * SLACK + 1, : 2 * SLACK + 1].reshape(-1, 1)
 
 SOUGHT = 40  # pixels across a face that is searched for
+CORE = 24  # pixels across the square of it that is compared
 COMPARED = 2  # faces that are aligned with a new one; the colours alone speak for the rest
 UNLIKE = -10.0  # nats; the most that two whole faces can say against being the same
 NOT_SHORTLISTED = -3.0  # nats, likewise
@@ -56,6 +57,19 @@ class Patch:
     @cached_property
     def _glance(self) -> Array:
         return _detail(self.picture, self.sighting.outline)[SLACK:-SLACK, SLACK:-SLACK]
+
+    @cached_property
+    def _cores(self) -> Array:
+        """A row for each turn, with no mean in any channel, and of length 1."""
+        face, inner = (
+            rectify(self.picture, self.sighting.outline, SOUGHT),
+            slice((SOUGHT - CORE) // 2, (SOUGHT + CORE) // 2),
+        )
+        warps = (cv2.getRotationMatrix2D(((SOUGHT - 1) / 2,) * 2, degrees, 1) for degrees in range(0, 360, 12))
+        cores = [cv2.warpAffine(face, warp, face.shape[:2])[inner, inner].astype(np.float32) for warp in warps]
+        rows = np.array([(core - np.array(cv2.mean(core)[:3], np.float32)).ravel() for core in cores])
+        units: Array = rows / np.sqrt(np.einsum("ij,ij->i", rows, rows) + 1)[:, None]
+        return units
 
     def correlation(self, picture: Picture, place: Ellipse, roll: float, hidden: Array | None = None) -> float | None:
         """Of what it shows with that place of another picture, at the same angle. None if too little shows in both."""
@@ -89,17 +103,9 @@ class Patch:
     def shows(self, other: Patch) -> float:
         """The same, wherever that face lies in it: a skewed stack is outlined too large, or off its top."""
         size, middle = other.sighting.outline, self.sighting.outline
-        side, reach = round(SOUGHT * MARGIN), round(SOUGHT * 0.3)
-        place = replace(size, x=middle.x, y=middle.y)
+        side, place = round(SOUGHT * MARGIN), replace(size, x=middle.x, y=middle.y)
         around = rectify(self.picture, place, side, MARGIN)
-        face = rectify(other.picture, size, SOUGHT)
-        inner, turns = slice(SOUGHT // 2 - reach, SOUGHT // 2 + reach), range(0, 360, 12)
-        warps = (cv2.getRotationMatrix2D(((SOUGHT - 1) / 2,) * 2, degrees, 1) for degrees in turns)
-        cores = np.stack([cv2.warpAffine(face, warp, face.shape[:2])[inner, inner] for warp in warps])
-        windows = sliding_window_view(around, cores.shape[1:])[::2, ::2, 0]  # aligning makes up the odd pixel
-        fits = (_standardised(windows) @ _standardised(cores).T).max(axis=1)
-        corner = 2 * np.array(divmod(int(fits.argmax()), windows.shape[1])[::-1])
-        x, y = place.shape @ ((corner + reach - side / 2) * 2 * MARGIN / side)
+        x, y = place.shape @ ((_best_corner(around, other._cores) + CORE / 2 - side / 2) * 2 * MARGIN / side)
         return _identity(Face.seen(self.picture, Sighting(place.shifted(x, y), {})), other.face)
 
     def _colour_gap(self, other: Patch) -> float:
@@ -117,12 +123,17 @@ def _identity(lesser: Face, fuller: Face) -> float:
     return max(weigh(comparison, lesser.share, Look.REVERSE)[1], UNLIKE * lesser.share**2) if comparison else 0.0
 
 
-def _standardised(crops: Array) -> Array:
-    """One row for each crop, with no mean in any channel, and of length 1."""
-    rows = np.moveaxis(crops, -1, -3).astype(np.float32, order="C").reshape(-1, 3, crops.shape[-2] ** 2)
-    rows = (rows - rows.mean(axis=2, keepdims=True)).reshape(len(rows), -1)
-    standardised: Array = rows / np.sqrt(np.einsum("ij,ij->i", rows, rows) + 1)[:, None]
-    return standardised
+def _best_corner(picture: Picture, cores: Array) -> Array:
+    """Of the square that correlates best with any of them. Aligning makes up the odd pixel."""
+    windows = sliding_window_view(picture.astype(np.float32), (CORE, CORE, 3))[::2, ::2, 0]
+    products = np.array([(row.reshape(len(row), -1) @ cores.T).max(axis=1) for row in windows])
+    sums, squares = (
+        (each[CORE:, CORE:] - each[CORE:, :-CORE] - each[:-CORE, CORE:] + each[:-CORE, :-CORE])[::2, ::2]
+        for each in cv2.integral2(picture, sdepth=cv2.CV_64F)
+    )
+    fits = products / np.sqrt((squares - sums**2 / CORE**2).sum(axis=2) + 1)
+    row, column = divmod(int(fits.argmax()), fits.shape[1])
+    return np.array([2 * column, 2 * row])
 
 
 def _detail(picture: Picture, outline: Ellipse, turn: float = 0.0) -> Array:

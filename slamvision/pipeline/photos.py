@@ -69,7 +69,7 @@ def judge_photo(
         if verdict is None or _may_lack_a_disc(verdict):
             view = faces.detector.look_harder(picture, view)
         sightings = [recognised.get(s) or faces.recognise(picture, s, pool) for s in view.sightings]
-        sightings = [faces.read(picture, sighting, pool) for sighting in sightings]
+        sightings = faces.read(picture, sightings, pool)
         mirror = MirrorCheck(faces)
         for sighting in sightings:
             mirror.check(picture, sighting, pool)

@@ -1,7 +1,7 @@
 """From observations to one verdict for each slam, and to what the players should do meanwhile. No pixels."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol
 
@@ -41,11 +41,11 @@ class CloserLook(Protocol):
 
     def recognised(self, track: DiscTrack, pool: Pool | None) -> Sighting: ...
 
-    def best(self, track: DiscTrack, pool: Pool | None) -> Sighting: ...
+    def best(self, tracks: Sequence[DiscTrack], pool: Pool | None) -> dict[DiscTrack, Sighting]: ...
 
-    def reconsidered(self, track: DiscTrack, pool: Pool | None) -> Sighting: ...
+    def reconsidered(self, tracks: Sequence[DiscTrack], pool: Pool | None) -> dict[DiscTrack, Sighting]: ...
 
-    def read_ahead(self, track: DiscTrack, pool: Pool | None) -> bool: ...
+    def read_ahead(self, tracks: Sequence[DiscTrack], pool: Pool | None) -> None: ...
 
     def recall(self, seen: SeenRound) -> SeenRound: ...
 
@@ -144,9 +144,8 @@ class RoundKeeper:
             yield from self._rule(self._pending)
 
     def _read_ahead(self, seen: Observation) -> None:
-        """One face in each frame, so that the referee keeps watching."""
         if self.tracker.has_round and not seen.stirring and not _is_enrolled(setting := self._setting()):
-            any(self._reader.read_ahead(track, setting.pool) for track in self.tracker.tracks)
+            self._reader.read_ahead(self.tracker.tracks, setting.pool)
 
     def _is_count_new(self, ruling: Ruling) -> bool:
         """No earlier round says how many discs there are, so only the players know whether all have shown."""
@@ -182,12 +181,12 @@ class RoundKeeper:
                 return Ruling(SeenRound(evidence, faces, setting), replace(verdict, doubts=hidden))
             if verdict.is_complete and not (evidence.caveats or self.caveats):
                 return Ruling(SeenRound(evidence, faces, setting), verdict)
-        faces = {track: reader.best(track, setting.pool) for track in evidence.tracks}
+        faces = reader.best(evidence.tracks, setting.pool)
         ruling = self._taught(SeenRound(evidence, faces, setting))
         doubts, doubted = ruling.verdict.doubts, []
         if final or not any(doubt.question is Question.HIDDEN for doubt in doubts):
             doubted = [track for track in faces if any(_is_about_face(d, track, faces[track]) for d in doubts)]
-            faces = faces | {track: reader.reconsidered(track, setting.pool) for track in doubted}
+            faces = faces | reader.reconsidered(doubted, setting.pool)
         caveats = (*evidence.caveats, *self.caveats, *reader.caveats)
         if not doubted and caveats == evidence.caveats:
             return ruling

@@ -1,5 +1,7 @@
 """Reads the faces of a round, each view once. It notices a mirror, and keeps an album of the match's faces."""
 
+from collections.abc import Sequence
+from concurrent.futures import Future
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
@@ -31,6 +33,7 @@ class TrackReader:
         self._mirror, self.album = MirrorCheck(faces), FaceAlbum()
         self.exposure, self._exposed = LongExposure(), WeakKeyDictionary[Sighting, Sighting]()
         self._recognised = WeakKeyDictionary[Sighting, Sighting]()
+        self._readings = WeakKeyDictionary[Sighting, Future[Sighting] | None]()
         self._examined = WeakKeyDictionary[Sighting, Sighting]()
 
     @property
@@ -43,10 +46,10 @@ class TrackReader:
         view = self._best_view(track, pool)
         return replace(self._recognise(view, pool), outline=view.outline)
 
-    def best(self, track: DiscTrack, pool: Pool | None) -> Sighting:
-        """With its print too, unless matching has decided."""
-        view = self._best_view(track, pool)
-        return replace(self._examine(view, pool), outline=view.outline)
+    def best(self, tracks: Sequence[DiscTrack], pool: Pool | None) -> dict[DiscTrack, Sighting]:
+        """With their print too, unless matching has decided."""
+        views = {track: self._begin(self._best_view(track, pool), pool) for track in tracks}
+        return {track: self._examine(view, pool) for track, view in views.items()}
 
     def _best_view(self, track: DiscTrack, pool: Pool | None) -> Sighting:
         """A wrong outline in a pile spoils the match. The latest view may mend that, and save a reading."""
@@ -54,27 +57,24 @@ class TrackReader:
         known = (view for view in (first, *later[-1:]) if _identity(self._recognise(view, pool)) > KNOWN_DESIGN)
         return next(known, first)
 
-    def reconsidered(self, track: DiscTrack, pool: Pool | None) -> Sighting:
+    def reconsidered(self, tracks: Sequence[DiscTrack], pool: Pool | None) -> dict[DiscTrack, Sighting]:
         """Glare moves with a disc and noise with time."""
+        views = {track: [self._begin(view, pool) for view in self._more_views(track)] for track in tracks}
+        return {track: _most_telling([self._examine(view, pool) for view in own]) for track, own in views.items()}
+
+    def _more_views(self, track: DiscTrack) -> list[Sighting]:
         first, *later = fullest_views(track)
         views = [first, *later[1 - MOST_VIEWS :]]
         if views[-1] not in self._exposed and (patch := self.exposure.of(self._patches[views[-1]], views[-1].outline)):
             self._exposed[views[-1]] = exposed = replace(views[-1])
             self._patches[exposed] = patch
-        views += [self._exposed[view] for view in views if view in self._exposed]
-        faces = [replace(self._examine(view, pool), outline=view.outline) for view in views]
-        best = max(faces, key=_telling)  # the surest of several is too sure, if another reads otherwise
-        return pooled(
-            best, [f for f in faces if sureness(f) > ASSERTED and likeliest_power(f) != likeliest_power(best)]
-        )
+        return views + [self._exposed[view] for view in views if view in self._exposed]
 
-    def read_ahead(self, track: DiscTrack, pool: Pool | None) -> bool:
-        """While people uncover, so that little is left to do when they have finished. False if it had been done."""
-        view = fullest_views(track)[0]
-        if view in self._examined or view.visible < 1 - BETTER_VIEW:
-            return False
-        self._examine(view, pool)
-        return True
+    def read_ahead(self, tracks: Sequence[DiscTrack], pool: Pool | None) -> None:
+        """Begins on those that show whole, while the referee goes on watching."""
+        for view in (fullest_views(track)[0] for track in tracks):
+            if view.visible >= 1 - BETTER_VIEW:
+                self._begin(view, pool)
 
     def recall(self, seen: SeenRound) -> SeenRound:
         """With the learned faces that each of its own is like. An enrolled one needs none."""
@@ -92,7 +92,10 @@ class TrackReader:
         for track, face in seen.faces.items():
             if _is_stranger(face):
                 self.album.enter(self._patch(track, face), face)
+        for reading in filter(None, self._readings.values()):
+            reading.cancel()
         self._recognised.clear()
+        self._readings.clear()
         self._examined.clear()
 
     def _recognise(self, view: Sighting, pool: Pool | None) -> Sighting:
@@ -101,14 +104,20 @@ class TrackReader:
             self._recognised[view] = self._faces.recognise(patch.picture, patch.sighting, pool)
         return self._recognised[view]
 
-    def _examine(self, view: Sighting, pool: Pool | None) -> Sighting:
-        if view not in self._examined:
+    def _begin(self, view: Sighting, pool: Pool | None) -> Sighting:
+        if view not in self._readings:
             patch, face = self._patches[view], self._recognise(view, pool)
-            if not (_is_stranger(face) and self.album.has_front(patch, view)):  # to find no print takes the longest
-                face = self._faces.read(patch.picture, face, pool)
-            self._mirror.check(patch.picture, face, pool)
+            is_front = _is_stranger(face) and self.album.has_front(patch, view)  # to find no print takes the longest
+            self._readings[view] = None if is_front else self._faces.begin_reading(patch.picture, face, pool)
+        return view
+
+    def _examine(self, view: Sighting, pool: Pool | None) -> Sighting:
+        """Waits for what was begun."""
+        if view not in self._examined:
+            face = reading.result() if (reading := self._readings[view]) else self._recognise(view, pool)
+            self._mirror.check(self._patches[view].picture, face, pool)
             self._examined[view] = face
-        return self._examined[view]
+        return replace(self._examined[view], outline=view.outline)
 
 
 def _identity(sighting: Sighting) -> float:
@@ -119,6 +128,11 @@ def _is_stranger(face: Sighting) -> bool:
     """The reverse of a disc that serves as Slammer is much like those of its series."""
     known = (like for like in face.likenesses if like.identity > KNOWN_DESIGN)
     return not any(like.design is not None or face.side is Look.FRONT or not face.is_disc for like in known)
+
+
+def _most_telling(faces: list[Sighting]) -> Sighting:
+    best = max(faces, key=_telling)  # the surest of several is too sure, if another reads otherwise
+    return pooled(best, [f for f in faces if sureness(f) > ASSERTED and likeliest_power(f) != likeliest_power(best)])
 
 
 def _telling(sighting: Sighting) -> float:

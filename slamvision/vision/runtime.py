@@ -22,13 +22,18 @@ def load_runtime() -> Any:
     return onnxruntime
 
 
+def chosen_threads() -> int:
+    """The user's limit, or 0."""
+    chosen = os.environ.get(THREADS_VARIABLE, "")
+    return int(chosen) if chosen.isdecimal() else 0
+
+
 def open_model(path: Path, threads: int = 0) -> Any:
     """An ONNX Runtime session for a model file. With no `threads`, the user or the runtime chooses."""
     onnxruntime = load_runtime()
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
-    chosen = os.environ.get(THREADS_VARIABLE, "")
-    options.intra_op_num_threads = threads or (int(chosen) if chosen.isdecimal() else 0)
+    options.intra_op_num_threads = threads or chosen_threads()
     options.enable_cpu_mem_arena = False  # picture sizes vary, and an arena keeps the largest for ever
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")  # the decoder needs those cycles
     try:
