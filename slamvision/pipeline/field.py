@@ -88,5 +88,9 @@ def _cuts_through(border: Array, mat: Array, size: tuple[int, int]) -> bool:
     return bool(shared < MOST_OF_MAT * cv2.contourArea(mat.astype(np.float32)))
 
 
+def is_central(border: Array, size: tuple[int, int]) -> bool:
+    return bool(depth_in(border, np.array([size]) / 2)[0] > 0)
+
+
 def small_things(view: View) -> tuple[Sighting, ...]:
     return tuple(sighting for sighting in view.sightings if sighting.outline.radius < MAT_RADIUS * min(view.size))

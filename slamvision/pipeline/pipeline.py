@@ -23,7 +23,7 @@ from slamvision.judge.verdict import Doubt, Question
 from slamvision.pipeline.album import AlbumPage
 from slamvision.pipeline.events import Event, Phase, PhaseChanged, SlamJudged
 from slamvision.pipeline.faces import FaceReader, silently
-from slamvision.pipeline.field import SET_SIZE, AgreedField, search_field
+from slamvision.pipeline.field import SET_SIZE, AgreedField, is_central, search_field
 from slamvision.pipeline.observer import Observer, shows_nothing
 from slamvision.pipeline.patches import Patches
 from slamvision.pipeline.photos import judge_photo
@@ -253,7 +253,7 @@ class Pipeline:
             observer.look_anew()
         seen = observer.observe(frame, self._clock, keeper.tracker.sought)
         if seen.arrivals and observer.field is None and self._ground.searches and observer.shows_mat:
-            self._search_field(observer)
+            self._search_field(observer, is_opening=all(new.since < 0 for new in seen.arrivals))
         self._keyframes[seen.time], keeper.caveats = observer.keyframe, self._caveats(observer)
         self._reader.exposure.frames.append(observer.keyframe)
         yield from self._told(keeper.feed(seen))
@@ -264,11 +264,15 @@ class Pipeline:
         observer.set_field(field)
         self._keeper.tracker.set_field(field)
 
-    def _search_field(self, observer: Observer) -> None:
+    def _search_field(self, observer: Observer, *, is_opening: bool) -> None:
+        """What lies there at the opening may be spares, beside a knee or a cushion that would pass for their mat."""
         self._ground.searches -= 1
         keyframe = observer.keyframe
         lying = tuple(replace(each, outline=carried(each.outline, keyframe.from_ground)) for each in observer.lying)
-        found, rough = search_field(keyframe.frame.picture, View(keyframe.frame.size, lying))
+        found, rough = (
+            None if border is None or (is_opening and not is_central(border, keyframe.frame.size)) else border
+            for border in search_field(keyframe.frame.picture, View(keyframe.frame.size, lying))
+        )
         if rough is not None:
             self._ground.rough_fields += (project(keyframe.to_ground, rough),)
         if found is not None:

@@ -11,10 +11,10 @@ from slamvision.judge.learning import Lesson, learn
 from slamvision.judge.roster import SeenRound
 from slamvision.judge.setting import Setting
 from slamvision.judge.slams import is_short, judge_round
-from slamvision.judge.verdict import Doubt, Question, Verdict
+from slamvision.judge.verdict import Doubt, Kind, Question, Verdict
 from slamvision.pipeline.photos import UNSEEN
 from slamvision.round_evidence import Caveat, DiscTrack, RoundEvidence
-from slamvision.rules import Mode, Pool
+from slamvision.rules import Mode, Pool, Reason
 from slamvision.sighting import Sighting
 from slamvision.tracking.observation import Observation
 from slamvision.tracking.tracker import Phase, SlamTracker
@@ -122,6 +122,11 @@ class RoundKeeper:
             self.tracker.close()
             yield from self._rule(self._pending)
             return
+        if progress.resting and not self._pending and (ruling := self._if_all_lie_flat(progress.resting)):
+            yield Prompt(Phase.READING)
+            self.tracker.close()
+            yield from self._rule(ruling)
+            return
         if progress.phase is not Phase.READING or not (progress.settled or self._pending):
             yield self._prompt(seen)
             self._read_ahead(seen)  # while the referee waits to be sure of the rest
@@ -142,6 +147,18 @@ class RoundKeeper:
         else:
             self.tracker.close()
             yield from self._rule(self._pending)
+
+    def _if_all_lie_flat(self, evidence: RoundEvidence) -> Ruling | None:
+        """With the whole pool and the Slammer plain to see, nothing is left that might yet turn a disc over."""
+        setting = self._setting()
+        if not setting.pool or evidence.stayed or evidence.caveats or self.caveats or is_short(evidence, setting):
+            return None
+        if not (ruling := self._matched(evidence, setting)):
+            ruling = self._taught(SeenRound(evidence, self._reader.best(evidence.tracks, setting.pool), setting))
+        verdict = ruling.verdict
+        are_flat = sum(call.reason is not Reason.EDGE for call in verdict.discs) == len(setting.pool)
+        has_slammer = any(other.kind is Kind.SLAMMER for other in verdict.others)
+        return ruling if are_flat and has_slammer and not (verdict.doubts or self._reader.caveats) else None
 
     def _read_ahead(self, seen: Observation) -> None:
         if self.tracker.has_round and not seen.stirring and not _is_enrolled(setting := self._setting()):
@@ -174,13 +191,8 @@ class RoundKeeper:
             missing = tuple(doubt for doubt in verdict.doubts if doubt.question in UNSEEN)
             verdict = replace(verdict, doubts=missing or (Doubt(Question.MISSING, NOT_ALL_SHOW),))
             return Ruling(SeenRound(evidence, faces, setting), verdict)
-        if not final and _is_enrolled(setting):
-            faces = {track: reader.recognised(track, setting.pool) for track in evidence.tracks}
-            verdict = judge_round(evidence, faces, setting)
-            if hidden := tuple(doubt for doubt in verdict.doubts if doubt.question is Question.HIDDEN):
-                return Ruling(SeenRound(evidence, faces, setting), replace(verdict, doubts=hidden))
-            if verdict.is_complete and not (evidence.caveats or self.caveats):
-                return Ruling(SeenRound(evidence, faces, setting), verdict)
+        if not final and (matched := self._matched(evidence, setting)):
+            return matched
         faces = reader.best(evidence.tracks, setting.pool)
         ruling = self._taught(SeenRound(evidence, faces, setting))
         doubts, doubted = ruling.verdict.doubts, []
@@ -191,6 +203,16 @@ class RoundKeeper:
         if not doubted and caveats == evidence.caveats:
             return ruling
         return self._taught(SeenRound(replace(evidence, caveats=caveats), faces, setting))
+
+    def _matched(self, evidence: RoundEvidence, setting: Setting) -> Ruling | None:
+        """By the enrolled faces alone, unless the print could add to that."""
+        if not _is_enrolled(setting):
+            return None
+        faces = {track: self._reader.recognised(track, setting.pool) for track in evidence.tracks}
+        seen, verdict = SeenRound(evidence, faces, setting), judge_round(evidence, faces, setting)
+        if hidden := tuple(doubt for doubt in verdict.doubts if doubt.question is Question.HIDDEN):
+            return Ruling(seen, replace(verdict, doubts=hidden))
+        return Ruling(seen, verdict) if verdict.is_complete and not (evidence.caveats or self.caveats) else None
 
     def _taught(self, seen: SeenRound) -> Ruling:
         """By the rounds before it."""

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from slamvision.judge.recall import ASSERTED, likeliest_power, pooled, sureness
 from slamvision.judge.roster import SeenRound
-from slamvision.judge.slams import KNOWN_DESIGN
+from slamvision.judge.slams import KNOWN_DESIGN, ONE_PLACE
 from slamvision.pipeline.album import FaceAlbum
 from slamvision.pipeline.exposure import LongExposure
 from slamvision.pipeline.faces import FaceReader
@@ -25,6 +25,15 @@ def fullest_views(track: DiscTrack) -> list[Sighting]:
     """Oldest first."""
     most = max(view.visible for view in track.views)
     return [view for view in track.views if view.visible > most - BETTER_VIEW]
+
+
+def _telling_views(track: DiscTrack) -> list[Sighting]:
+    """Those from where it was slid to come first. In its pile it may have been taken for a sibling that lay under it."""
+    views = fullest_views(track)
+    if track.moved and track.present:
+        last = views[-1].outline
+        views.sort(key=lambda view: view.outline.distance(last) > ONE_PLACE * last.radius)
+    return views
 
 
 class TrackReader:
@@ -53,7 +62,7 @@ class TrackReader:
 
     def _best_view(self, track: DiscTrack, pool: Pool | None) -> Sighting:
         """A wrong outline in a pile spoils the match. The latest view may mend that, and save a reading."""
-        first, *later = fullest_views(track)
+        first, *later = _telling_views(track)
         known = (view for view in (first, *later[-1:]) if _identity(self._recognise(view, pool)) > KNOWN_DESIGN)
         return next(known, first)
 
@@ -72,7 +81,7 @@ class TrackReader:
 
     def read_ahead(self, tracks: Sequence[DiscTrack], pool: Pool | None) -> None:
         """Begins on those that show whole, while the referee goes on watching."""
-        for view in (fullest_views(track)[0] for track in tracks):
+        for view in (_telling_views(track)[0] for track in tracks):
             if view.visible >= 1 - BETTER_VIEW:
                 self._begin(view, pool)
 

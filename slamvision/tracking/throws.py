@@ -122,6 +122,9 @@ class Throws:
     def _times(self) -> tuple[float, ...]:
         return self._hit, *(each.time for each in self.open)
 
+    def last_before(self, time: float) -> float:
+        return max((each for each in self._times if each < time), default=-math.inf)
+
     def _is_repeated(self, throw: Spotted) -> bool:
         soon = (time for time in self._times if 0 < time - throw.time < FEINT_SECONDS)
         return any(self._turns.are_one(throw.time, time) for time in soon)
