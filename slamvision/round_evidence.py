@@ -83,3 +83,4 @@ class RoundEvidence:
     flown: int = 0  # things that were seen to leave the picture
     slammer_known: bool = False  # it has been seen in this match, and is no ordinary disc
     caveats: tuple[Caveat, ...] = ()  # why people must say whether this was a slam, or what it did
+    hit: float | None = None  # when the Slammer came down

@@ -21,6 +21,7 @@ from slamvision.sighting import Throwing
 DISC_AS_SLAMMER = 3.0
 WILD_ROUND = 7.0  # the most that one round counts against an account, as the tracker may have lost its way in it
 STACKED = 9.0  # against a face's being the Slammer's, once it has topped the stack
+HELD = 4.0  # against a face's not being the Slammer's, each time that a hand has aimed with it
 UNEQUAL_STAKES = 5.0  # against a pool that cannot be halved
 UNSEEN = 4.5  # against a disc's not showing in one round; that is far commoner than a stray one in the field
 DOUBLE = 2.0  # against one disc's having been followed as two
@@ -60,8 +61,14 @@ class _Account:
 
 
 class Counting:
-    def __init__(self, roster: Roster, scatters: Sequence[SeenRound], misses: Sequence[SeenRound]) -> None:
+    def __init__(
+        self, roster: Roster, scatters: Sequence[SeenRound], misses: Sequence[SeenRound], aimed: Sequence[LearnedFace]
+    ) -> None:
+        """`aimed` has a face for each throw before which a hand was seen to hold one."""
         self._roster = roster
+        numbers = np.array([roster.numbers[face] for face in aimed if face in roster.numbers], int)
+        held = HELD * np.bincount(numbers, minlength=len(roster.faces) + 1)
+        self._held = held.sum() - held[:, None] - held * (1 - np.eye(len(held)))
         self._alone = np.array([*(copies == 1 for copies in roster.copies), False])
         self._stacked = STACKED * self._alone * [*(any(f.topped_stack for f in each) for each in roster.faces), False]
         counts = _conceivable(scatters)
@@ -104,6 +111,7 @@ class Counting:
         sides = [*map(self._roster.look, range(size - 1)), None]
         same_side = np.array([[side is not None and side is other for other in sides] for side in sides])
         pairs = self._stacked[:, None] + self._stacked + MISTAKEN * same_side + sum(each.pairs for each in rounds)
+        pairs += self._held
         pairs[range(size - 1), range(size - 1)] = np.inf
         kind = DISC_AS_SLAMMER * bool(count and count.disc_as_slammer)
         unequal = UNEQUAL_STAKES * (self._unequal(count) if count else np.zeros(1))

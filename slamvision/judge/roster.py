@@ -17,7 +17,7 @@ from slamvision.judge.setting import PoolCount, Setting
 from slamvision.judge.slams import Faces, all_show, beside_stack, is_found_again, scatter
 from slamvision.round_evidence import DiscTrack, RoundEvidence
 from slamvision.rules import Mode
-from slamvision.sighting import Look
+from slamvision.sighting import Look, Sighting
 
 ALIKE = 8.0  # nats; siblings reach it too, but they soon show side by side
 NAMED = 0.5  # the reader's confidence
@@ -44,6 +44,7 @@ class SeenRound:
     faces: Faces  # as each showed by itself
     setting: Setting
     recalls: Mapping[DiscTrack, Sequence[Recall]] = field(default_factory=dict)
+    held: Mapping[Sighting, Sequence[Recall]] = field(default_factory=dict)  # by the hand that aimed
 
     @property
     def is_scatter(self) -> bool:
@@ -72,6 +73,12 @@ class SeenRound:
             return None
         track = next(track for track, face in self.faces.items() if face is beside[0])
         return Likelihoods(beside[0], self.setting, None), self.known[track]
+
+    @cached_property
+    def aimed_with(self) -> LearnedFace | None:
+        """Only a front, as a finger may hide what tells a reverse from its siblings."""
+        faces = {face for view, recalls in self.held.items() if (face := known_as(view, recalls)) and face.seems_front}
+        return faces.pop() if len(faces) == 1 else None
 
     def showing(self, pool_size: int) -> Showing:
         """Once all the discs show, one that seems gone is one of them."""

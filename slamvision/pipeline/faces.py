@@ -125,6 +125,10 @@ class FaceReader:
         self._faces: dict[Path, Face | None] = {}
         self._galleries: dict[Pool | None, tuple[Gallery, tuple[Known, ...]]] = {}
 
+    @property
+    def knows_slammer(self) -> bool:
+        return bool(self._slammer)
+
     def get_ready(self, pool: Pool | None) -> None:
         self._gallery(pool)
         self.detector.get_ready()

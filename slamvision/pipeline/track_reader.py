@@ -11,6 +11,7 @@ from slamvision.judge.slams import KNOWN_DESIGN, ONE_PLACE
 from slamvision.pipeline.album import FaceAlbum
 from slamvision.pipeline.exposure import LongExposure
 from slamvision.pipeline.faces import FaceReader
+from slamvision.pipeline.grips import Grips
 from slamvision.pipeline.mirror import MirrorCheck
 from slamvision.pipeline.patches import Patch, Patches
 from slamvision.round_evidence import Caveat, DiscTrack
@@ -39,7 +40,7 @@ def _telling_views(track: DiscTrack) -> list[Sighting]:
 class TrackReader:
     def __init__(self, faces: FaceReader, patches: Patches) -> None:
         self._faces, self._patches = faces, patches
-        self._mirror, self.album = MirrorCheck(faces), FaceAlbum()
+        self._mirror, self.album, self.grips = MirrorCheck(faces), FaceAlbum(), Grips(faces.detector, patches)
         self.exposure, self._exposed = LongExposure(), WeakKeyDictionary[Sighting, Sighting]()
         self._recognised = WeakKeyDictionary[Sighting, Sighting]()
         self._readings = WeakKeyDictionary[Sighting, Future[Sighting] | None]()
@@ -91,7 +92,9 @@ class TrackReader:
             self.album.enter(self._patches[top], top, topped_stack=True)
         strangers = {track: face for track, face in seen.faces.items() if _is_stranger(face)}
         recalls = {track: self.album.recalls(self._patch(track, face)) for track, face in strangers.items()}
-        return replace(seen, recalls=recalls)
+        hit = seen.evidence.hit
+        held = seen.held or (self.grips.held_before(hit) if hit and strangers else ())
+        return replace(seen, recalls=recalls, held={view: self.album.recalls(self._patches[view]) for view in held})
 
     def _patch(self, track: DiscTrack, face: Sighting) -> Patch:
         return self._patches[next(view for view in track.views if view.outline == face.outline)]

@@ -126,6 +126,7 @@ class OpenRound:
             else 0,
             slammer_known,
             (*self.caveats, *(Caveat.TOUCHED,) * was_touched),
+            episode.hit,
         )
 
     def _track(self, chain: Chain, chains: Sequence[Chain]) -> DiscTrack:
