@@ -62,11 +62,13 @@ class _Account:
 
 class Counting:
     def __init__(
-        self, roster: Roster, scatters: Sequence[SeenRound], misses: Sequence[SeenRound], aimed: Sequence[LearnedFace]
+        self, roster: Roster, scatters: Sequence[SeenRound], misses: Sequence[SeenRound], throws: Sequence[SeenRound]
     ) -> None:
-        """`aimed` has a face for each throw before which a hand was seen to hold one."""
         self._roster = roster
-        numbers = np.array([roster.numbers[face] for face in aimed if face in roster.numbers], int)
+        numbers = np.array(
+            [roster.numbers[face] for seen in throws if (face := seen.aimed_with) in roster.numbers], int
+        )
+        self._held_special = HELD * sum(seen.aimed_with_special for seen in throws)
         held = HELD * np.bincount(numbers, minlength=len(roster.faces) + 1)
         self._held = held.sum() - held[:, None] - held * (1 - np.eye(len(held)))
         self._alone = np.array([*(copies == 1 for copies in roster.copies), False])
@@ -113,7 +115,7 @@ class Counting:
         pairs = self._stacked[:, None] + self._stacked + MISTAKEN * same_side + sum(each.pairs for each in rounds)
         pairs += self._held
         pairs[range(size - 1), range(size - 1)] = np.inf
-        kind = DISC_AS_SLAMMER * bool(count and count.disc_as_slammer)
+        kind = (DISC_AS_SLAMMER + self._held_special) * bool(count and count.disc_as_slammer)
         unequal = UNEQUAL_STAKES * (self._unequal(count) if count else np.zeros(1))
         any_face = ANY_FACE + kind + sum(each.any_face for each in rounds) + float(unequal.min())
         return _Account(count, weighed, pairs + kind + unequal, any_face, np.array([*map(np.mean, looks)]))

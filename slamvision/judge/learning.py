@@ -92,7 +92,7 @@ def learn(rounds: Sequence[SeenRound]) -> Lesson:
         return Lesson()
     misses = [seen for seen in rounds if seen.thrown]
     roster = Roster([*scatters, *misses])
-    counting = Counting(roster, scatters, misses, [face for seen in rounds if (face := seen.aimed_with)])
+    counting = Counting(roster, scatters, misses, rounds)
     counts, slammer = counting.counts, counting.slammer
     size = counts[0].discs if counts else len(scatters[-1].setting.pool or ())
     showings = [seen.showing(size) for seen in scatters]

@@ -80,6 +80,11 @@ class SeenRound:
         faces = {face for view, recalls in self.held.items() if (face := known_as(view, recalls)) and face.seems_front}
         return faces.pop() if len(faces) == 1 else None
 
+    @property
+    def aimed_with_special(self) -> bool:
+        """A Slammer that is no ordinary disc."""
+        return bool(self.held) and all(view.is_surely_slammer for view in self.held)
+
     def showing(self, pool_size: int) -> Showing:
         """Once all the discs show, one that seems gone is one of them."""
         if (are_enough := all_show(self.evidence.tracks, pool_size)) not in self._showings:

@@ -1,7 +1,7 @@
 """Where the field lies in a picture: as the players agreed it, or as its mat shows."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -9,7 +9,7 @@ import numpy as np
 
 from slamvision.arrays import Array, Picture
 from slamvision.errors import InputError
-from slamvision.geometry import depth_in
+from slamvision.geometry import Ellipse, depth_in
 from slamvision.rules import OnBorder
 from slamvision.sighting import Sighting, View
 from slamvision.vision.border import find_border, find_borders
@@ -88,8 +88,10 @@ def _cuts_through(border: Array, mat: Array, size: tuple[int, int]) -> bool:
     return bool(shared < MOST_OF_MAT * cv2.contourArea(mat.astype(np.float32)))
 
 
-def is_central(border: Array, size: tuple[int, int]) -> bool:
-    return bool(depth_in(border, np.array([size]) / 2)[0] > 0)
+def holds_play(border: Array, stacks: Sequence[Ellipse]) -> bool:
+    """A knee beside the mat and a wedge of its print have plain borders too, but no stack stands well within them."""
+    clear = [depth_in(border, np.array([(stack.x, stack.y)]))[0] > stack.radius for stack in stacks]
+    return 2 * sum(clear) >= len(clear)
 
 
 def small_things(view: View) -> tuple[Sighting, ...]:

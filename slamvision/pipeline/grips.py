@@ -4,6 +4,7 @@ import math
 from collections import deque
 from dataclasses import dataclass, replace
 from functools import cached_property
+from heapq import nsmallest
 
 from slamvision.arrays import Picture
 from slamvision.geometry import Ellipse
@@ -15,11 +16,11 @@ from slamvision.tracking.slams import AIMING
 from slamvision.vision.cutout import cut_out
 from slamvision.vision.detector import DiscDetector
 
-STEADY = 5.0  # radii a second; a faster thing is blurred
-STEP_SECONDS = 0.15  # between the views that are kept
-KEPT = 30  # views; a doubtful miss has its verdict some seconds later
+FASTEST = 15.0  # radii a second; a faster thing is blurred
+STEP_SECONDS = 0.1  # between the views that are kept
+KEPT = 40  # views; a doubtful miss has its verdict some seconds later
 AIM_SECONDS = 1.2  # before the hit; earlier, the hand may have held the pool
-LOOKED_AT = 2  # views of one throw
+LOOKED_AT = 2  # views of one throw, the steadiest
 MARGIN = 2.8  # radii
 RAISED = 1.25  # of a disc's radius on the mat
 LEAST_SHOWN = 0.5  # share of its face
@@ -28,6 +29,7 @@ LEAST_SHOWN = 0.5  # share of its face
 @dataclass(eq=False)
 class _Grip:
     time: float
+    speed: float
     picture: Picture
     place: Ellipse  # in those pixels
     detector: DiscDetector
@@ -52,13 +54,13 @@ class Grips:
         if not (seen.aim and last.aim and stack) or (self._grips and seen.time - self._grips[-1].time < STEP_SECONDS):
             return
         place = Ellipse(*seen.aim, stack.radius, stack.radius)
-        is_steady = math.dist(seen.aim, last.aim) < STEADY * stack.radius * (seen.time - last.time)
-        if is_steady and place.distance(stack) < AIMING * stack.radius:
+        speed = math.dist(seen.aim, last.aim) / stack.radius / (seen.time - last.time)
+        if speed < FASTEST and place.distance(stack) < AIMING * stack.radius:
             pixels, (left, top) = cut_out(keyframe.frame.picture, place := carried(place, keyframe.from_ground), MARGIN)
-            self._grips.append(_Grip(seen.time, pixels, place.shifted(-left, -top), self._detector))
+            self._grips.append(_Grip(seen.time, speed, pixels, place.shifted(-left, -top), self._detector))
 
     def held_before(self, hit: float) -> list[Sighting]:
-        grips = [grip for grip in self._grips if 0 < hit - grip.time < AIM_SECONDS][-LOOKED_AT:]
+        grips = nsmallest(LOOKED_AT, (g for g in self._grips if 0 < hit - g.time < AIM_SECONDS), lambda g: g.speed)
         for grip in grips:
             if grip.held and grip.held not in self._patches:
                 self._patches[grip.held] = Patch(grip.picture, replace(grip.held), 0.0)

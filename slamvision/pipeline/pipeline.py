@@ -15,7 +15,7 @@ from slamvision.capture.live import with_backlog
 from slamvision.capture.pictures import Photo
 from slamvision.capture.source import Frame, SlowMotion, Source
 from slamvision.errors import InputError
-from slamvision.geometry import project
+from slamvision.geometry import Ellipse, project
 from slamvision.heap import trim_heap
 from slamvision.judge.learning import Lesson
 from slamvision.judge.setting import Setting
@@ -23,7 +23,7 @@ from slamvision.judge.verdict import Doubt, Question
 from slamvision.pipeline.album import AlbumPage
 from slamvision.pipeline.events import Event, Phase, PhaseChanged, SlamJudged
 from slamvision.pipeline.faces import FaceReader, silently
-from slamvision.pipeline.field import SET_SIZE, AgreedField, is_central, search_field
+from slamvision.pipeline.field import SET_SIZE, AgreedField, holds_play, search_field
 from slamvision.pipeline.observer import Observer, shows_nothing
 from slamvision.pipeline.patches import Patches
 from slamvision.pipeline.photos import judge_photo
@@ -72,6 +72,7 @@ class _Ground:
 
     field: Array | None = None
     rough_fields: tuple[Array, ...] = ()
+    stacks: Sequence[Ellipse] = ()  # of the latest slams
     searches: int = FIELD_SEARCHES + 1  # that are due
     slams: int = 0
 
@@ -267,18 +268,19 @@ class Pipeline:
         self._keeper.tracker.set_field(field)
 
     def _search_field(self, observer: Observer, *, is_opening: bool) -> None:
-        """What lies there at the opening may be spares, beside a knee or a cushion that would pass for their mat."""
-        self._ground.searches -= 1
-        keyframe = observer.keyframe
+        """What lies there at the opening may be spares, so the stack is then expected in the picture's middle."""
+        ground, keyframe = self._ground, observer.keyframe
+        ground.searches -= 1
         lying = tuple(replace(each, outline=carried(each.outline, keyframe.from_ground)) for each in observer.lying)
+        stacks = [Ellipse(observer.size[0] / 2, observer.size[1] / 2, 0, 0)] if is_opening else ground.stacks
         found, rough = (
-            None if border is None or (is_opening and not is_central(border, keyframe.frame.size)) else border
+            None if border is None else project(keyframe.to_ground, border.astype(float))
             for border in search_field(keyframe.frame.picture, View(keyframe.frame.size, lying))
         )
-        if rough is not None:
-            self._ground.rough_fields += (project(keyframe.to_ground, rough),)
-        if found is not None:
-            self._set_field(observer, project(keyframe.to_ground, found.astype(float)))
+        if rough is not None and holds_play(rough, stacks):
+            ground.rough_fields += (rough,)
+        if found is not None and holds_play(found, stacks):
+            self._set_field(observer, found)
 
     def _caveats(self, observer: Observer) -> tuple[Caveat, ...]:
         clip, lost = self._clips[-1], observer.is_lost and observer.field is not None
@@ -313,6 +315,8 @@ class Pipeline:
             if isinstance(step, Ruling):
                 self._slams, self._ground.slams = self._slams + 1, self._ground.slams + 1
                 self._ground.searches = FIELD_SEARCHES * (self._ground.slams < REMEMBERED_ROUNDS)
+                if stack := step.evidence.stack:
+                    self._ground.stacks = (*self._ground.stacks[1 - REMEMBERED_ROUNDS :], stack.outline)
                 yield self._judged(step, self._observer)
                 trim_heap()
             elif last is None or (step.phase, step.advice) != (last.phase, last.advice):

@@ -88,7 +88,8 @@ class TrackReader:
 
     def recall(self, seen: SeenRound) -> SeenRound:
         """With the learned faces that each of its own is like. An enrolled one needs none."""
-        if (top := seen.evidence.stack) and top.side is Look.FRONT and not seen.evidence.caveats:
+        top = seen.evidence.stack  # a Slammer that is held still above it may pass for that
+        if top and top.side is Look.FRONT and not (top.is_surely_slammer or seen.evidence.caveats):
             self.album.enter(self._patches[top], top, topped_stack=True)
         strangers = {track: face for track, face in seen.faces.items() if _is_stranger(face)}
         recalls = {track: self.album.recalls(self._patch(track, face)) for track, face in strangers.items()}

@@ -17,7 +17,7 @@ FEINT_SECONDS = 2.5  # a player who has drawn back throws so soon
 QUICK_FEINT_SECONDS = 1.75  # the other player seldom does, so then the arms need not show whose it was
 OVERDUE_SECONDS = FEINT_SECONDS + SPOTTING_SECONDS + 0.05
 UNAIDED = 0.7  # chance from which a throw is asked about though nothing moved, or no stack stood
-FAINT = 0.2  # chance below which most throws that were asked about in generated matches were none
+FAINT = 0.9  # chance below which most throws that were asked about in generated matches were none
 NO_FEINT = 0.99  # chance
 FEW_PILES = 2  # a stack that is not known for one, and the Slammer
 

@@ -399,7 +399,7 @@ def test_a_stack_that_has_not_shown_since_the_throw_is_not_taken_to_have_stayed(
     assert mat.end() == [250]
 
 
-@pytest.mark.parametrize(("chance", "is_turn_sure"), [(0.15, False), (0.8, True)])
+@pytest.mark.parametrize(("chance", "is_turn_sure"), [(0.15, False), (0.8, False), (0.95, True)])
 def test_the_turns_after_a_faint_throw_are_not_sure(chance, is_turn_sure):
     mat = Mat(STACK)
     mat.throw(hitting=(), spotted=chance, then=4)

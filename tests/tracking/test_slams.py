@@ -136,7 +136,7 @@ def test_a_slammer_that_seems_to_fly_as_it_is_brought_in_is_no_miss(mat):
 
 def test_a_doubtful_throw_with_no_sequel_is_a_round_to_review(mat):
     mat.throw(hitting=(), way=((600, 300),), chance=0.5, spotted=0.5, then=4)
-    assert (mat.results, advice(mat)) == ([None], [Caveat.MAYBE_MISS.advice])
+    assert (mat.results, advice(mat)) == ([None], [Caveat.FAINT_THROW.advice])
 
 
 def test_a_throw_while_the_other_hand_is_leaving_is_a_round():
