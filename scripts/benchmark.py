@@ -3,7 +3,7 @@
 
     python scripts/benchmark.py --film match.mp4 match.toml --photo slam.jpg match.toml --dvr-scan dvr/bin/dvr-scan
 
-It needs Linux or macOS, ffmpeg on the PATH, `pip install rapidocr`, and an idle machine. DVR-Scan needs an environment
+It needs Linux or macOS (`slow` only Linux), ffmpeg on the PATH, `pip install rapidocr`, and an idle machine. DVR-Scan needs an environment
 of its own, as its OpenCV wheel would overwrite ours.
 """
 
@@ -11,19 +11,24 @@ import argparse
 import os
 import platform
 import shlex
+import signal
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, wait
 from functools import partial
+from itertools import chain
+from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
 from typing import Any, TypeAlias
 
 LOOPS = 10
 OCR_SIDE = 320  # pixels; by default the stock detector enlarges each crop much further, which would flatter us
-PARTS = ("films", "memory", "video", "photos", "crowd", "live")
+PARTS = ("films", "memory", "video", "photos", "crowd", "live", "slow")
+HELD_SECONDS = 0.02  # for which a slow computer runs, and then stands still
 CROWDS = (10, 100)
 
 NO_MATCH = Path("-")
@@ -166,6 +171,32 @@ def live_rows(films: Inputs) -> Rows:
                 asked = asked or now
 
 
+def rounds_of(film: Path, match: Path, *, live: bool) -> str:
+    from slamvision.capture.video_file import VideoFile
+    from slamvision.evaluation.paced import PacedVideo, pipeline_for
+    from slamvision.pipeline.events import SlamJudged
+
+    pipeline = pipeline_for(match)
+    events = chain(pipeline.follow(PacedVideo(film) if live else VideoFile(film)), pipeline.finish())
+    verdicts = (event.verdict for event in events if isinstance(event, SlamJudged))
+    return " ".join("?" if verdict.needs_review else str(verdict.flipped_power) for verdict in verdicts)
+
+
+def slow_rows(films: Inputs) -> Rows:
+    """A process that may use one core, and is stopped for half of the time."""
+    yield "Film", "Rounds of the recording", "Live, on half a core"
+    for film, match in films:
+        with ProcessPoolExecutor(1, get_context("spawn"), os.sched_setaffinity, (0, {0})) as slow:
+            process, live = slow.submit(os.getpid).result(), slow.submit(rounds_of, film, match, live=True)
+            while not wait([live], HELD_SECONDS).done:
+                os.kill(process, signal.SIGSTOP)
+                try:
+                    time.sleep(HELD_SECONDS)
+                finally:
+                    os.kill(process, signal.SIGCONT)
+        yield label(match), rounds_of(film, match, live=False), live.result()
+
+
 def label(path: Path) -> str:
     return "/".join(path.parts[-2:])
 
@@ -203,6 +234,8 @@ def main() -> None:
         print_table(crowd_rows(options.repeats))
     if options.film and "live" in options.only:
         print_table(live_rows(options.film))
+    if options.film and "slow" in options.only:
+        print_table(slow_rows(options.film))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import os
 import sys
 from functools import cache
 
-M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3  # see mallopt(3)
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # see mallopt(3)
 PICTURE_BYTES = 2_000_000  # under a 720p picture; a lower limit would slow the models' many tensors
 SPARE_BYTES = 16_000_000  # at the heap's top; with the default, it would shrink and grow for every frame
 
@@ -15,6 +15,7 @@ def keep_pictures_off_heap() -> None:
     if (glibc := _glibc()) and "MALLOC_MMAP_THRESHOLD_" not in os.environ:
         glibc.mallopt(M_MMAP_THRESHOLD, PICTURE_BYTES)
         glibc.mallopt(M_TRIM_THRESHOLD, SPARE_BYTES)
+        glibc.mallopt(M_ARENA_MAX, 1)  # or each thread keeps gaps of its own
 
 
 def trim_heap() -> None:

@@ -44,6 +44,10 @@ class Frame(ABC):
         """The same, for a frame that is kept but seldom shown: it need not keep the picture too."""
         return self.picture
 
+    def slim(self) -> None:
+        """Lets go of the picture, if it can be made again."""
+        vars(self).pop("picture", None)
+
 
 class PictureFrame(Frame):
     """A frame whose pixels are already BGR: a photo, or what a webcam or a browser delivers."""

@@ -25,6 +25,11 @@ class LongExposure:
     def __init__(self) -> None:
         self.frames = deque[Keyframe](maxlen=FRAMES)
 
+    def add(self, keyframe: Keyframe) -> None:
+        if self.frames:
+            self.frames[-1].frame.slim()
+        self.frames.append(keyframe)
+
     def of(self, patch: Patch, place: Ellipse) -> Patch | None:
         """`place` is on the ground. None if too few of the frames show that face there."""
         radius = min(LARGEST_RADIUS, round(ENLARGEMENT * patch.sighting.outline.major))

@@ -258,7 +258,7 @@ class Pipeline:
         if seen.arrivals and observer.field is None and self._ground.searches and observer.shows_mat:
             self._search_field(observer, is_opening=all(new.since < 0 for new in seen.arrivals))
         self._keyframes[seen.time], keeper.caveats = observer.keyframe, self._caveats(observer)
-        self._reader.exposure.frames.append(observer.keyframe)
+        self._reader.exposure.add(observer.keyframe)
         yield from self._told(keeper.feed(seen))
         self._keyframes = {time: kept for time, kept in self._keyframes.items() if time in keeper.tracker.pictured}
 

@@ -29,7 +29,7 @@ def exposure_of(pictures):
     for at, picture in enumerate(pictures):
         shake = np.vstack([cv2.getRotationMatrix2D((0, 0), at % 3, 1), (0, 0, 1)])
         shaken = cv2.warpAffine(picture, np.add(shake[:2], [[0, 0, at % 2], [0, 0, 0]]), (200, 160))
-        exposure.frames.append(Keyframe(PictureFrame(noisy(shaken, at + 1)), shake))
+        exposure.add(Keyframe(PictureFrame(noisy(shaken, at + 1)), shake))
     return exposure
 
 
