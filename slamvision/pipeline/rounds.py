@@ -11,10 +11,10 @@ from slamvision.judge.learning import Lesson, learn
 from slamvision.judge.roster import SeenRound
 from slamvision.judge.setting import Setting
 from slamvision.judge.slams import is_short, judge_round
-from slamvision.judge.verdict import Doubt, Kind, Question, Verdict
+from slamvision.judge.verdict import Doubt, Question, Verdict
 from slamvision.pipeline.photos import UNSEEN
 from slamvision.round_evidence import Caveat, DiscTrack, RoundEvidence
-from slamvision.rules import Mode, Pool, Reason
+from slamvision.rules import Mode, Pool
 from slamvision.sighting import Sighting
 from slamvision.tracking.observation import Observation
 from slamvision.tracking.tracker import Phase, SlamTracker
@@ -122,11 +122,6 @@ class RoundKeeper:
             self.tracker.close()
             yield from self._rule(self._pending)
             return
-        if progress.resting and not self._pending and (ruling := self._if_all_lie_flat(progress.resting)):
-            yield Prompt(Phase.READING)
-            self.tracker.close()
-            yield from self._rule(ruling)
-            return
         if progress.phase is not Phase.READING or not (progress.settled or self._pending):
             yield self._prompt(seen)
             self._read_ahead(seen)  # while the referee waits to be sure of the rest
@@ -147,18 +142,6 @@ class RoundKeeper:
         else:
             self.tracker.close()
             yield from self._rule(self._pending)
-
-    def _if_all_lie_flat(self, evidence: RoundEvidence) -> Ruling | None:
-        """With the whole pool and the Slammer plain to see, nothing is left that might yet turn a disc over."""
-        setting = self._setting()
-        if not setting.pool or evidence.stayed or evidence.caveats or self.caveats or is_short(evidence, setting):
-            return None
-        if not (ruling := self._matched(evidence, setting)):
-            ruling = self._taught(SeenRound(evidence, self._reader.best(evidence.tracks, setting.pool), setting))
-        verdict = ruling.verdict
-        are_flat = sum(call.reason is not Reason.EDGE for call in verdict.discs) == len(setting.pool)
-        has_slammer = any(other.kind is Kind.SLAMMER for other in verdict.others)
-        return ruling if are_flat and has_slammer and not (verdict.doubts or self._reader.caveats) else None
 
     def _read_ahead(self, seen: Observation) -> None:
         if self.tracker.has_round and not seen.stirring and not _is_enrolled(setting := self._setting()):
