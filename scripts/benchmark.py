@@ -3,8 +3,8 @@
 
     python scripts/benchmark.py --film match.mp4 match.toml --photo slam.jpg match.toml --dvr-scan dvr/bin/dvr-scan
 
-It needs Linux or macOS (`slow` only Linux), ffmpeg on the PATH, `pip install rapidocr`, and an idle machine. DVR-Scan needs an environment
-of its own, as its OpenCV wheel would overwrite ours.
+It needs Linux or macOS (`slow` only Linux), ffmpeg on the PATH, `pip install rapidocr`, and an idle machine.
+DVR-Scan needs an environment of its own, as its OpenCV wheel would overwrite ours.
 """
 
 import argparse

@@ -91,7 +91,7 @@ def _cuts_through(border: Array, mat: Array, size: tuple[int, int]) -> bool:
 def holds_play(border: Array, stacks: Sequence[Ellipse]) -> bool:
     """A knee beside the mat and a wedge of its print have plain borders too, but no stack stands well within them."""
     clear = [depth_in(border, np.array([(stack.x, stack.y)]))[0] > stack.radius for stack in stacks]
-    return 2 * sum(clear) >= len(clear)
+    return bool(2 * sum(clear) >= len(clear))
 
 
 def small_things(view: View) -> tuple[Sighting, ...]:

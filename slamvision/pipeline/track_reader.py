@@ -29,7 +29,7 @@ def fullest_views(track: DiscTrack) -> list[Sighting]:
 
 
 def _telling_views(track: DiscTrack) -> list[Sighting]:
-    """Those from where it was slid to come first. In its pile it may have been taken for a sibling that lay under it."""
+    """Those from where it was slid to come first. In its pile it may have been mixed up with a sibling."""
     views = fullest_views(track)
     if track.moved and track.present:
         last = views[-1].outline

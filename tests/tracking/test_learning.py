@@ -31,13 +31,18 @@ class NamingReader(ToldReader):
     """Knows a face again by its name."""
 
     def __init__(self, names):
-        self._names, self._album = names, {}
+        self._names, self._album, self.held = names, {}, ()
 
     def recall(self, seen):
         if top := seen.evidence.stack:
             self._album.setdefault(self._names()[top], LearnedFace((top,))).add([], topped_stack=True)
         known = {track: self._album.get(self._names()[face]) for track, face in seen.faces.items()}
-        return replace(seen, recalls={track: [Recall(face, 10, 15)] for track, face in known.items() if face})
+        held = {view: self._album.get(self._names()[view]) for view in seen.held or self.held}
+        return replace(
+            seen,
+            recalls={track: [Recall(face, 10, 15)] for track, face in known.items() if face},
+            held={view: [Recall(face, 10, 15)] if face else [] for view, face in held.items()},
+        )
 
     def close_round(self, seen):
         for view in seen.faces.values():
@@ -53,6 +58,11 @@ class BareMat(Mat):
     def _reader(self):
         self.reader = NamingReader(lambda: self._names)
         return self.reader
+
+    def hold(self, thing):
+        """Before every throw from now on."""
+        self.reader.held = (self.sight(thing),)
+        del self._lying[thing]
 
     def play(self, *landing, next_top="owl", **more):
         self.throw(*landing, hitting=(self._top,), then=3, **more)
@@ -153,6 +163,24 @@ def test_an_ordinary_disc_that_may_be_the_slammer_never_scores_unasked():
     assert mat.results[0] is None
     assert mat.final[0] in (None, 0)
     assert mat.final[1:] == [200, 150, 50]
+
+
+@pytest.mark.parametrize(("held", "final"), [(None, [None, None]), ("bat", [150, 0]), ("fox", [0, 500])])
+def test_the_hand_that_aims_shows_which_disc_is_the_slammer(held, final):
+    mat = BareMat()
+    if held:
+        mat.hold(front(held, 900, 100, visible=0.8))
+    for flipped, top in ((["fox"], "elk"), (["bat"], "owl"), (["fox"], "elk")):
+        mat.play(*spread(*flipped, discs=("owl", "fox", "elk", "bat")), next_top=top)
+    assert mat.final[:2] == final
+
+
+def test_a_special_slammer_in_the_hand_shows_that_all_the_discs_are_the_pool():
+    mat = BareMat()
+    mat.hold(slammer(900, 100))
+    for flipped in ("fox", "elk"):
+        mat.play(*spread(flipped))
+    assert mat.final == [150, 50]
 
 
 def with_ram_as_slammer():

@@ -461,3 +461,12 @@ def test_a_disc_that_is_slid_off_a_stack_that_slid_is_no_second_throw():
     slip(mat, (655, 440), 0.8)
     mat.put(reverse("fox", 655, 500), front("elk", 655, 360), taking=[fox], then=3)
     assert mat.end() == [150]
+
+
+def test_a_spread_soon_after_a_throw_that_seemed_to_do_nothing_is_no_sure_slam():
+    mat = Mat(STACK)
+    mat.spot(0.999)
+    mat.wait(1.3)
+    mat.aim(1)
+    mat.put(front("owl", 500, 360), reverse("fox", 600, 360), front("elk", 700, 360), taking=[STACK], then=4)
+    assert mat.end() == [None, None]

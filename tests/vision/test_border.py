@@ -208,3 +208,11 @@ def test_a_border_that_leaves_out_much_of_the_mat_only_says_roughly_where_the_fi
     monkeypatch.setattr(field, "find_borders", lambda *_: (traced, traced))
     found, rough = sketch.search([(0, 0)])
     assert (found is traced, rough is traced) == (is_trusted, True)
+
+
+@pytest.mark.parametrize(
+    ("stacks", "holds"),
+    [([], True), ([(0, 0), (20, 10), (145, 0)], True), ([(140, 110), (135, 105)], False), ([(400, 0)], False)],
+)
+def test_a_border_is_the_field_s_only_if_the_stacks_stand_well_within_it(stacks, holds):
+    assert field.holds_play(OBLONG, [Ellipse(x, y, 20, 20) for x, y in stacks]) is holds

@@ -1,0 +1,84 @@
+"""The closer look at a round's faces, and at what the hand held before it."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from slamvision.capture.source import PictureFrame
+from slamvision.geometry import Ellipse
+from slamvision.judge.recall import likeliest_power
+from slamvision.pipeline.faces import FaceReader
+from slamvision.pipeline.grips import Grips
+from slamvision.pipeline.patches import Patch, Patches
+from slamvision.pipeline.stabiliser import Keyframe
+from slamvision.pipeline.track_reader import TrackReader
+from slamvision.round_evidence import DiscTrack
+from slamvision.synth.assets import BOLD_FONT, Assets
+from slamvision.synth.tables import DrawnTable
+from slamvision.tracking.observation import Observation
+from slamvision.vision.detector import DiscDetector
+
+
+@pytest.fixture(scope="module")
+def detector():
+    return DiscDetector()
+
+
+@pytest.fixture(scope="module")
+def table():
+    return DrawnTable(Assets(((BOLD_FONT,),)), 2, (640, 480), radius=56, stakes=[[200], [150, 50]], tilt=0)
+
+
+@pytest.fixture
+def shot(table, detector):
+    def take(power, x, flipped=True):
+        design = next(each for each in table.pool if each.power == power)
+        puck = table.disc(design, flipped)
+        puck.x, puck.y, puck.glare = x, 0, 0
+        photo = table.photograph([(puck, design)])
+        found = detector.look(photo.picture, 56).sightings
+        return photo.picture, min(found, key=lambda each: each.outline.distance(photo.truths[0].outline))
+
+    return take
+
+
+def test_each_disc_is_read_where_it_lies_in_the_end_though_siblings_were_mixed_up_on_the_way(shot, detector):
+    patches, views = Patches(), []
+    for picture, view in (shot(200, 0), shot(150, 45), shot(200, -45)):
+        patches[view] = Patch.cut(picture, view, 0.0)
+        views.append(view)
+    tracks = [DiscTrack(tuple(views[:2]), views[0], moved=True), DiscTrack((views[2],), views[2])]
+    reader = TrackReader(FaceReader(detector), patches)
+    reader.read_ahead(tracks, None)
+    assert [likeliest_power(face) for face in reader.best(tracks, None).values()] == [150, 200]
+
+
+def test_faces_that_are_read_together_are_read_as_each_alone(shot, detector):
+    (left, first), (right, second) = shot(200, 0), shot(50, 0)
+    views, faces = [first, replace(second, outline=second.outline.shifted(640, 0))], FaceReader(detector)
+    together = faces.read(picture := np.hstack([left, right]), views, None)
+    assert [face.reading for face in together] == [faces.read(picture, [view], None)[0].reading for view in views]
+    assert [likeliest_power(face) for face in together] == [200, 50]
+
+
+def test_a_face_is_found_in_an_outline_that_is_too_large_and_off_its_middle(shot):
+    (picture, view), same, other = shot(200, 0, False), shot(200, 30, False), shot(50, 30, False)
+    place = view.outline
+    pile = Patch.cut(picture, replace(view, outline=Ellipse(place.x + 18, place.y - 9, 70, 70)), 0.0)
+    assert pile.shows(Patch.cut(*same, 0.0)) > 6 > 0 > pile.shows(Patch.cut(*other, 0.0))
+
+
+@pytest.mark.parametrize(
+    ("hit", "step", "radii", "held"), [(1.0, 1, 3, 2), (3.0, 1, 3, 0), (1.0, 90, 3, 0), (1.0, 1, 12, 0)]
+)
+def test_only_what_is_held_steadily_by_the_stack_just_before_the_hit_is_looked_at(
+    shot, detector, hit, step, radii, held
+):
+    (picture, view), patches = shot(200, 0, False), Patches()
+    grips, place = Grips(detector, patches), view.outline
+    for at in range(12):
+        seen = Observation(at / 15, aim=(place.x + step * (at % 2), place.y))
+        grips.note(seen, Keyframe(PictureFrame(picture), np.eye(3)), place.shifted(radii * place.radius, 0))
+    found = [patches[each].resemblances([Patch.cut(picture, view, 0.0)])[0] for each in grips.held_before(hit)]
+    assert [nats > 6 for nats in found] == [True] * held
