@@ -27,7 +27,7 @@ def detector():
 
 @pytest.fixture(scope="module")
 def table():
-    return DrawnTable(Assets(((BOLD_FONT,),)), 2, (640, 480), radius=56, stakes=[[200], [150, 50]], tilt=0)
+    return DrawnTable(Assets(((BOLD_FONT,),)), 3, (640, 480), radius=56, stakes=[[200], [150, 50]], tilt=0)
 
 
 @pytest.fixture
