@@ -83,13 +83,13 @@ class Throws:
         if episode.was_let_go or (hit_time(episode.flights, stack.top.outline) and episode.saw_slammer(Sure.YES)):
             self.open.append(Spotted(hit, MAYBE_THROWN, time, stack.top, stack.is_stack and episode.stayed is not None))
 
-    def defer(self, episode: Episode) -> bool:
-        """A sure miss waits for the next throw, if its Slammer may have been drawn back by the fingertips."""
+    def defer(self, episode: Episode, *, is_followed: bool) -> bool:
+        """A sure miss waits for the next throw, if one seems under way or its Slammer may have been drawn back."""
         stack, throw = episode.stack, self.of(episode)
         if not (stack and throw and episode.flights) or any(stay not in stack.stays for stay in episode.results):
             return False
         (x, y), top = episode.flights[-1].place, stack.top
-        if not self._turns.leads_back(throw.time, (x - top.outline.x, y - top.outline.y)):
+        if not (is_followed or self._turns.leads_back(throw.time, (x - top.outline.x, y - top.outline.y))):
             return False
         self.open[self.open.index(throw)] = replace(throw, top=top, had_target=True, is_sure=True)
         return True
@@ -123,7 +123,7 @@ class Throws:
         return self._hit, *(each.time for each in self.open)
 
     def last_before(self, time: float) -> float:
-        return max((each for each in self._times if each < time), default=-math.inf)
+        return max((each for each in (self._turns.last_hit, *self._times) if each < time), default=-math.inf)
 
     def _is_repeated(self, throw: Spotted) -> bool:
         soon = (time for time in self._times if 0 < time - throw.time < FEINT_SECONDS)

@@ -271,10 +271,12 @@ class SlamTracker:
         if row is None or (is_handled and not features.unseen):
             self._throws.dismiss(episode, seen.time)
             return []
-        return [] if self._defer(episode, features, row) else self._open_round(episode, row.caveat) + self._closed()
+        is_deferred = self._defer(episode, features, row, is_followed=True)
+        return [] if is_deferred else self._open_round(episode, row.caveat) + self._closed()
 
-    def _defer(self, episode: Episode, features: Features, row: Row) -> bool:
-        is_deferred = features.effect is Effect.NONE and row.caveat is None and self._throws.defer(episode)
+    def _defer(self, episode: Episode, features: Features, row: Row, *, is_followed: bool = False) -> bool:
+        is_sure_miss = features.effect is Effect.NONE and row.caveat is None
+        is_deferred = is_sure_miss and self._throws.defer(episode, is_followed=is_followed)
         self._episode = None if is_deferred else self._episode
         return is_deferred
 
@@ -306,7 +308,9 @@ class SlamTracker:
             features = replace(features, throw=Sure.NO)  # players spread a stack that was hit, to see if any flipped
         if features.effect in (Effect.NONE, Effect.SLID) and self._follows_no_scatter(episode):
             features = replace(features, stack=max(features.stack, Sure.MAYBE))
-        return slams.decide(features)
+        row = slams.decide(features)
+        is_toss_up = row and row.caveat is Caveat.NO_STACK and not self._throws.of(episode)
+        return replace(row, caveat=Caveat.MAYBE_SLAM) if row and is_toss_up else row
 
     def _may_spread_last_hit(self, episode: Episode) -> bool:
         is_unthrown = not (thrown(episode.flights) or self._throws.of(episode))
@@ -339,6 +343,8 @@ class SlamTracker:
             return CALM_SECONDS
         if row and features.effect is Effect.CHANGED and not features.throw:
             return DOUBT_SECONDS
+        if row and row.caveat is Caveat.MAYBE_SLAM:
+            return SPOTTING_SECONDS
         return SETTLED_SECONDS if features.throw is Sure.YES or (row and not row.caveat) else SPOTTING_SECONDS
 
     def _open_round(self, episode: Episode, *caveats: Caveat | None) -> list[RoundEvidence]:

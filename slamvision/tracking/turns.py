@@ -34,7 +34,7 @@ class Turns:
 
     def __init__(self) -> None:
         self._arms = deque[tuple[float, Arm]](maxlen=MOST_ARMS)
-        self._last_hit, self._last_arm = -math.inf, blended([])
+        self.last_hit, self._last_arm = -math.inf, blended([])
         self._alike = 0  # throws in a row that came from the arm before
         self._are_two = False  # the players have been told apart
         self._stood: float | None = None  # since when a stack has stood, with no round on it
@@ -55,7 +55,7 @@ class Turns:
             overlooked = self._visit(start, end, last, arm) or ((start + end) / 2 if is_telling else None)
         self._are_two = nats < TWO_PLAYERS or (self._are_two and self._alike < MOST_ALIKE)
         self._stood = min(hit, self._stood or hit) if stack_stays else None  # though it may not have been found yet
-        self._last_hit, self._last_arm = hit, arm
+        self.last_hit, self._last_arm = hit, arm
         return overlooked
 
     def are_one(self, first: float, second: float) -> bool | None:
@@ -74,7 +74,7 @@ class Turns:
 
     def overdue(self, built: float) -> float | None:
         """The same when no throw will follow: an arm came to the stack, whose top has lain since `built`."""
-        was_missed = self._stood is not None and self._stood < self._last_hit  # the same arm may fetch the Slammer
+        was_missed = self._stood is not None and self._stood < self.last_hit  # the same arm may fetch the Slammer
         start = max(self._earliest, built + WITHDRAWING_SECONDS)
         return self._visit(start, math.inf, *[self._last_arm] * was_missed)
 
@@ -82,7 +82,7 @@ class Turns:
     def _earliest(self) -> float:
         """At which the next throw may come."""
         stood = math.inf if self._stood is None else self._stood
-        return max(stood + WITHDRAWING_SECONDS, self._last_hit + TURN_SECONDS)
+        return max(stood + WITHDRAWING_SECONDS, self.last_hit + TURN_SECONDS)
 
     def _visit(self, start: float, end: float, *others: Arm) -> float | None:
         """When an arm that is none of those was most plainly at the stack."""

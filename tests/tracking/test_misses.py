@@ -470,3 +470,23 @@ def test_a_spread_soon_after_a_throw_that_seemed_to_do_nothing_is_no_sure_slam()
     mat.aim(1)
     mat.put(front("owl", 500, 360), reverse("fox", 600, 360), front("elk", 700, 360), taking=[STACK], then=4)
     assert mat.end() == [None, None]
+
+
+def test_a_swing_off_to_the_side_is_no_sure_miss_if_the_same_arm_throws_at_once():
+    mat = Mat(STACK)
+    reach(mat, 1, then=0, seconds=0.1)
+    mat.throw(hitting=(), way=((640, 300), (640, 150)), then=0)
+    mat.wait(0.9, stirring=True)
+    reach(mat, 1, then=0, seconds=0.1)
+    mat.throw(*SPREAD, then=4)
+    assert mat.end() in ([250], [None, 250])
+
+
+@pytest.mark.parametrize(("spotted", "waits_for"), [(0.999, None), (0, 1)])
+def test_the_turns_after_a_scatter_with_neither_a_stack_nor_a_spotted_throw_are_not_sure(spotted, waits_for):
+    mat = Mat()
+    mat.throw(*SPREAD, hitting=(), spotted=spotted, then=2)
+    mat.gather(STACK)
+    mat.throw(*SPREAD)
+    assert mat.end() == [None, 250]
+    assert mat.sheet.so_far().rounds[1].waits_for == waits_for
