@@ -18,6 +18,7 @@ QUICK_FEINT_SECONDS = 1.75  # the other player seldom does, so then the arms nee
 OVERDUE_SECONDS = FEINT_SECONDS + SPOTTING_SECONDS + 0.05
 UNAIDED = 0.7  # chance from which a throw is asked about though nothing moved, or no stack stood
 FAINT = 0.9  # chance below which most throws that were asked about in generated matches were none
+FAINT_IN_TURN = 0.2  # the same for the arm whose turn it is; its throwing again is often noticed
 NO_FEINT = 0.99  # chance
 FEW_PILES = 2  # a stack that is not known for one, and the Slammer
 
@@ -30,10 +31,7 @@ class Spotted:
     top: Stay | None  # of the likeliest stack before it
     had_target: bool
     is_sure: bool = False  # a miss in all but that its Slammer went back along the arm
-
-    @property
-    def caveat(self) -> Caveat | None:
-        return None if self.is_sure else Caveat.FAINT_THROW if self.chance < FAINT else Caveat.MAYBE_MISS
+    caveat: Caveat | None = None  # once it has a round
 
 
 class Throws:
@@ -105,18 +103,21 @@ class Throws:
         return self._hit
 
     def unclaimed(self, before: float, episode: Episode | None) -> list[Spotted]:
-        """Those that must have a round, each once. The `episode` may yet claim its own.
-
-        One whose arm soon throws again is as doubtful as the faintest.
-        """
+        """Those that must have a round, each once. The `episode` may yet claim its own."""
         asked: list[Spotted] = []
         for throw in [each for each in self.open if each.time < before and not (episode and self.of(episode) is each)]:
             self.open.remove(throw)
             same = [other for other in (*self.open, *asked) if abs(other.time - throw.time) < TURN_SECONDS]
             is_told_twice = any(other in asked or other.chance > throw.chance for other in same)
             if throw.had_target and not is_told_twice and not self._is_feint(throw):
-                asked.append(replace(throw, chance=MAYBE_THROWN, is_sure=False) if self._is_repeated(throw) else throw)
+                asked.append(replace(throw, caveat=self._caveat(throw)))
         return asked
+
+    def _caveat(self, throw: Spotted) -> Caveat | None:
+        faint = FAINT_IN_TURN if self._turns.has_passed(throw.time) else FAINT
+        if throw.chance < faint or self._is_repeated(throw):
+            return Caveat.FAINT_THROW
+        return None if throw.is_sure else Caveat.MAYBE_MISS
 
     @property
     def _times(self) -> tuple[float, ...]:

@@ -387,7 +387,7 @@ class SlamTracker:
             _log.debug("a throw at %.2f s with no effect, by a chance of %.2f", throw.time, throw.chance)
             earlier = self._turns.thrown(throw.time, stack_stays=True)
             over += self._closed()
-            if earlier and throw.chance > SURELY_THROWN:
+            if earlier and throw.chance > SURELY_THROWN and throw.caveat is not Caveat.FAINT_THROW:
                 over.append(_miss(Caveat.TURN_PASSED, earlier, throw.told_at, throw.top))
             over.append(_miss(throw.caveat, throw.time + SETTLED_SECONDS, throw.told_at, throw.top))
         return over

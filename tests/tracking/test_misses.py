@@ -490,3 +490,16 @@ def test_the_turns_after_a_scatter_with_neither_a_stack_nor_a_spotted_throw_are_
     mat.throw(*SPREAD)
     assert mat.end() == [None, 250]
     assert mat.sheet.so_far().rounds[1].waits_for == waits_for
+
+
+@pytest.mark.parametrize(("side", "is_turn_sure"), [(-1, True), (1, False)])
+def test_an_unsure_miss_by_the_arm_in_turn_leaves_the_turns_sure_unless_that_arm_throws_again(side, is_turn_sure):
+    mat = Mat(STACK)
+    miss(mat, -1)
+    mat.wait(1)
+    reach(mat, 1, then=0, seconds=0.1)
+    mat.throw(hitting=(), way=((640, 300),), chance=0.5, spotted=0.5, then=4)
+    reach(mat, side, then=0, seconds=0.1)
+    mat.throw(*SPREAD, then=2)
+    assert mat.end()[:2] == [0, None]
+    assert mat.sheet.so_far().rounds[-1].needs_review is not is_turn_sure
