@@ -216,3 +216,18 @@ def test_a_border_that_leaves_out_much_of_the_mat_only_says_roughly_where_the_fi
 )
 def test_a_border_is_the_field_s_only_if_the_stacks_stand_well_within_it(stacks, holds):
     assert field.holds_play(OBLONG, [Ellipse(x, y, 20, 20) for x, y in stacks]) is holds
+
+
+def test_a_carpet_of_the_mat_s_colour_is_told_from_it_by_its_grain():
+    sketch = Sketch()
+    specks = np.random.default_rng(0).integers(-30, 31, (270, 480, 1)).repeat(2, axis=0).repeat(2, axis=1)
+    sketch.pixels = (sketch.pixels + specks).astype(np.uint8)
+    sketch.fill(OBLONG, WOOD).border()
+    assert gap(rough_field(sketch.pixels, sketch.discs[0]), sketch.camera.project(OBLONG)) < sketch.discs[0].radius
+
+
+@either_shape
+def test_a_tape_that_is_too_narrow_to_tell_from_print_still_says_roughly_where_the_field_ends(shape):
+    found, rough = Sketch().fill(shape, WHITE).fill(shape * 0.955, WOOD).search([(0, 0)])
+    assert found is None
+    assert gap(rough, Sketch().camera.project(shape)) < 7 * ZOOM  # the tape's width

@@ -111,8 +111,10 @@ def _is_plain(trace: Trace) -> bool:
 
 
 def _may_be_border(trace: Trace) -> bool:
+    """A thin line that closes may be print, or else chalk, string or a narrow tape."""
     is_whole = trace.closed and trace.overruns <= MOST_OVERRUNS
-    return is_whole and trace.edge >= FAINT_EDGE and trace.parting >= PLAIN_PARTING
+    is_line = trace.weakest >= PLAIN_EDGE and not trace.overruns
+    return is_whole and (is_line or (trace.edge >= FAINT_EDGE and trace.parting >= PLAIN_PARTING))
 
 
 def _merit(trace: Trace) -> tuple[bool, float]:
