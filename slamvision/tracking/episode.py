@@ -95,14 +95,18 @@ class Episode:
                 if seen.stirring or seen.flights or seen.unseen or (came and not self.is_slam)
                 else self.stirred
             )
-            landings = [stay.since for stay in self._came if not stay.by_hand]
             self._shown_again = seen.time if seen.unseen else self._shown_again
-            self.rest = max([self._shown_again, *landings, *(flight.time for flight in self.flights[-1:])])
+            self.rest = self._last_motion
             self.settle(seen.time)
         self.seen_bare = self.seen_bare or (not seen.limbs and seen.time - self.stirred > LOOK_SECONDS)
         self.has_unexplained |= seen.unexplained and not self.is_touched  # later, it is being carried off
         self.version += bool(seen.arrivals or left)
         self._note_shown(seen)
+
+    @property
+    def _last_motion(self) -> float:
+        landings = [stay.since for stay in self._came if not stay.by_hand]
+        return max([self._shown_again, *landings, *(flight.time for flight in self.flights[-1:])])
 
     @property
     def _is_one_pile(self) -> bool:
@@ -133,6 +137,8 @@ class Episode:
     def cut_off(self, time: float) -> None:
         """What came after this belongs to the next slam."""
         self._came = [stay for stay in self._came if stay.since < time]
+        self.flights = [flight for flight in self.flights if flight.time < time]
+        self.rest = min(self.rest, self._last_motion)
         self.version += 1
 
     def came_later(self, stay: Stay) -> bool:
@@ -153,6 +159,12 @@ class Episode:
         """Of several discs, at most one is left. A stack that slid is not gathered, but spread or hit again."""
         shown = discs_among([stay for stay in self._came if not stay.left])
         return self.is_touched and len(shown) <= 1 < self._most_shown and not self.stayed
+
+    @property
+    def is_swept(self) -> bool:
+        """All that had landed is gone, though it lay in several places. What lies there now may be another slam's."""
+        landed = discs_among([stay for stay in self._came if stay.since <= self.stirred])
+        return all(stay.left for stay in landed) and any(stay.radii_from(landed[0]) > APART for stay in landed)
 
     @property
     def is_being_gathered(self) -> bool:

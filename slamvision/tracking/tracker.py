@@ -298,7 +298,9 @@ class SlamTracker:
 
     def _row(self, episode: Episode, features: Features) -> Row | None:
         is_uncovering = features.throw < Sure.YES or not (features.stack or self._follows_no_scatter(episode))
-        if self._round and self._round.has_slid:
+        if self._round and self._round.episode.is_swept and self._throws.chance_in(episode) > SURELY_THROWN:
+            is_uncovering = False
+        elif self._round and self._round.has_slid:
             is_spread = features.by_hand and features.effect in (Effect.SCATTERED, Effect.LAID_OUT)
             is_aimless = not (features.stack or self._throws.of(episode))  # a disc that is slid off seems to fly
             is_uncovering = is_spread and (features.throw < Sure.YES or is_aimless)

@@ -243,3 +243,14 @@ def test_the_next_stack_is_watched_for_as_soon_as_the_discs_of_an_open_round_are
     assert not mat.keeper.tracker.sought.stack
     mat.gather(then=0.1)
     assert mat.keeper.tracker.has_round and mat.keeper.tracker.sought.stack
+
+
+def test_a_round_that_stays_open_until_the_next_throw_keeps_its_own_time(mat):
+    mat.throw(then=2)
+    mat.put(OTHER_STACK)
+    next_throw = mat.time
+    mat.throw(*SPREAD[:2], hitting=(), way=((600, 400), (520, 200)), then=0)
+    mat.throw(*SPREAD[2:], hitting=(OTHER_STACK,), spotted=0, then=2)
+    mat.end()
+    first, second = mat.sheet.so_far().rounds
+    assert first.time < next_throw < second.time

@@ -7,6 +7,7 @@ from tracking.mat import OUT_AT_THE_TOP, SPREAD, STACK, Mat, Thing, front, rever
 
 from slamvision.judge.verdict import Question
 from slamvision.sighting import Look
+from slamvision.tracking.observation import Flight
 from slamvision.tracking.tracker import Phase
 
 OWL, FOX, SLAMMER = reverse("owl", 400, 200), front("fox", 700, 300, covers=0.9), slammer(300, 500)
@@ -145,3 +146,19 @@ def test_a_front_that_is_not_known_again_is_no_extra_disc_wherever_it_may_have_c
     mat.throw(OWL, FOX, SLAMMER, way=OUT_AT_THE_TOP)
     mat.put(front("blurred", 950, 550), ELK, taking=(FOX,))
     assert mat.end() == [250]
+
+
+def test_a_disc_that_was_taken_away_is_not_a_later_one_with_another_power():
+    mat, like_a_disc = Mat(STACK), front("ram", 300, 500)
+    mat.throw(OWL, FOX, then=0.3)
+    mat.put(SLID_FOX, ELK, like_a_disc, taking=(OWL, FOX))
+    assert mat.end() in ([250], [None])
+
+
+def test_a_slam_is_no_uncovering_though_the_hand_that_swept_the_discs_away_hid_that_they_are_gone(mat):
+    swept = OWL, FOX, SLAMMER
+    mat.wait(1, hiding=swept)
+    mat.spot(0.999)
+    mat.wait(0.1, hiding=swept, flights=(Flight(mat.time, (640, 360), 0.9),))
+    mat.put(reverse("fox", 500, 450), front("owl", 900, 500), front("elk", 600, 150), taking=swept, then=2)
+    assert mat.end() == [None, None]
