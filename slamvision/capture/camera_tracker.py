@@ -27,6 +27,7 @@ SURE_SUPPORT = 0.6  # with less, a search may find a better map
 FULL_SUPPORT = 0.97  # with more, no side of a mat can have been left behind
 SUPPORT_NOISE = 0.01  # two equally good fits differ by a few landmarks
 LOST_SUPPORT = 0.03  # a side of a mat that is left behind costs more
+AS_GOOD = 0.65  # of a poor fit's support; on a plain floor, a map that bends to follow swaying knees gains the rest
 MIN_SPREAD = 0.15  # of the picture; a hand or a pile that moves as one covers less
 FOLLOW_STEPS = 5  # enough for the shake between two frames
 SEARCH_STEPS = 10  # on each level of a search
@@ -185,7 +186,9 @@ class CameraTracker:
             fit = self._latest.search(view, fit)
             if fit.support < SURE_SUPPORT:
                 self._searched_at = view.frame.time
-        if _is_sound(fit) and fit.warp is not guess:
+        if fit.support < SURE_SUPPORT and self._latest.support_at_rest(view) > AS_GOOD * fit.support:
+            self._pose = view.pose = self._latest.view.pose
+        elif _is_sound(fit) and fit.warp is not guess:
             self._pose = view.pose = fit.warp @ self._latest.view.pose
         self._watch = None
         if _is_sound(fit) and not has_moved:
@@ -233,6 +236,10 @@ class _Background:
 
     def fit(self, view: GreyView, guess: Array) -> Fit:
         return self.landmarks.fit(view.relief, guess, FOLLOW_STEPS)
+
+    def support_at_rest(self, view: GreyView) -> float:
+        """For the camera's not having moved."""
+        return self.landmarks.fit(view.relief, IDENTITY, 1).support
 
     def reconsider(self, view: GreyView, fit: Fit) -> Fit:
         """Give a say to the edges that `fit` left behind, and keep the result if more of them match."""

@@ -1,0 +1,41 @@
+"""Telling the camera's movement from the players'."""
+
+import cv2
+import numpy as np
+import pytest
+
+from slamvision.capture.camera_tracker import CameraTracker, GreyView
+from slamvision.capture.source import PictureFrame
+from slamvision.geometry import project
+
+SIZE, MIDDLE = (480, 270), np.array([[240.0, 135.0]])
+KNEES = ((30, 50), (30, 210), (450, 60), (450, 220))
+
+
+def on_a_plain_floor(time, pan):
+    """Knees sway, each its own way, beside a faint, dotted mat. Drawn four times as large, for smooth edges."""
+    picture = np.full((4 * SIZE[1], 4 * SIZE[0], 3), 220, np.uint8)
+    cv2.circle(picture, (round(4 * (240 + pan)), 4 * 135), 400, (235,) * 3, -1)
+    for x, y in np.random.default_rng(0).uniform(-80, 80, (60, 2)):
+        cv2.circle(picture, (round(4 * (240 + x + pan)), round(4 * (135 + y))), 12, (215,) * 3, -1)
+    for number, (x, y) in enumerate(KNEES):
+        sway = 5 * np.sin(time * np.array([1 + 0.3 * number, 2 - 0.4 * number]))
+        for radius, grey in ((45, 60), (30, 110)):
+            centre = np.rint(4 * (sway + (x + pan, y))).astype(int).tolist()
+            cv2.ellipse(picture, centre, (8 * radius, 4 * radius), 0, 0, 360, (grey,) * 3, -1)
+    return GreyView(PictureFrame(cv2.resize(picture, SIZE, interpolation=cv2.INTER_AREA), time), SIZE)
+
+
+def test_knees_that_sway_on_a_plain_floor_do_not_move_a_fixed_camera():
+    tracker, shifts = CameraTracker(on_a_plain_floor(0, 0)), []
+    for time in np.arange(1, 45) / 15:
+        tracker.follow(view := on_a_plain_floor(time, 0))
+        shifts.append(np.linalg.norm(project(tracker.from_first(view), MIDDLE) - MIDDLE))
+    assert np.mean(shifts) < 0.1
+
+
+def test_a_camera_that_pans_over_that_floor_is_still_followed():
+    tracker = CameraTracker(on_a_plain_floor(0, 0))
+    for step in range(1, 16):
+        tracker.follow(view := on_a_plain_floor(step / 15, step))
+    assert project(tracker.from_first(view), MIDDLE)[0] == pytest.approx((255, 135), abs=3)
