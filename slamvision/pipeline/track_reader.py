@@ -23,17 +23,24 @@ MOST_VIEWS = 3  # of one track that are read
 
 
 def fullest_views(track: DiscTrack) -> list[Sighting]:
-    """Oldest first."""
-    most = max(view.visible for view in track.views)
-    return [view for view in track.views if view.visible > most - BETTER_VIEW]
+    """Oldest first. What shows another side at another place may have been turned over."""
+    first, views = track.first, track.views
+    if first.visible > 1 - BETTER_VIEW:
+        views = tuple(view for view in views if view.side is first.side or _is_at(view, first))
+    most = max(view.visible for view in views)
+    return [view for view in views if view.visible > most - BETTER_VIEW]
+
+
+def _is_at(view: Sighting, other: Sighting) -> bool:
+    return view.outline.distance(other.outline) <= ONE_PLACE * other.outline.radius
 
 
 def _telling_views(track: DiscTrack) -> list[Sighting]:
     """Those from where it was slid to come first. In its pile it may have been mixed up with a sibling."""
     views = fullest_views(track)
     if track.moved and track.present:
-        last = views[-1].outline
-        views.sort(key=lambda view: view.outline.distance(last) > ONE_PLACE * last.radius)
+        last = views[-1]
+        views.sort(key=lambda view: not _is_at(view, last))
     return views
 
 

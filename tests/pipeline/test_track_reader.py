@@ -54,6 +54,15 @@ def test_each_disc_is_read_where_it_lies_in_the_end_though_siblings_were_mixed_u
     assert [likeliest_power(face) for face in reader.best(tracks, None).values()] == [150, 200]
 
 
+def test_a_disc_that_was_turned_over_on_its_way_is_read_as_it_landed(shot, detector):
+    patches, views = Patches(), []
+    for picture, view in (shot(200, 0), shot(200, 45, flipped=False)):
+        patches[view] = Patch.cut(picture, view, 0.0)
+        views.append(view)
+    track = DiscTrack(tuple(views), views[0], moved=True)
+    assert likeliest_power(TrackReader(FaceReader(detector), patches).best([track], None)[track]) == 200
+
+
 def test_faces_that_are_read_together_are_read_as_each_alone(shot, detector):
     (left, first), (right, second) = shot(200, 0), shot(50, 0)
     views, faces = [first, replace(second, outline=second.outline.shifted(640, 0))], FaceReader(detector)
