@@ -29,6 +29,7 @@ LOOK_SECONDS = 0.25  # from a change to the look that finds it
 SWING_SECONDS = 0.5  # a hand that was by the stack so shortly before a flight may have thrown it
 RELEASE_SECONDS = 0.2  # from a thing's being seen in a hand to its being seen in flight
 AIMED_SECONDS = 1.5  # the same, to the discs' moving
+FEW_PILES = 2  # a stack that is not known for one, and the Slammer
 MOST_STAYS = 150  # of one episode; uncovering a pool of 20 takes about 60
 
 SLIDE = 1.2  # radii; a stack that is pushed further comes apart
@@ -199,7 +200,9 @@ class Episode:
     @property
     def hit(self) -> float:
         """When the Slammer came down, as far as is known. A disc may still roll by once the others have landed."""
-        stack, landed = self.stack, (stay.since for stay in discs_among(self._came) if not stay.by_hand)
+        stack, discs = self.stack, discs_among(self._came)
+        landed = [stay.since for stay in discs if not stay.by_hand]
+        landed += sorted(stay.since for stay in discs)[FEW_PILES:]  # so many came from the stack, under a hand or not
         flew = (stack and hit_time(self.flights, stack.top.outline)) or next((f.time for f in self.flights), self.began)
         return min([flew, *landed])
 

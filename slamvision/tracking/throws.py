@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from slamvision.round_evidence import Caveat
-from slamvision.tracking.episode import Episode
+from slamvision.tracking.episode import FEW_PILES, Episode
 from slamvision.tracking.observation import SPOTTING_SECONDS, Observation
 from slamvision.tracking.slams import MAYBE_THROWN, SURELY_THROWN, Sure, hit_time
 from slamvision.tracking.stays import Pile, Stay, discs_among
@@ -20,7 +20,6 @@ UNAIDED = 0.7  # chance from which a throw is asked about though nothing moved, 
 FAINT = 0.9  # chance below which most throws that were asked about in generated matches were none
 FAINT_IN_TURN = 0.2  # the same for the arm whose turn it is; its throwing again is often noticed
 NO_FEINT = 0.99  # chance
-FEW_PILES = 2  # a stack that is not known for one, and the Slammer
 
 
 @dataclass(frozen=True)

@@ -271,8 +271,10 @@ class SlamTracker:
         if row is None or (is_handled and not features.unseen):
             self._throws.dismiss(episode, seen.time)
             return []
-        is_deferred = self._defer(episode, features, row, is_followed=True)
-        return [] if is_deferred else self._open_round(episode, row.caveat) + self._closed()
+        if self._defer(episode, features, row, is_followed=True):
+            return []
+        over = self._open_round(episode, row.caveat)
+        return over if features.effect is Effect.SLID else over + self._closed()  # or that is a hand come to spread it
 
     def _defer(self, episode: Episode, features: Features, row: Row, *, is_followed: bool = False) -> bool:
         is_sure_miss = features.effect is Effect.NONE and row.caveat is None

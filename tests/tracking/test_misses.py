@@ -503,3 +503,23 @@ def test_an_unsure_miss_by_the_arm_in_turn_leaves_the_turns_sure_unless_that_arm
     mat.throw(*SPREAD, then=2)
     assert mat.end()[:2] == [0, None]
     assert mat.sheet.so_far().rounds[-1].needs_review is not is_turn_sure
+
+
+def test_a_stack_that_slid_may_still_be_spread_though_a_fingertip_seemed_to_begin_another_throw():
+    mat = Mat(STACK)
+    mat.throw(SLID, then=0)
+    mat.wait(0.7, stirring=True)
+    slip(mat)
+    mat.wait(0.3, hiding=[SLID])
+    mat.put(front("owl", 500, 360), reverse("fox", 600, 360), front("elk", 700, 360), taking=[SLID], then=4)
+    assert mat.end() == [150]
+
+
+def test_a_slam_under_the_hand_is_one_round_though_only_a_disc_that_rolls_by_later_is_seen_to_move():
+    mat = Mat(STACK)
+    mat.aim(1)
+    mat.spot(0.999)
+    mat.put(*SPREAD[:3], taking=[STACK], then=0)
+    mat.wait(0.7, stirring=True)
+    mat.throw(hitting=(), way=((600, 300), (590, 290), (580, 280)), chance=0.4, spotted=0, then=4)
+    assert len(mat.end()) == 1
