@@ -29,6 +29,7 @@ class Spotted:
     told_at: float
     top: Stay | None  # of the likeliest stack before it
     had_target: bool
+    among_spares: bool = False  # its target may be one, and the arm have brought the stack
     is_sure: bool = False  # a miss in all but that its Slammer went back along the arm
     caveat: Caveat | None = None  # once it has a round
 
@@ -57,7 +58,8 @@ class Throws:
         stood |= len(before) <= FEW_PILES and throw.chance > UNAIDED
         is_uncovering = had_round and len(piles) > len(before) > 0
         top = before[0].top if before else None
-        spotted = Spotted(throw.time, throw.chance, seen.time, top, stood and not is_uncovering)
+        among_spares = bool(top and top.since < 0 and before[0].strays and not before[0].is_stack)
+        spotted = Spotted(throw.time, throw.chance, seen.time, top, stood and not is_uncovering, among_spares)
         if throw.chance < UNAIDED and self._moved_at < throw.time - LATE_SECONDS:
             self._unaided = spotted
         else:
@@ -114,7 +116,7 @@ class Throws:
 
     def _caveat(self, throw: Spotted) -> Caveat | None:
         faint = FAINT_IN_TURN if self._turns.has_passed(throw.time) else FAINT
-        if throw.chance < faint or self._is_repeated(throw):
+        if throw.chance < faint or throw.among_spares or self._is_repeated(throw):
             return Caveat.FAINT_THROW
         return None if throw.is_sure else Caveat.MAYBE_MISS
 

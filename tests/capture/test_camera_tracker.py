@@ -21,7 +21,7 @@ def on_a_plain_floor(time, pan):
     for number, (x, y) in enumerate(KNEES):
         sway = 5 * np.sin(time * np.array([1 + 0.3 * number, 2 - 0.4 * number]))
         for radius, grey in ((45, 60), (30, 110)):
-            centre = np.rint(4 * (sway + (x + pan, y))).astype(int).tolist()
+            centre = np.rint(4 * np.add(sway, (x + pan, y))).astype(int).tolist()
             cv2.ellipse(picture, centre, (8 * radius, 4 * radius), 0, 0, 360, (grey,) * 3, -1)
     return GreyView(PictureFrame(cv2.resize(picture, SIZE, interpolation=cv2.INTER_AREA), time), SIZE)
 

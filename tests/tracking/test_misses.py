@@ -523,3 +523,12 @@ def test_a_slam_under_the_hand_is_one_round_though_only_a_disc_that_rolls_by_lat
     mat.wait(0.7, stirring=True)
     mat.throw(hitting=(), way=((600, 300), (590, 290), (580, 280)), chance=0.4, spotted=0, then=4)
     assert len(mat.end()) == 1
+
+
+def test_the_turns_are_not_sure_after_a_throw_at_what_may_be_a_spare():
+    mat = Mat(spares=(front("bat", 300, 150), front("ram", 950, 550)))
+    mat.spot(0.99)
+    mat.put(STACK, then=4)
+    mat.throw(*SPREAD, then=4)
+    mat.end()
+    assert [each.waits_for for each in mat.sheet.so_far().rounds] == [None, 1]
