@@ -52,7 +52,7 @@ class Episode:
         unknown_thing: bool,
     ) -> None:
         """`left` have just been found gone, and `piles` are from before that. An `unknown_thing` may be the stack."""
-        self.began = self.rest = self.stirred = self.shown_at = self._shown_again = began
+        self.began = self.rest = self.stirred = self.shown_at = self._shown_again = self._limb_at = began
         self.flights: list[Flight] = []
         self.unseen = 0.0
         self.version = 0  # counts the changes to its evidence
@@ -66,6 +66,9 @@ class Episode:
         self._holding, self._unknown_thing, self._aimed_at = holding, unknown_thing, holding.last
 
     def update(self, seen: Observation, came: Sequence[Stay], left: Sequence[Stay]) -> None:
+        self._limb_at = seen.time if seen.limbs else self._limb_at
+        for stay in filter(self._is_snatched, left):
+            stay.reached = seen.time
         fell = [stay for stay in left if stay in self._came and not stay.was_handled]
         if discs_among(fell) and self.is_settled and self._is_one_pile:  # it has been hit again
             self._is_over |= any(stay.fullest.visible > PLAIN_VIEW for stay in fell)
@@ -103,6 +106,11 @@ class Episode:
         self.has_unexplained |= seen.unexplained and not self.is_touched  # later, it is being carried off
         self.version += bool(seen.arrivals or left)
         self._note_shown(seen)
+
+    def _is_snatched(self, gone: Stay) -> bool:
+        """A quick hand is there and back between two looks. A disc that has lain so long does not fall by itself."""
+        had_settled = self.is_slam and gone in self._came and gone.seen - gone.since >= SETTLED_SECONDS
+        return had_settled and self._limb_at >= gone.seen and not self._is_one_pile
 
     @property
     def _last_motion(self) -> float:

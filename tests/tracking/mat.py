@@ -78,6 +78,12 @@ class Mat:
         self._change(things, taking, after, by_hand=True)
         self.wait(then)
 
+    def snatch(self, *things, then=1.0):
+        """So quickly that no frame shows the hand by them."""
+        self._feed(covered=frozenset(self._lying[thing] for thing in things), limbs=HAND)
+        self._change((), things, self.time, by_hand=False)
+        self.wait(then)
+
     def gather(self, *things, then=1.0):
         self.put(*things, taking=list(self._lying), then=then)
 

@@ -50,6 +50,12 @@ def test_discs_that_are_snatched_after_a_third_of_a_second_are_scored():
     assert mat.results == [250]
 
 
+def test_a_disc_that_is_snatched_between_two_looks_has_not_fallen(mat):
+    mat.snatch(OWL)
+    mat.put(SLID_FOX, ELK, taking=(FOX,))
+    assert mat.end() == [250]
+
+
 def test_a_finger_on_each_disc_changes_nothing():
     mat = Mat(STACK)
     mat.throw(*SPREAD, then=0)
