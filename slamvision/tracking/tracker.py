@@ -331,7 +331,9 @@ class SlamTracker:
             return []
         features = self._features(episode)
         row = self._row(episode, features)
-        if calm < self._patience(seen, features, row) or (_is_hidden(episode) and (features.throw or features.unseen)):
+        if calm < self._patience(episode, seen.time, features, row):
+            return []
+        if _is_hidden(episode) and (features.throw or features.unseen):
             return []
         if row:
             return [] if self._defer(episode, features, row) else self._open_round(episode, row.caveat)
@@ -341,14 +343,15 @@ class SlamTracker:
             self._episode = None
         return []
 
-    def _patience(self, seen: Observation, features: Features, row: Row | None) -> float:
+    def _patience(self, episode: Episode, time: float, features: Features, row: Row | None) -> float:
         """For how long all must be calm before the row is acted on."""
         if row and row.caveat is None and features.effect is Effect.SCATTERED:
             return CALM_SECONDS
         if row and features.effect is Effect.CHANGED and not features.throw:
             return DOUBT_SECONDS
-        if row and row.caveat is Caveat.MAYBE_SLAM:
-            return SPOTTING_SECONDS
+        landed = min((stay.since for stay in episode.results), default=episode.rest)
+        if row and row.caveat is Caveat.MAYBE_SLAM and time - landed < SPOTTING_SECONDS:
+            return SPOTTING_SECONDS  # the spotter may yet tell of its throw
         return SETTLED_SECONDS if features.throw is Sure.YES or (row and not row.caveat) else SPOTTING_SECONDS
 
     def _open_round(self, episode: Episode, *caveats: Caveat | None) -> list[RoundEvidence]:

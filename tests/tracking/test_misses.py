@@ -532,3 +532,12 @@ def test_the_turns_are_not_sure_after_a_throw_at_what_may_be_a_spare():
     mat.throw(*SPREAD, then=4)
     mat.end()
     assert [each.waits_for for each in mat.sheet.so_far().rounds] == [None, 1]
+
+
+def test_an_unspotted_scatter_with_no_stack_is_kept_though_the_players_never_keep_still_for_long():
+    mat = Mat()
+    mat.throw(*SPREAD, hitting=(), spotted=0, then=0)
+    for _ in range(4):
+        mat.wait(0.6)
+        mat.wait(0.1, stirring=True)
+    assert mat.keeper.tracker.has_round or mat.results == [None]
