@@ -349,9 +349,10 @@ class SlamTracker:
             return CALM_SECONDS
         if row and features.effect is Effect.CHANGED and not features.throw:
             return DOUBT_SECONDS
-        landed = min((stay.since for stay in episode.results), default=episode.rest)
-        if row and row.caveat is Caveat.MAYBE_SLAM and time - landed < SPOTTING_SECONDS:
-            return SPOTTING_SECONDS  # the spotter may yet tell of its throw
+        if row and row.caveat is Caveat.MAYBE_SLAM:
+            landed = min((stay.since for stay in episode.results), default=episode.rest)
+            if time - landed < SPOTTING_SECONDS:
+                return SPOTTING_SECONDS  # the spotter may yet tell of its throw
         return SETTLED_SECONDS if features.throw is Sure.YES or (row and not row.caveat) else SPOTTING_SECONDS
 
     def _open_round(self, episode: Episode, *caveats: Caveat | None) -> list[RoundEvidence]:
