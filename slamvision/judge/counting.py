@@ -9,7 +9,7 @@ import numpy as np
 
 from slamvision.arrays import Array
 from slamvision.judge.evidence import SIDES
-from slamvision.judge.hypotheses import SEEN_TO_FLY, WEIGHED, as_slammer, slammer_unseen
+from slamvision.judge.hypotheses import SEEN_TO_FLY, UNSEEN, WEIGHED, as_slammer, slammer_unseen
 from slamvision.judge.pairing import Attendance, Pairing
 from slamvision.judge.recall import LearnedFace
 from slamvision.judge.roster import Roster, SeenRound
@@ -23,7 +23,6 @@ WILD_ROUND = 7.0  # the most that one round counts against an account, as the tr
 STACKED = 9.0  # against a face's being the Slammer's, once it has topped the stack
 HELD = 4.0  # against a face's not being the Slammer's, each time that a hand has aimed with it
 UNEQUAL_STAKES = 5.0  # against a pool that cannot be halved
-UNSEEN = 4.5  # against a disc's not showing in one round; that is far commoner than a stray one in the field
 DOUBLE = 2.0  # against one disc's having been followed as two
 MISTAKEN = 5.0  # against one face's having been taken for another, or not known again
 MISPAIRED = 7.0  # the most that counts against the other faces, for not making whole discs
@@ -68,8 +67,13 @@ class Counting:
         numbers = np.array(
             [roster.numbers[face] for seen in throws if (face := seen.aimed_with) in roster.numbers], int
         )
-        self._held_special = HELD * sum(seen.aimed_with_special for seen in throws)
+        self._against_kind = {  # by whether an ordinary disc is the Slammer
+            True: DISC_AS_SLAMMER + HELD * sum(seen.aimed_with_special for seen in throws),
+            False: HELD / 2 * sum(seen.aimed_with_disc for seen in throws),  # a special one may bear a picture
+        }
         held = HELD * np.bincount(numbers, minlength=len(roster.faces) + 1)
+        if not len(numbers):  # a stranger may also be a face that was too blurred to be known
+            held[NONE] = HELD / 2 * sum(seen.aimed_with_stranger for seen in throws)
         self._held = held.sum() - held[:, None] - held * (1 - np.eye(len(held)))
         self._alone = np.array([*(copies == 1 for copies in roster.copies), False])
         self._stacked = STACKED * self._alone * [*(any(f.topped_stack for f in each) for each in roster.faces), False]
@@ -95,6 +99,9 @@ class Counting:
         numbers = {f: self._roster.numbers[f] for f in seen.known.values() if f and f in self._roster.numbers}
         is_shown = np.isin(np.arange(len(self._alone)), list(numbers.values()))
         in_pool, against = MISTAKEN * (is_shown & self._alone), {}
+        not_held = np.zeros(len(is_shown))  # even where players swap Slammers, this one was in the hand
+        if (held := seen.aimed_with) in numbers:
+            not_held += MISTAKEN * (np.arange(len(is_shown)) != numbers[held])
         for account in self._accounts:
             pairs, any_face = account.pairs, account.any_face
             if own := account.rounds.get(seen.evidence.tracks):
@@ -102,8 +109,8 @@ class Counting:
             looks = account.looks * ~is_shown
             others = pairs + looks[:, None] + looks + in_pool
             none = float((others + in_pool[:, None]).min())
-            each = np.minimum(others.min(axis=1), self._stacked + min(none + MISTAKEN, any_face))
-            against[throwing(account.count)] = each - min(none, any_face)
+            each = np.minimum(others.min(axis=1), self._stacked + np.minimum(none + MISTAKEN, any_face + not_held))
+            against[throwing(account.count)] = each - min(none, any_face + not_held[NONE])
         return {face: {key: float(each[n]) for key, each in against.items()} for face, n in numbers.items()}
 
     def _account(self, count: PoolCount | None) -> _Account:
@@ -115,7 +122,7 @@ class Counting:
         pairs = self._stacked[:, None] + self._stacked + MISTAKEN * same_side + sum(each.pairs for each in rounds)
         pairs += self._held
         pairs[range(size - 1), range(size - 1)] = np.inf
-        kind = (DISC_AS_SLAMMER + self._held_special) * bool(count and count.disc_as_slammer)
+        kind = self._against_kind[count.disc_as_slammer] if count else 0.0
         unequal = UNEQUAL_STAKES * (self._unequal(count) if count else np.zeros(1))
         any_face = ANY_FACE + kind + sum(each.any_face for each in rounds) + float(unequal.min())
         return _Account(count, weighed, pairs + kind + unequal, any_face, np.array([*map(np.mean, looks)]))

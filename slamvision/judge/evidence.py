@@ -44,6 +44,7 @@ def plain(name: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFD", name.casefold().replace("ł", "l")) if c.isalnum())
 
 
+@lru_cache(maxsize=4096)
 def similarity(first: str, second: str) -> float:
     return SequenceMatcher(None, plain(first), plain(second)).ratio()
 

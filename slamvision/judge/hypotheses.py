@@ -24,6 +24,7 @@ CLUTTER = 2.0
 CLUTTER_LIKE_A_DISC = 1.5  # more, in the field and of just the discs' size
 SLAMMER_UNSEEN = 2.5  # it may bounce away, or be picked up
 SLAMMER_AWAY = 0.5  # the same where the pool is only counted: some tables never show it, and that must prove little
+UNSEEN = 4.5  # against a disc's not showing in one round; that is far commoner than a stray one in the field
 SEEN_TO_FLY = 2.2  # for its being away, if something left the picture
 SLAMMER_MISTAKEN = 6.0  # what is plainly a disc is the Slammer that is known to look otherwise
 OTHER_DESIGN = 2.5  # a staked disc is none of the enrolled designs of its POWER
@@ -129,6 +130,8 @@ class Assignment:
             self._cells.append([*(as_disc[disc] for disc in self._discs), slammer, unstaked(evidence, lie, setting)])
         rows, last = len(evidences), len(self._discs) + 1
         self._costs = costs = np.zeros((rows + last, rows + last))  # each row has a "something else" of its own
+        if count and count.disc_as_slammer:  # or it would take the place of any disc that flew out unseen
+            missing_cost = min(missing_cost, UNSEEN)
         costs[rows:, : last - 1], costs[rows:, last - 1] = missing_cost, slammer_unseen(setting, count)
         costs[rows + 1 : rows + 1 + setting.discs_flown(), : last - 1] = 0
         for row, options in enumerate(self._cells):

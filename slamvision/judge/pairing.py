@@ -20,6 +20,7 @@ BOTH_SHOW = 6.0
 NEITHER_SHOWS = 2.5  # a face may have been learned twice
 ONE_UNKNOWN = 0.5  # the same, where some disc was not known again, or did not show
 STRAY = 2.5  # against a face's being of no disc of the pool
+PLAIN_STRAY = 5.0  # the same for a reverse whose print tells it from all the others, so that it was not learned twice
 
 MOST = 8.0  # nats that the pattern may say about one face
 OPEN_SIDE = 6.0  # nats; a face whose own looks say less is tried both ways
@@ -44,6 +45,7 @@ class Attendance:
         copies = [(number, copy) for number in self.views for copy in range(roster.copies[number])]
         self.numbers, self.copies = np.array(copies, int).reshape(-1, 2).T
         self.shown = np.array([[tally[n] > copy for tally in tallies] for n, copy in copies]).reshape(-1, len(rounds))
+        self.strays = np.array([PLAIN_STRAY if roster.is_distinct(n) and not copy else STRAY for n, copy in copies])
         self.leanings = {  # nats for each face's being a reverse, by itself
             number: fmean(view.side(Look.REVERSE) - view.side(Look.FRONT) for view in views)
             for number, views in self.views.items()
@@ -67,7 +69,7 @@ class Pairing:
         )  # the last is a face that never showed
         gaps = np.where(shown.sum(axis=0) >= attendance.size, NEITHER_SHOWS, ONE_UNKNOWN)
         self._pairs = BOTH_SHOW * shown @ shown.T + ((1 - shown) * gaps) @ (1 - shown).T
-        self._strays = STRAY * shown.sum(axis=1)
+        self._strays = np.append(attendance.strays[kept], 0) * shown.sum(axis=1)
 
     @property
     def misfit(self) -> float:

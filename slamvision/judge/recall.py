@@ -6,13 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from statistics import fmean
 
-from slamvision.judge.evidence import PLAUSIBLE, SIDES, Likelihoods, either, plain
+from slamvision.judge.evidence import PLAUSIBLE, SIDES, Likelihoods, either, plain, similarity
 from slamvision.judge.setting import Setting
 from slamvision.sighting import Likeness, Look, Reading, Sighting
 
 MOST_VIEWS = 3  # more would make a misreading sure by repeating it
 SECOND_OPINION = 0.5  # weight of each reading but the surest
 ASSERTED = 0.5  # chance from which a reading claims a POWER
+NAMED = 0.5  # the reader's confidence from which a name is believed
+OTHER_NAME = 0.5  # similarity; a misreading of such a name stays above it
 STACKED_FRONT = {look: 0.9997 if look is Look.FRONT else 0.0001 for look in Look}
 
 
@@ -74,6 +76,7 @@ class Recall:
 
 def known_as(own: Sighting, recalls: Sequence[Recall]) -> LearnedFace | None:
     """The learned face that it shows."""
+    recalls = _unless_named_otherwise(own, recalls)
     best = max(recalls, key=lambda recall: recall.identity, default=None)
     return best.face if best and _chance(best, recalls) > SAME_CHANCE and not quarrel(own, best.face.evidence) else None
 
@@ -88,9 +91,30 @@ def _chance(best: Recall, recalls: Sequence[Recall]) -> float:
 
 
 def quarrel(first: Sighting, second: Sighting) -> bool:
-    """Their POWER shows them to be two discs. Under one name, it is likelier that one was misread."""
+    """Their print shows them to be two discs. Under one name, it is likelier that one POWER was misread."""
     differ = min(sureness(first), sureness(second)) > SAME_CHANCE and likeliest_power(first) != likeliest_power(second)
-    return differ and not are_namesakes(first, second)
+    return (differ and not are_namesakes(first, second)) or _are_named_otherwise(first, second)
+
+
+def sure_name(sighting: Sighting) -> str | None:
+    reading = sighting.reading
+    return reading.name if reading and reading.name_confidence > NAMED else None
+
+
+def _are_named_otherwise(first: Sighting, second: Sighting) -> bool:
+    """Siblings of one POWER differ in nothing else. One view may take the series' title for the name."""
+
+    def lacks(other: Sighting, name: str) -> bool:
+        lines = (sure_name(other) or "", *(other.reading.lines if other.reading else ()))
+        return all(similarity(name, line) < OTHER_NAME for line in lines)
+
+    one, other = sure_name(first), sure_name(second)
+    are_reverses = first.side is second.side is Look.REVERSE
+    return bool(are_reverses and one and other and lacks(second, one) and lacks(first, other))
+
+
+def _unless_named_otherwise(own: Sighting, recalls: Sequence[Recall]) -> list[Recall]:
+    return [recall for recall in recalls if not _are_named_otherwise(own, recall.face.evidence)]
 
 
 def are_namesakes(first: Sighting, second: Sighting) -> bool:
@@ -117,6 +141,7 @@ def recalled(own: Sighting, recalls: Sequence[Recall], distrust: bool = False) -
 
 def _other_views(own: Sighting, recalls: Sequence[Recall]) -> list[Sighting]:
     """Each counts by the chance that it shows this face. A face may have been learned from `own` alone."""
+    recalls = _unless_named_otherwise(own, recalls)
     recalls = [recall for recall in recalls if any(view.outline != own.outline for view in recall.face.views)]
     best = max(recalls, key=lambda recall: recall.identity, default=None)
     if best is None or (chance := _chance(best, recalls)) < ASSERTED or quarrel(own, best.face.evidence):

@@ -12,7 +12,7 @@ from slamvision.arrays import Array
 from slamvision.judge.calls import Case
 from slamvision.judge.evidence import SIDES, Likelihoods, plain
 from slamvision.judge.hypotheses import unstaked
-from slamvision.judge.recall import LearnedFace, Recall, known_as, likeliest_power, quarrel, recalled
+from slamvision.judge.recall import LearnedFace, Recall, known_as, likeliest_power, quarrel, recalled, sure_name
 from slamvision.judge.setting import PoolCount, Setting
 from slamvision.judge.slams import Faces, all_show, beside_stack, is_found_again, scatter
 from slamvision.round_evidence import DiscTrack, RoundEvidence
@@ -20,7 +20,6 @@ from slamvision.rules import Mode
 from slamvision.sighting import Look, Sighting
 
 ALIKE = 8.0  # nats; siblings reach it too, but they soon show side by side
-NAMED = 0.5  # the reader's confidence
 
 
 @dataclass(frozen=True)
@@ -77,8 +76,20 @@ class SeenRound:
     @cached_property
     def aimed_with(self) -> LearnedFace | None:
         """Only a front, as a finger may hide what tells a reverse from its siblings."""
-        faces = {face for view, recalls in self.held.items() if (face := known_as(view, recalls)) and face.seems_front}
-        return faces.pop() if len(faces) == 1 else None
+        held = {known_as(view, recalls) for view, recalls in self.held.items()}
+        faces = [face for face in held if face and face.seems_front and not face.topped_stack]
+        return faces[0] if len(faces) == 1 else None
+
+    @property
+    def aimed_with_disc(self) -> bool:
+        """An ordinary one."""
+        return bool(self.held) and all(view.sure_side for view in self.held)
+
+    @property
+    def aimed_with_stranger(self) -> bool:
+        """A front that has never lain on the mat."""
+        are_fronts = bool(self.held) and all(view.sure_side is Look.FRONT for view in self.held)
+        return are_fronts and all(recall.kinship < 0 for recalls in self.held.values() for recall in recalls)
 
     @property
     def aimed_with_special(self) -> bool:
@@ -124,6 +135,12 @@ class Roster:
         sure = next((face.power for face in self.faces[number] if face.power), None)
         return sure if all(likeliest_power(face.evidence) in (sure, None) for face in self.faces[number]) else None
 
+    def is_distinct(self, number: int) -> bool:
+        """A reverse whose print is not that of any other."""
+        own = self.faces[number]
+        others = (face for face in self.numbers if face not in own and face.look is not Look.FRONT)
+        return bool(self.power(number)) and all(any(quarrel(f.evidence, o.evidence) for f in own) for o in others)
+
     @cached_property
     def powers(self) -> list[int]:
         """Of each disc whose reverse has been read."""
@@ -144,8 +161,7 @@ def _alike(rounds: Sequence[SeenRound]) -> list[tuple[LearnedFace, LearnedFace]]
 
 def _namesakes(faces: Sequence[LearnedFace]) -> list[tuple[LearnedFace, LearnedFace]]:
     """Reverses only, as a front may bear its name too."""
-    readings = {face: face.evidence.reading for face in faces if face.look is Look.REVERSE}
-    names = {face: plain(r.name) for face, r in readings.items() if r and r.name and r.name_confidence > NAMED}
+    names = {face: plain(name) for face in faces if face.look is Look.REVERSE and (name := sure_name(face.evidence))}
     return [(first, second) for first, second in combinations(names, 2) if names[first] == names[second]]
 
 

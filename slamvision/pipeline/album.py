@@ -51,9 +51,8 @@ class FaceAlbum:
         view, recalls = replace(view, mask=None), self.recalls(patch)
         known = known_as(view, recalls)
         page = next((page for page in self.pages if page.face is known), None)
-        if page and (
-            page.face.seems_front or recalls[0].identity > SAME_REVERSE or are_namesakes(view, page.face.evidence)
-        ):
+        is_same = any(recall.face is known and recall.identity > SAME_REVERSE for recall in recalls)
+        if page and (page.face.seems_front or is_same or are_namesakes(view, page.face.evidence)):
             page.face.add([view] if view.reading and not topped_stack else [], topped_stack)
             self.pages.remove(page)
         else:

@@ -25,6 +25,7 @@ NEAR_EDGE = 4.0  # radii from the picture's edge; a fast disc covers this betwee
 LONGEST_STEP = 0.25  # seconds between frames; in a longer gap a hand may have come and gone
 CONTRAST = (6, 16)  # grey levels by which its place must change: from a mask that flickers to a thing that left
 SLIDING = 0.4  # of a flight: a thing that moves too slowly to leave its place, as discs do after a hit
+STIRRED = 0.6  # share of its worth that the view of a held thing loses to blur, if it moves
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,6 +103,14 @@ def aim_in(segments: Segments, radius: float, to_ground: Array) -> Point | None:
     if np.count_nonzero(held) < LEAST_HELD * math.pi * radius**2 or segments.limb.max() < 0.5:
         return None
     return _on_ground(np.median(np.argwhere(held), axis=0)[::-1], to_ground)
+
+
+def grip_in(segments: Segments, lying: Array, radius: float, to_ground: Array) -> tuple[Point, float]:
+    """Where a hand likeliest holds a round thing still, and how plainly, from 0 to 1. Far less than an aim will do."""
+    side = 2 * round(0.7 * radius) + 1
+    marks = cv2.blur((segments.held + segments.loose / 2) * (1 - STIRRED * segments.moving) * ~lying, (side, side))
+    _, plainness, _, place = cv2.minMaxLoc(marks)
+    return _on_ground(np.array(place, float), to_ground), plainness
 
 
 def _on_ground(point: Array, to_ground: Array) -> Point:

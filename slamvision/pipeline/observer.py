@@ -13,13 +13,13 @@ from slamvision.capture.source import Frame
 from slamvision.geometry import Ellipse, project
 from slamvision.pipeline.arms import arm_in
 from slamvision.pipeline.background import BackgroundModel, grown, relaid
-from slamvision.pipeline.flights import FlightFinder, aim_in
+from slamvision.pipeline.flights import FlightFinder, aim_in, grip_in
 from slamvision.pipeline.locator import DiscLocator
 from slamvision.pipeline.patches import Patches
 from slamvision.pipeline.stabiliser import Keyframe, Stabiliser, carried
 from slamvision.pipeline.throws import ThrowCues, ThrowSpotter
 from slamvision.sighting import Sighting
-from slamvision.tracking.observation import Observation, Sought
+from slamvision.tracking.observation import Observation, Point, Sought
 from slamvision.vision.detector import DiscDetector
 from slamvision.vision.segmenter import Segmenter, Segments
 
@@ -94,6 +94,12 @@ class Observer:
         """Knees may fill the picture's margins for a whole match, and leave its middle free."""
         height, width = (hand := self._background.hand).shape
         return self.is_free or bool(hand[height // 6 : -height // 6, width // 5 : -width // 5].mean() < FREE / 2)
+
+    def grip(self) -> tuple[Point, float] | None:
+        """In the latest frame, as `grip_in` gives it."""
+        if self.is_quiet or self.segments is None:
+            return None
+        return grip_in(self.segments, self._locator.mask(), self._locator.cell_radius, self._to_ground)
 
     def set_field(self, field: Array | None) -> None:
         self.field, self._to_cells = field, self._stabiliser.to_cells

@@ -130,3 +130,23 @@ def test_a_front_is_known_by_kinship_until_a_view_shows_that_it_is_a_reverse(lat
     face = LearnedFace((Sighting(SOMEWHERE, UNSURE | {Look.FRONT: 0.95, Look.REVERSE: 0.05}, reading=Reading()),))
     face.add([Sighting(Ellipse(300, 100, 40, 40), UNSURE, reading=later)], topped_stack=False)
     assert (known_as(read_as({}), [Recall(face, 10, 5)]) is face) == is_known
+
+
+def named(name, power, lines=()):
+    looks = {**UNSURE, Look.FRONT: 0.001, Look.REVERSE: 0.999}
+    reading = Reading({power: 0.99} if power else {}, True, name, 0.9, lines)
+    return Sighting(Ellipse(len(name), 100, 40, 40), looks, reading=reading)
+
+
+@pytest.mark.parametrize(
+    ("name", "lines", "is_same"),
+    [("Złoty Blaze", (), False), ("Mage Źrebak", (), True), ("Pogsy", ("POGSY", "MEGA ZREBAK"), True)],
+)
+def test_siblings_of_one_power_are_told_apart_by_their_names(name, lines, is_same):
+    face = LearnedFace((named("Mega Źrebak ", 50),))
+    assert (known_as(named(name, 50, lines), [Recall(face, 10, 15)]) is face) == is_same
+
+
+def test_an_unread_power_is_not_taken_from_a_sibling_of_another_name():
+    recalls = [Recall(LearnedFace((named("Głaz", 500),)), 10, 15)]
+    assert [bool(recalled(named(name, None), recalls).reading.powers) for name in ("Wiking", "Glaz ")] == [False, True]

@@ -16,7 +16,6 @@ from slamvision.pipeline.track_reader import TrackReader
 from slamvision.round_evidence import DiscTrack
 from slamvision.synth.assets import BOLD_FONT, Assets
 from slamvision.synth.tables import DrawnTable
-from slamvision.tracking.observation import Observation
 from slamvision.vision.detector import DiscDetector
 
 
@@ -79,15 +78,15 @@ def test_a_face_is_found_in_an_outline_that_is_too_large_and_off_its_middle(shot
 
 
 @pytest.mark.parametrize(
-    ("hit", "step", "radii", "held"), [(1.0, 1, 3, 2), (3.0, 1, 3, 0), (1.0, 90, 3, 0), (1.0, 1, 12, 0)]
+    ("hit", "plainness", "radii", "held"), [(1.0, 0.2, 3, 2), (3.0, 0.2, 3, 0), (1.0, 0.02, 3, 0), (1.0, 0.2, 12, 0)]
 )
 def test_only_what_is_held_steadily_by_the_stack_just_before_the_hit_is_looked_at(
-    shot, detector, hit, step, radii, held
+    shot, detector, hit, plainness, radii, held
 ):
     (picture, view), patches = shot(200, 0, False), Patches()
     grips, place = Grips(detector, patches), view.outline
     for at in range(12):
-        seen = Observation(at / 15, aim=(place.x + step * (at % 2), place.y))
-        grips.note(seen, Keyframe(PictureFrame(picture), np.eye(3)), place.shifted(radii * place.radius, 0))
+        keyframe, stack = Keyframe(PictureFrame(picture), np.eye(3)), place.shifted(radii * place.radius, 0)
+        grips.note(at / 15, (place.x, place.y), plainness, keyframe, stack)
     found = [patches[each].resemblances([Patch.cut(picture, view, 0.0)])[0] for each in grips.held_before(hit)]
     assert [nats > 6 for nats in found] == [True] * held

@@ -183,6 +183,19 @@ def test_a_special_slammer_in_the_hand_shows_that_all_the_discs_are_the_pool():
     assert mat.final == [150, 50]
 
 
+def test_a_disc_in_the_hand_is_not_scored_when_it_stays_and_one_of_the_pool_flies_out_unseen():
+    mat = BareMat()
+    mat.hold(front("ram", 900, 100, visible=0.8))
+    mat.play(*spread("elk", discs=("owl", "fox", "elk", "ram")))
+    mat.play(*spread("elk", "fox", discs=("owl", "fox", "elk", "ram")))
+    mat.play(*spread("ram", discs=("owl", "fox", "ram")))
+    mat.play(*spread("ram", "fox", discs=("owl", "fox", "ram")))
+    mat.play(*spread("elk", "fox", discs=("owl", "fox", "elk", "ram")))
+    assert (mat.final[0], mat.final[1], mat.final[4]) == (50, 200, 200)
+    assert mat.final[2] in (None, 0)
+    assert mat.final[3] in (None, 150)
+
+
 def with_ram_as_slammer():
     """The rounds show that the pool is the owl, the fox and the elk."""
     mat, pool = BareMat(), ("owl", "fox", "elk")
