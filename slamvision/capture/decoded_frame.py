@@ -149,6 +149,8 @@ class DecodedFrame(Frame):
         return self.glimpse()
 
     def glimpse(self) -> Picture:
+        if "picture" in vars(self):
+            return self.picture
         if self._hdr:
             return self._display.show(tone_map(self._decoded.to_ndarray(format="rgb48le"), self._hdr))
         return self._display.show(self._decoded.to_ndarray(format="bgr24"))

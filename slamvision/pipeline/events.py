@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from slamvision.arrays import Array, Picture
+from slamvision.capture.source import Frame
 from slamvision.geometry import Ellipse
 from slamvision.judge.verdict import Verdict
 from slamvision.sighting import Sighting
@@ -25,10 +26,15 @@ class SlamJudged:
     source: str  # the one in which it came to rest
     time: float | None  # the second at which it did; None for a photo
     verdict: Verdict
-    picture: Picture  # the frame in which the calls' outlines lie
+    frame: Frame  # in which the calls' outlines lie
     field: Array | None  # the border, in that picture
     field_found: bool  # in the picture, as none was agreed
     sightings: Mapping[Ellipse, Sighting]  # what each outline was judged from
+
+    @property
+    def picture(self) -> Picture:
+        """Made when it is asked for, as several slams wait for hindsight and a video's frame is half the size."""
+        return self.frame.glimpse()
 
 
 Event = PhaseChanged | SlamJudged

@@ -14,6 +14,7 @@ from slamvision.vision.crops import rectify
 
 FRAMES = 8  # that are kept; the referee looks at about so many between a rest and its verdict
 FEWEST_FRAMES = 3
+MOST_PIXELS = 9e6  # of them together; in large frames the print is large too, and needs fewer
 MARGIN = 1.25  # radii
 ENLARGEMENT = 2.5  # so that a whole pixel is fine enough to align by
 LARGEST_RADIUS = 130  # pixels, once enlarged
@@ -29,6 +30,8 @@ class LongExposure:
         if self.frames:
             self.frames[-1].frame.slim()
         self.frames.append(keyframe)
+        if len(self.frames) > max(FEWEST_FRAMES, MOST_PIXELS / math.prod(keyframe.frame.size)):
+            self.frames.popleft()
 
     def of(self, patch: Patch, place: Ellipse) -> Patch | None:
         """`place` is on the ground. None if too few of the frames show that face there."""

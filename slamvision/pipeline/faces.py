@@ -28,7 +28,7 @@ from slamvision.vision.detector import DiscDetector
 from slamvision.vision.matching.faces import ANGLES, MARGIN, RINGS, SIZE, Face
 from slamvision.vision.matching.gallery import EnrolledFace, Gallery
 from slamvision.vision.reading import Reader
-from slamvision.vision.runtime import chosen_threads
+from slamvision.vision.runtime import READERS, chosen_threads
 
 CACHE_VARIABLE = "SLAMVISION_CACHE"
 CACHE_VERSION = 2  # raise it with whatever, other than a model, changes how a face is cut out
@@ -36,7 +36,6 @@ _RECORD = np.dtype([("crop", np.uint8, (SIZE, SIZE, 3)), ("spectrum", np.complex
 
 DECIDED = 6.0  # nats by which a face must lead every other reading before its print goes unread
 WORTH_READING = 0.02  # the models' chance that it is a printed disc
-READERS = 2  # faces that are read at once; one model's own threads gain little on so small a picture
 
 _log = logging.getLogger(__name__)
 

@@ -1,7 +1,7 @@
 """What a hand holds while it aims. Where an ordinary disc is the Slammer, little else tells it from the pool."""
 
 from collections import deque
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from heapq import nlargest
 
@@ -16,12 +16,12 @@ from slamvision.vision.detector import DiscDetector
 
 FAINTEST = 0.08  # plainness; the detector has the last word
 FARTHEST = 10.0  # radii from the stack; under a tilted camera a raised hand seems far to the side
-STEP_SECONDS = 0.1  # between the views that are kept
-KEPT = 40  # views; a doubtful miss has its verdict some seconds later
+STEP_SECONDS = 0.12  # between the views that are kept
+KEPT = 32  # views; a doubtful miss has its verdict some seconds later
 AIM_SECONDS = 1.2  # before the hit; earlier, the hand may have held the pool
 DOWNSTROKE_SECONDS = 0.1  # later, what flies may be of the pool
 LOOKED_AT, ENOUGH = 4, 2  # views of one throw, the plainest; and those of them that show a thing
-MARGIN = 2.8  # radii
+MARGIN = 2.4  # radii
 RAISED = 1.25  # of a disc's radius on the mat
 LEAST_SHOWN = 0.5  # share of its face
 
@@ -55,12 +55,16 @@ class Grips:
             pixels, (left, top) = cut_out(keyframe.frame.picture, place := carried(place, keyframe.from_ground), MARGIN)
             self._grips.append(_Grip(time, plainness, pixels, place.shifted(-left, -top), self._detector))
 
+    def forget(self, until: float) -> None:
+        while self._grips and self._grips[0].time < until:
+            self._grips.popleft()
+
     def held_before(self, hit: float) -> list[Sighting]:
         aims = (grip for grip in self._grips if DOWNSTROKE_SECONDS < hit - grip.time < AIM_SECONDS)
         found = []
         for grip in nlargest(LOOKED_AT, aims, lambda grip: grip.plainness):
             if grip.held:
-                self._patches.setdefault(grip.held, Patch(grip.picture, replace(grip.held), 0.0))
+                self._patches.setdefault(grip.held, Patch.cut(grip.picture, grip.held, 0.0))
                 found.append(grip.held)
             if len(found) == ENOUGH:
                 break

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from slamvision.arrays import Array, Picture
+from slamvision.capture.source import PictureFrame
 from slamvision.errors import InputError
 from slamvision.geometry import depth_in
 from slamvision.judge.calls import judge
@@ -87,4 +88,5 @@ def judge_photo(
         doubt = Doubt(Question.HIDDEN, "a hand or a foot may hide discs: clear the field")
         verdict = replace(verdict, doubts=(*verdict.doubts, doubt))
     is_found = setting.field is not None and not setting.field_agreed
-    return SlamJudged(source, None, verdict, picture, setting.field, is_found, {s.outline: s for s in sightings})
+    seen = {sighting.outline: sighting for sighting in sightings}
+    return SlamJudged(source, None, verdict, PictureFrame(picture), setting.field, is_found, seen)

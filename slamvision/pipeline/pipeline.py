@@ -339,10 +339,10 @@ class Pipeline:
         sightings = {move(view.outline): view for track in faces for view in track.views}
         for track, face in faces.items():  # its best view has the print, and its last the place
             sightings[move(track.views[-1].outline)] = replace(face, mask=track.views[-1].mask)
-        border, picture = keyframe.border(ground.field), keyframe.frame.picture
+        border = keyframe.border(ground.field)
         is_found = border is not None and self._agreed.border is None
         verdict = ruling.verdict.moved(move)
-        return _finished(SlamJudged(source, time, verdict, picture, border, is_found, sightings))
+        return _finished(SlamJudged(source, time, verdict, keyframe.frame, border, is_found, sightings))
 
 
 def _finished(judged: SlamJudged) -> SlamJudged:

@@ -5,18 +5,18 @@ from concurrent.futures import Future
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
-from slamvision.judge.recall import ASSERTED, likeliest_power, pooled, sureness
+from slamvision.judge.recall import ASSERTED, likeliest_power, pooled, sure_name, sureness
 from slamvision.judge.roster import SeenRound
 from slamvision.judge.slams import KNOWN_DESIGN, ONE_PLACE
 from slamvision.pipeline.album import FaceAlbum
 from slamvision.pipeline.exposure import LongExposure
 from slamvision.pipeline.faces import FaceReader
-from slamvision.pipeline.grips import Grips
+from slamvision.pipeline.grips import AIM_SECONDS, Grips
 from slamvision.pipeline.mirror import MirrorCheck
 from slamvision.pipeline.patches import Patch, Patches
 from slamvision.round_evidence import Caveat, DiscTrack
 from slamvision.rules import Pool
-from slamvision.sighting import Look, Sighting
+from slamvision.sighting import PLAIN_VIEW, TELLING_VIEW, Look, Sighting
 
 BETTER_VIEW = 0.08  # share of the face; the mask wavers by less
 MOST_VIEWS = 3  # of one track that are read
@@ -72,11 +72,13 @@ class TrackReader:
 
     def reconsidered(self, tracks: Sequence[DiscTrack], pool: Pool | None) -> dict[DiscTrack, Sighting]:
         """Glare moves with a disc and noise with time."""
-        views = {track: [self._begin(view, pool) for view in self._more_views(track)] for track in tracks}
+        views = {track: [self._begin(view, pool) for view in self._more_views(track, pool)] for track in tracks}
         return {track: _most_telling([self._examine(view, pool) for view in own]) for track, own in views.items()}
 
-    def _more_views(self, track: DiscTrack) -> list[Sighting]:
+    def _more_views(self, track: DiscTrack, pool: Pool | None) -> list[Sighting]:
         first, *later = fullest_views(track)
+        if _is_only_covered(self._examine(self._begin(first, pool), pool)):
+            return [first]
         views = [first, *later[1 - MOST_VIEWS :]]
         if views[-1] not in self._exposed and (patch := self.exposure.of(self._patches[views[-1]], views[-1].outline)):
             self._exposed[views[-1]] = exposed = replace(views[-1])
@@ -108,6 +110,7 @@ class TrackReader:
         for track, face in seen.faces.items():
             if _is_stranger(face):
                 self.album.enter(self._patch(track, face), face)
+        self.grips.forget(until=(seen.evidence.hit or 0) - AIM_SECONDS)
         for reading in filter(None, self._readings.values()):
             reading.cancel()
         self._recognised.clear()
@@ -144,6 +147,12 @@ def _is_stranger(face: Sighting) -> bool:
     """The reverse of a disc that serves as Slammer is much like those of its series."""
     known = (like for like in face.likenesses if like.identity > KNOWN_DESIGN)
     return not any(like.design is not None or face.side is Look.FRONT or not face.is_disc for like in known)
+
+
+def _is_only_covered(face: Sighting) -> bool:
+    """What shows of it is legible, or too little for any print, so only uncovering it can tell more."""
+    is_legible = sure_name(face) is not None and not sureness(face)
+    return face.visible < TELLING_VIEW or (face.visible < PLAIN_VIEW and is_legible)
 
 
 def _most_telling(faces: list[Sighting]) -> Sighting:

@@ -14,7 +14,7 @@ from slamvision.sighting import Look, Sighting
 from slamvision.vision import layouts
 from slamvision.vision.crops import rectify
 from slamvision.vision.layouts import LOOK_MARGIN, LOOK_SIZE, LOOKS
-from slamvision.vision.runtime import open_model, sigmoid, softmax
+from slamvision.vision.runtime import open_model, reader_threads, sigmoid, softmax
 
 MASK_SIZE = 32  # pixels across the face
 CRISP_RADIUS = 56.0  # pixels; a larger disc gives a crisper crop than those that the model was trained on
@@ -99,7 +99,7 @@ class ReliefModel:
 
 class LookModel:
     def __init__(self, encoder: Path, model: Path) -> None:
-        self._encoder, self._session = open_model(encoder), open_model(model)
+        self._encoder, self._session = open_model(encoder, reader_threads()), open_model(model, 1)
 
     def features(self, crop: Picture) -> Array:
         features: Array = self._encoder.run(None, {"pictures": crop.transpose(2, 0, 1)[None].astype(np.float32)})[0]

@@ -10,6 +10,7 @@ from slamvision.arrays import Array
 from slamvision.errors import InputError, LibraryError
 
 THREADS_VARIABLE = "SLAMVISION_THREADS"
+READERS = 2  # faces that are read at once; one model's own threads gain little on so small a picture
 
 
 def load_runtime() -> Any:
@@ -26,6 +27,11 @@ def chosen_threads() -> int:
     """The user's limit, or 0."""
     chosen = os.environ.get(THREADS_VARIABLE, "")
     return int(chosen) if chosen.isdecimal() else 0
+
+
+def reader_threads() -> int:
+    """For each model of the faces that are read at once."""
+    return max(1, (chosen_threads() or min(os.cpu_count() or 1, 4 * READERS)) // READERS)
 
 
 def open_model(path: Path, threads: int = 0) -> Any:

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import zxingcpp
 
+from slamvision.capture.source import PictureFrame
 from slamvision.geometry import Ellipse
 from slamvision.judge.verdict import DiscCall, Doubt, Kind, OtherThing, Question, Verdict
 from slamvision.pipeline.events import SlamJudged
@@ -53,4 +54,4 @@ def payloads_in(picture):
 
 def judged(verdict, source="", time=None, picture=None, found_field=None):
     picture = floor() if picture is None else picture
-    return SlamJudged(source, time, verdict, picture, found_field, found_field is not None, {})
+    return SlamJudged(source, time, verdict, PictureFrame(picture), found_field, found_field is not None, {})

@@ -119,7 +119,7 @@ class TestWhatLaterRoundsShow:
         client.patch("/api/table/setup", json={"step": "match", "match_id": game.match["id"]})
 
         def judged(verdict):
-            return SlamJudged("", 0, verdict, picture, None, False, {})
+            return SlamJudged("", 0, verdict, PictureFrame(picture), None, False, {})
 
         def film(verdict, first=self.SURE):
             pipeline.feed.return_value = [judged(verdict)]

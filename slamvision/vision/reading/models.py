@@ -7,7 +7,7 @@ import numpy as np
 
 from slamvision.arrays import Array, Picture
 from slamvision.bundled_files import PRINT_MODELS
-from slamvision.vision.runtime import open_model
+from slamvision.vision.runtime import open_model, reader_threads
 
 DETECTOR, RECOGNISER = "detector.onnx", "recogniser.onnx"
 UPSIDE_DOWN = "upside_down.onnx"
@@ -15,7 +15,7 @@ UPSIDE_DOWN = "upside_down.onnx"
 
 @cache
 def session(model: str) -> Any:
-    return open_model(PRINT_MODELS / model)
+    return open_model(PRINT_MODELS / model, reader_threads())
 
 
 def run(model: str, picture: Picture) -> Array:
