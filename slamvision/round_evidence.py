@@ -84,3 +84,4 @@ class RoundEvidence:
     slammer_known: bool = False  # it has been seen in this match, and is no ordinary disc
     caveats: tuple[Caveat, ...] = ()  # why people must say whether this was a slam, or what it did
     hit: float | None = None  # when the Slammer came down
+    is_photo: bool = False  # one settled picture is all there is

@@ -1,8 +1,10 @@
 """Photos on disk: telling them from videos, reading them upright, and writing them."""
 
+import io
 import os
 import struct
 import warnings
+from functools import cached_property
 from pathlib import Path
 from typing import BinaryIO
 
@@ -48,12 +50,17 @@ def is_photo(path: Path | str) -> bool:
 
 def read_picture(path: Path | str) -> Picture:
     """The photo as a person sees it. Raises InputError if it cannot be used."""
-    with open_file(path) as file, warnings.catch_warnings():
+    with open_file(path) as file:
+        return _decoded(file, path)
+
+
+def _decoded(file: BinaryIO, path: Path | str) -> Picture:
+    with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Pillow warns of odd EXIF data, and of sizes that we allow
         kind = _format_of(file.read(HEADER_BYTES))
         if kind is None:
             raise InputError(path, "not a picture (JPEG, PNG, WebP, HEIC, AVIF, BMP or TIFF)")
-        if os.fstat(file.fileno()).st_size > MAX_PICTURE_BYTES:
+        if file.seek(0, os.SEEK_END) > MAX_PICTURE_BYTES:
             raise InputError(path, f"the file is larger than the limit of {MAX_PICTURE_BYTES // 2**20} MB")
         if kind == "HEIF":
             _enable_heif()
@@ -177,11 +184,30 @@ def _as_rgb(image: Image.Image) -> Image.Image:
     return image if image.mode == "RGB" else image.convert("RGB")
 
 
+class _PhotoFrame(PictureFrame):
+    """It keeps the file's bytes, which take a tenth of the picture's room."""
+
+    def __init__(self, path: Path | str, mirror: bool) -> None:
+        self._path, self._mirror, self.time = path, mirror, 0.0
+        with open_file(path) as file:
+            vars(self)["picture"] = picture = self._upright(file)
+            file.seek(0)
+            self._bytes = file.read()
+        self.size = (picture.shape[1], picture.shape[0])
+
+    @cached_property
+    def picture(self) -> Picture:
+        return self._upright(io.BytesIO(self._bytes))
+
+    def _upright(self, file: BinaryIO) -> Picture:
+        picture = _decoded(file, self._path)
+        return cv2.flip(picture, 1) if self._mirror else picture
+
+
 class Photo(Source):
     def __init__(self, path: Path | str, *, mirror: bool = False) -> None:
         self.name = str(path)
-        picture = read_picture(path)
-        self._frame: PictureFrame | None = PictureFrame(cv2.flip(picture, 1) if mirror else picture)
+        self._frame: PictureFrame | None = _PhotoFrame(path, mirror)
 
     def frames(self) -> Frames:
         if self._frame:

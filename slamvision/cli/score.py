@@ -98,6 +98,8 @@ def run_score(options: Namespace, console: Console) -> None:
         if has_answers and not options.json:
             console.note(f"using the terms and answers in {dossier.path}")
         match = _settled(dossier, console, on_slam)
+        if options.learn:
+            _correct_learned(options.learn, known, dossier, console)
     else:
         match = slamvision.score(
             paths,
@@ -135,6 +137,25 @@ def _check_learning(catalog: Path, csv: Path | None, console: Console) -> None:
     if csv:
         outputs.check(csv, "--csv", ".csv")
     outputs.check(catalog, "--learn", catalog.suffix.lower() if catalog.is_file() else ".csv")
+
+
+def _correct_learned(catalog: Path, known: int, dossier: Dossier, console: Console) -> None:
+    """People's word on a POWER goes before the camera's, in the rows after the `known` ones."""
+    from slamvision.settling.settlement import corrected_powers
+    from slamvision.store.catalog_editor import CatalogEditor
+
+    if not (corrected := corrected_powers(dossier.settlement.rounds)) or _count_designs(catalog) == known:
+        return
+    try:
+        with CatalogEditor.locked(catalog) as editor:
+            for design in editor.catalog.designs[known:]:
+                if design.has_name and (said := corrected.get((design.name, design.power or 0))):
+                    editor.correct(design, power=said)
+                elif any(read == design.power and not (name and design.has_name) for name, read in corrected):
+                    console.warn(f"{catalog}: {design.name}: check the POWER: an answer may be about this disc")
+            editor.save()
+    except InputError as error:  # the score stands
+        console.error(error)
 
 
 def _count_designs(catalog: Path) -> int:

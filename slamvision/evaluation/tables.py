@@ -6,13 +6,13 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise, product
 from pathlib import Path
 
-from slamvision.api import Detector
+from slamvision.api import Detector, score
 from slamvision.arrays import Picture
-from slamvision.capture.pictures import read_picture
 from slamvision.enrolment.register import enrol_pair
 from slamvision.geometry import Ellipse
 from slamvision.judge.evidence import plain
 from slamvision.judge.verdict import DiscCall, Verdict
+from slamvision.pipeline.faces import silently
 from slamvision.rules import Reason, State
 from slamvision.sighting import Look
 from slamvision.store.catalog_editor import CatalogEditor
@@ -23,7 +23,7 @@ CLEAR, PARTLY = 0.8, 0.3  # share of a face that shows
 CLOSE_CALL = 1.5  # millimetres from the border, within which either call is fair
 CONFIDENCE_BANDS = (0.0, 0.8, 0.95, 0.99, 1.0)
 
-LEVELS = ("cold", "typed", "learned", "enrolled")
+LEVELS = ("cold", "typed", "learned", "enrolled", "match")  # the last is typed, with the photos scored together
 
 
 def is_find_of(outline: Ellipse, truth: Truth) -> bool:
@@ -148,9 +148,16 @@ def detector_at(level: str, folder: Path) -> Detector:
 def grade_table(table: DrawnTable, folder: Path, tallies: Mapping[str, Tally]) -> None:
     """Adds one round of each kind to the tally of each level. `folder` is for scratch files."""
     write_table(table, folder)
-    detectors = {level: detector_at(level, folder) for level in tallies}
-    for kind in ROUND_KINDS:
-        photo = table.round(kind)
-        picture = read_picture(_save(photo.picture, folder / f"{kind}.jpg"))
-        for level, detector in detectors.items():
-            tallies[level].add(photo.truths, detector.detect(picture).verdict, level != "cold")
+    photos = [table.round(kind) for kind in ROUND_KINDS]
+    files = [_save(photo.picture, folder / f"{kind}.jpg") for kind, photo in zip(ROUND_KINDS, photos, strict=True)]
+    for level, tally in tallies.items():
+        for photo, verdict in zip(photos, _verdicts(level, folder, files), strict=True):
+            tally.add(photo.truths, verdict, level != "cold")
+
+
+def _verdicts(level: str, folder: Path, files: Sequence[Path]) -> list[Verdict]:
+    if level == "match":
+        rounds = score(files, match=folder / "typed.toml", on_warning=silently).rounds
+        return [each.verdict for each in rounds if each.verdict]
+    detector = detector_at(level, folder)
+    return [detector.detect(file).verdict for file in files]

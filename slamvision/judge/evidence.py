@@ -20,6 +20,7 @@ PLAUSIBLE = 4.0  # a reading that is less likely than the best by under this, ab
 MODEL_ON_SIDE = 3.4
 MODEL_ON_KIND = 6.0  # a Slammer or a coin differs from a printed disc far more than one side from the other
 MODEL_ON_PRINT = 5.0  # likewise, on whether it is printed on the mat
+TINY_PRINT = 1.5  # the most that is added to the reader's own odds there, as in some fonts a 1 blurs into a 2
 OTHER_SERIES = 2.3  # against a reverse's being unlike all those beside it, as one in ten may be of another series
 LEGIBLE_RADII = (20.0, 36.0)  # pixels; from nothing read to nearly everything
 CODED = 10.0
@@ -129,7 +130,10 @@ class Likelihoods:
 
     def portrait(self) -> float:
         """For a front that is printed on the mat, which may have any size."""
-        return -math.inf if self.sighting.flat is None else self.look(Look.FRONT) + self._odd_size + self.flatness()
+        if self.sighting.flat is None:
+            return -math.inf
+        is_learned = (None, Look.FRONT) in self._likenesses  # it comes back in every photo, as a disc does
+        return (self.side if is_learned else self.look)(Look.FRONT) + self._odd_size + self.flatness()
 
     def look(self, look: Look) -> float:
         """For that kind of face, from the model and the print."""
@@ -142,13 +146,17 @@ class Likelihoods:
         return -(STRANGER if expected and not self._is_confirmed() else PHANTOM) * self.sighting.visible
 
     def is_dubious(self) -> bool:
-        """The models doubt that anything lies there, and no other witness says so."""
-        return (self.sighting.real < SURELY_THERE or self.flatness() > PLAUSIBLE / 2) and not self._is_confirmed(
-            PLAUSIBLE
-        )
+        """The models doubt that a disc lies there, and no other witness says so."""
+        sighting = self.sighting
+        is_odd = max(self.flatness(), self._odd_size) > PLAUSIBLE / 2 or sighting.looks[Look.OTHER] > sighting.printed
+        return (sighting.real < SURELY_THERE or is_odd) and not self._is_confirmed(PLAUSIBLE)
 
     def _is_confirmed(self, identity: float = 0.0) -> bool:
-        return self.reading.labelled or any(like.identity > identity for like in self.sighting.likenesses)
+        """A face that was only learned from photos may be a pattern of the floor."""
+        likenesses = self.sighting.likenesses
+        if not self._setting.spares_left_out:
+            likenesses = tuple(like for like in likenesses if like.design is not None or like.look is not Look.FRONT)
+        return self.reading.labelled or any(like.identity > identity for like in likenesses)
 
     def kinship(self, side: Look) -> float:
         """For some disc that is laid out like an enrolled one, with this side up."""
@@ -189,7 +197,8 @@ class Likelihoods:
             for value in (power, *read, *fits)
         }
         used_up = self.sighting.hearsay.against_powers.get(power, 0.0)
-        return weights.reading * math.log(chances[power] / max(chances.values())) - used_up
+        said = math.log(chances[power] / max(chances.values()))
+        return max(weights.reading * said, said - TINY_PRINT if self.reading.is_tiny else -math.inf) - used_up
 
     def name(self, name: str | None) -> float:
         """For a disc of that name: none if a name was read that is unlike it."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from statistics import fmean
 
-from slamvision.judge.evidence import PLAUSIBLE, SIDES, Likelihoods, either, plain, similarity
+from slamvision.judge.evidence import NAME_READ, PLAUSIBLE, SIDES, Likelihoods, either, plain, similarity
 from slamvision.judge.setting import Setting
 from slamvision.sighting import Likeness, Look, Reading, Sighting
 
@@ -76,7 +76,7 @@ class Recall:
 
 def known_as(own: Sighting, recalls: Sequence[Recall]) -> LearnedFace | None:
     """The learned face that it shows."""
-    recalls = _unless_named_otherwise(own, recalls)
+    recalls = _by_name(own, recalls)
     best = max(recalls, key=lambda recall: recall.identity, default=None)
     return best.face if best and _chance(best, recalls) > SAME_CHANCE and not quarrel(own, best.face.evidence) else None
 
@@ -113,8 +113,12 @@ def _are_named_otherwise(first: Sighting, second: Sighting) -> bool:
     return bool(are_reverses and one and other and lacks(second, one) and lacks(first, other))
 
 
-def _unless_named_otherwise(own: Sighting, recalls: Sequence[Recall]) -> list[Recall]:
-    return [recall for recall in recalls if not _are_named_otherwise(own, recall.face.evidence)]
+def _by_name(own: Sighting, recalls: Sequence[Recall]) -> list[Recall]:
+    """A name counts for its bearer only once a sibling has another, which shows that it is not the series' title."""
+    kept = [recall for recall in recalls if not _are_named_otherwise(own, recall.face.evidence)]
+    if len(kept) == len(recalls):
+        return kept
+    return [replace(r, identity=r.identity + NAME_READ * are_namesakes(own, r.face.evidence)) for r in kept]
 
 
 def are_namesakes(first: Sighting, second: Sighting) -> bool:
@@ -141,7 +145,7 @@ def recalled(own: Sighting, recalls: Sequence[Recall], distrust: bool = False) -
 
 def _other_views(own: Sighting, recalls: Sequence[Recall]) -> list[Sighting]:
     """Each counts by the chance that it shows this face. A face may have been learned from `own` alone."""
-    recalls = _unless_named_otherwise(own, recalls)
+    recalls = _by_name(own, recalls)
     recalls = [recall for recall in recalls if any(view.outline != own.outline for view in recall.face.views)]
     best = max(recalls, key=lambda recall: recall.identity, default=None)
     if best is None or (chance := _chance(best, recalls)) < ASSERTED or quarrel(own, best.face.evidence):

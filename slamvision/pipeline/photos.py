@@ -1,4 +1,4 @@
-"""The verdict on one settled picture."""
+"""The verdict on one settled picture, and what it adds to the evidence of its match."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -11,6 +11,7 @@ from slamvision.capture.source import PictureFrame
 from slamvision.errors import InputError
 from slamvision.geometry import depth_in
 from slamvision.judge.calls import judge
+from slamvision.judge.roster import SeenRound
 from slamvision.judge.setting import Setting
 from slamvision.judge.slams import with_caveats
 from slamvision.judge.verdict import Doubt, Kind, Question, Verdict
@@ -18,12 +19,15 @@ from slamvision.pipeline.events import SlamJudged
 from slamvision.pipeline.faces import FaceReader, silently
 from slamvision.pipeline.field import found_field, small_things
 from slamvision.pipeline.mirror import MirrorCheck
+from slamvision.pipeline.patches import Patch, Patches
 from slamvision.pipeline.siblings import with_siblings
+from slamvision.round_evidence import DiscTrack, RoundEvidence
 from slamvision.rules import Reason
 from slamvision.sighting import Sighting, View
 
 UNSEEN = (Question.HIDDEN, Question.MISSING)
 MIRRORED = "{}: the picture is mirrored, so its print was read the other way round"
+LIMB_ON_FIELD = Doubt(Question.HIDDEN, "a hand or a foot may hide discs: clear the field")
 MOST_THINGS = 200  # each may cost a reading
 LIMB_AREA = 2.0  # disc faces; a smaller patch of skin colour is no hand
 
@@ -82,11 +86,20 @@ def judge_photo(
         sightings = with_siblings(picture, sightings, faces.detector)
         verdict = judge(sightings, setting)
         if _has_strays_in_field(verdict, sightings, setting.field):
-            verdict = judge([faces.detector.with_relief(picture, sighting) for sighting in sightings], setting)
+            sightings = [faces.detector.with_relief(picture, sighting) for sighting in sightings]
+            verdict = judge(sightings, setting)
         verdict = with_caveats(verdict, () if mirror.is_surely_mirrored else mirror.caveats, setting)
     if pool is None and limb_on_field(view, setting.field):  # a known pool shows by itself whether a disc is hidden
-        doubt = Doubt(Question.HIDDEN, "a hand or a foot may hide discs: clear the field")
-        verdict = replace(verdict, doubts=(*verdict.doubts, doubt))
+        verdict = replace(verdict, doubts=(*verdict.doubts, LIMB_ON_FIELD))
     is_found = setting.field is not None and not setting.field_agreed
     seen = {sighting.outline: sighting for sighting in sightings}
     return SlamJudged(source, None, verdict, PictureFrame(picture), setting.field, is_found, seen)
+
+
+def as_round(judged: SlamJudged, setting: Setting, patches: Patches) -> SeenRound:
+    """Each thing is a track of one view."""
+    faces, picture = {DiscTrack((view,), view): view for view in judged.sightings.values()}, judged.picture
+    for view in faces.values():
+        patches[view] = Patch.cut(picture, view, 0.0)
+    caveats = tuple(doubt.caveat for doubt in judged.verdict.doubts if doubt.caveat)
+    return SeenRound(RoundEvidence(0.0, 0.0, tuple(faces), caveats=caveats, is_photo=True), faces, setting)

@@ -9,6 +9,7 @@ from functools import cache, cached_property, partial
 from weakref import WeakKeyDictionary
 
 import cv2
+import numpy as np
 
 from slamvision.arrays import Array, Picture
 from slamvision.capture.live import with_backlog
@@ -20,20 +21,20 @@ from slamvision.heap import trim_heap
 from slamvision.judge.learning import Lesson
 from slamvision.judge.setting import Setting
 from slamvision.judge.verdict import Doubt, Question
-from slamvision.pipeline.album import AlbumPage
+from slamvision.pipeline.album import MOST_FACES, AlbumPage
 from slamvision.pipeline.events import Event, Phase, PhaseChanged, SlamJudged
 from slamvision.pipeline.faces import FaceReader, silently
 from slamvision.pipeline.field import SET_SIZE, AgreedField, holds_play, search_field
 from slamvision.pipeline.observer import Observer, shows_nothing
 from slamvision.pipeline.patches import Patches
-from slamvision.pipeline.photos import judge_photo
+from slamvision.pipeline.photos import LIMB_ON_FIELD, as_round, judge_photo
 from slamvision.pipeline.rounds import REMEMBERED_ROUNDS, Prompt, RoundKeeper, Ruling
 from slamvision.pipeline.splicing import Splicer
 from slamvision.pipeline.stabiliser import Keyframe, carried
 from slamvision.pipeline.throws import ThrowSpotter
 from slamvision.pipeline.track_reader import TrackReader
 from slamvision.round_evidence import Caveat
-from slamvision.rules import Pool, Round
+from slamvision.rules import Mode, Pool, Round
 from slamvision.sighting import View
 from slamvision.vision.cutout import DiscCutout
 from slamvision.vision.segmenter import Segmenter
@@ -46,7 +47,7 @@ SMALLEST_RADIUS = 19.0  # pixels; the models are trained from 20
 FIELD_SEARCHES = 2  # pictures of each round in which a mat is looked for
 NO_BORDER = "{}: no border of a mat was found, so all of the picture is field; draw the field to be sure"
 UNEQUAL = "{}: the discs were read as POWER {}, which makes no two equal stakes; check the rounds, or give the stakes"
-
+OTHER_SIZE = Doubt(Question.BORDER, f"the field may be meant for pictures of another size: {SET_SIZE}")
 
 _log = logging.getLogger(__name__)
 
@@ -136,6 +137,8 @@ class Pipeline:
 
     def in_hindsight(self, held: deque[SlamJudged], *, is_over: bool) -> Iterator[tuple[SlamJudged, SlamJudged]]:
         """Takes from `held`, in order, the slams that later rounds can teach no more about: as judged, and as now."""
+        for judged in list(held)[:-1]:
+            judged.frame.slim()
         while held and (is_over or len(held) >= REMEMBERED_ROUNDS or held[0] not in self._rulings):
             now = self.judged_anew(judged := held.popleft())
             self._rulings.pop(judged, None)
@@ -146,8 +149,8 @@ class Pipeline:
         if judged not in self._rulings:
             return judged
         ruling, keyframe, ground = self._rulings[judged]
-        ruling = self._keeper.in_hindsight(ruling, ground.field, ground.rough_fields)
-        return self._shown(ruling, keyframe, ground, judged.source, judged.time)
+        now = self._keeper.in_hindsight(ruling, ground.field, ground.rough_fields)
+        return judged if now is ruling else self._shown(now, keyframe, ground, judged.source, judged.time)
 
     def follow(
         self, source: Source, *, slowdown: float | None = None, on_progress: Callable[[float], None] | None = None
@@ -155,7 +158,7 @@ class Pipeline:
         """`slowdown` is how many times slower than life a recording plays; `on_progress` gets the second reached."""
         if isinstance(source, Photo):
             yield from self.finish()
-            yield (judged := self.photo(next(source.frames()).picture, source.name))
+            yield (judged := self._photographed(next(source.frames()), source.name))
             if judged.field is None:
                 self._warn(NO_BORDER.format(source.name))
             return
@@ -179,10 +182,21 @@ class Pipeline:
         setting = self._setting(size, self._agreed_border(size, source))
         judged = judge_photo(picture, source, self._faces, setting, self._warn)
         if self._agreed.may_not_fit(size) or (self._agreed.is_unsized and len(self._sizes) > 1):
-            doubt = Doubt(Question.BORDER, f"the field may be meant for pictures of another size: {SET_SIZE}")
-            doubts = (*judged.verdict.doubts, doubt)
+            doubts = (*judged.verdict.doubts, OTHER_SIZE)
             judged = replace(judged, verdict=replace(judged.verdict, doubts=doubts, most_power=None))
         return _finished(judged)
+
+    def _photographed(self, frame: Frame, source: str) -> SlamJudged:
+        """A round of the match, which teaches the others and gains from them."""
+        judged = replace(self.photo(frame.picture, source), frame=frame)
+        setting = self._setting(frame.size, judged.field)
+        if setting.mode is Mode.TRAINING and 0 < len(judged.sightings) <= MOST_FACES // 2:
+            seen = self._reader.recall(as_round(judged, setting, self._patches))
+            lasting = tuple(doubt for doubt in judged.verdict.doubts if doubt in (OTHER_SIZE, LIMB_ON_FIELD))
+            self._keeper.learn_from(seen)
+            if (ruling := Ruling(seen, judged.verdict, lasting)).may_change:
+                self._rulings[judged] = ruling, Keyframe(frame, np.eye(3)), _Ground(judged.field)
+        return judged
 
     def get_ready(self, pool: Pool | None) -> None:
         """Loads now what players would otherwise wait for after the first slam."""

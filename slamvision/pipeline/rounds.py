@@ -63,6 +63,7 @@ class Prompt:
 class Ruling:
     seen: SeenRound
     verdict: Verdict
+    lasting: tuple[Doubt, ...] = ()  # those of its doubts that no other round can settle
 
     @property
     def evidence(self) -> RoundEvidence:
@@ -175,12 +176,15 @@ class RoundKeeper:
 
     def _rule(self, ruling: Ruling) -> Iterator[Prompt | Ruling]:
         self._pending = self._ruled_on = self._doubted = None
-        self._reader.close_round(ruling.seen)
-        if ruling.seen.setting.pool is None or ruling.seen.recalls:  # enrolled discs teach nothing
-            self._past = deque(map(self._reader.recall, [*self._past, ruling.seen]), REMEMBERED_ROUNDS)
-            self.lesson = learn(self._past)
+        self.learn_from(ruling.seen)
         yield ruling
         yield Prompt(Phase.VERDICT)
+
+    def learn_from(self, seen: SeenRound) -> None:
+        self._reader.close_round(seen)
+        if seen.setting.pool is None or seen.recalls:  # enrolled discs teach nothing
+            self._past = deque(map(self._reader.recall, [*self._past, seen]), REMEMBERED_ROUNDS)
+            self.lesson = learn(self._past)
 
     def _ruling(self, evidence: RoundEvidence, final: bool) -> Ruling:
         """Until it is final, faces go unread as long as a pile has to be uncovered anyway."""
@@ -223,10 +227,21 @@ class RoundKeeper:
 
     def in_hindsight(self, ruling: Ruling, field: Array | None, rough_fields: tuple[Array, ...]) -> Ruling:
         """By the rounds after it too, on the field that has been found since, and with the last word on a mirror."""
+        if ruling.evidence.is_photo:
+            return self._photo_in_hindsight(ruling)
         caveats = (*(each for each in ruling.evidence.caveats if each is not Caveat.MIRRORED), *self._reader.caveats)
         seen = self._reader.recall(replace(ruling.seen, evidence=replace(ruling.evidence, caveats=caveats)))
         seen = replace(seen, setting=replace(seen.setting, field=field, rough_fields=rough_fields))
         return Ruling(seen, self.lesson.verdict(seen))
+
+    def _photo_in_hindsight(self, ruling: Ruling) -> Ruling:
+        """It has a field and a mirror of its own."""
+        if len(self._past) < 2:
+            return ruling
+        verdict = self.lesson.verdict(seen := self._reader.recall(ruling.seen))
+        if ruling.lasting:
+            verdict = replace(verdict, doubts=(*verdict.doubts, *ruling.lasting), most_power=None)
+        return Ruling(seen, verdict, ruling.lasting)
 
     def _ask(self, evidence: RoundEvidence, doubts: list[Doubt], seen: Observation) -> Prompt:
         if self._doubted != (doubted := (evidence.time, sum(track.moved for track in evidence.tracks))):

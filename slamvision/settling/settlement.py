@@ -9,10 +9,11 @@ import numpy as np
 
 from slamvision.geometry import project
 from slamvision.judge.scoresheet import MatchScore, Scoresheet
+from slamvision.judge.slams import ONE_PLACE
 from slamvision.judge.verdict import Verdict
 from slamvision.pipeline.pipeline import NO_BORDER
 from slamvision.reports.own_calls import OWN_CALL
-from slamvision.rules import Match, Mode, Pool, RoundPlan, RulesError, Unseen
+from slamvision.rules import Match, Mode, Pool, RoundPlan, RulesError, State, Unseen
 from slamvision.rules.discs import owned_by
 from slamvision.settling import review_file as kept
 from slamvision.settling.review_file import SEATS, CallSheet, KeptAnswer, KeptSlam, Points, Review, RoundKey
@@ -43,6 +44,18 @@ class SettledRound:
     ground: Ground | None
     fitted: FittedSheet
     so_far: MatchScore[Verdict]  # up to and with this round
+
+
+def corrected_powers(rounds: Sequence[SettledRound]) -> dict[tuple[str | None, int], int]:
+    """By the name and the POWER that the camera read, the other POWER that people gave that disc."""
+    return {
+        (call.name, call.power): piece.power
+        for each in rounds
+        for piece in each.sheet.pieces
+        for call in (each.turn.slam.verdict.discs if each.turn.slam else ())
+        if piece.called and piece.outline and call.outline.radii_to(piece.outline) < ONE_PLACE
+        if call.state is State.REVERSE_UP and call.power and piece.power and piece.power != call.power
+    }
 
 
 class Settlement:

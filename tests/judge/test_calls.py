@@ -396,3 +396,23 @@ def test_a_slammer_in_the_aiming_hand_shows_that_none_of_the_discs_stands_in_for
     faces = {DiscTrack((each,), each): each for each in (reverse(300, 100), front(500, covers=0.7), front(700))}
     round_ = SeenRound(RoundEvidence(1, 2, tuple(faces)), faces, Setting((1400, 800), POOL, field=FIELD), held=held)
     assert Lesson().verdict(round_).needs_review is (not held)
+
+
+@pytest.mark.parametrize(("is_tiny", "is_asked"), [(False, False), (True, True)])
+def test_tiny_print_that_another_stake_fits_too_is_asked_about(is_tiny, is_asked):
+    reading = Reading({100: 0.96}, True, stake_fits={100: 1.0, 50: 0.38}, is_tiny=is_tiny)
+    verdict = verdict_on(seen(Look.REVERSE, 300, reading=reading), front(500), front(700), SLAMMER)
+    assert (Question.POWER in questions(verdict)) == is_asked
+
+
+@pytest.mark.parametrize(
+    "stand_in",
+    [
+        front(700, radius=36),
+        replace(front(700), looks={Look.FRONT: 0.44, Look.REVERSE: 0.02, Look.SLAMMER: 0.0, Look.OTHER: 0.54}),
+    ],
+    ids=["a small flower of the floor", "as likely a coin"],
+)
+def test_what_is_unlike_the_discs_does_not_prove_that_none_is_hidden(stand_in):
+    assert verdict_on(reverse(300, 50), reverse(500, 50), front(700), SLAMMER).flipped_power == 100
+    assert Question.MISSING in questions(verdict_on(reverse(300, 50), reverse(500, 50), stand_in, SLAMMER))

@@ -13,6 +13,7 @@ from slamvision.judge.verdict import DiscCall, Doubt, Question, Verdict, doubt_a
 from slamvision.pipeline.pipeline import NO_BORDER
 from slamvision.round_evidence import Caveat
 from slamvision.rules import Call, Reason, State
+from slamvision.store.catalog_editor import CatalogEditor
 
 BORDER = [[40.0, 60.0], [440.0, 60.0], [440.0, 260.0], [40.0, 260.0]]
 CAVEATS = {"slam?": Caveat.NO_STACK, "toss-up": Caveat.FAINT_THROW}
@@ -55,7 +56,7 @@ class Film:
 
     def __init__(self, *slams):
         self.slams, self.late, self.decoded = slams, 0.0, 0
-        self.learning_fails = False
+        self.learning_fails, self.learns = False, []
         self.border, self.drift = BORDER, 0  # pixels to the right, from slam to slam
         self.picture = made_up.with_code(made_up.floor(), x=380, y=160, side=60)
 
@@ -74,4 +75,8 @@ class Film:
             on_warning(warning)
         if self.learning_fails:
             on_error(slamvision.InputError(learn, "cannot be saved"))
+        for name, power in self.learns if learn else ():
+            with CatalogEditor.locked(learn) as editor:
+                editor.add(name, power)
+                editor.save()
         return score

@@ -6,6 +6,7 @@ import os
 import shlex
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from zipfile import ZipFile
@@ -15,12 +16,14 @@ import cv2
 import numpy as np
 import pytest
 from reports.made_up import payloads_in
+from settling import filmed
 
 from slamvision.cli import main
 from slamvision.errors import InputError
 from slamvision.reports.video_writer import write_video
 from slamvision.settling import dossier
 from slamvision.settling.review_file import read_review
+from slamvision.store import read_catalog
 
 KEPT = Path("match.mp4.review")
 FIXTURE = Path(__file__).parents[1] / "fixtures/review-1"
@@ -66,6 +69,21 @@ def test_the_next_score_decodes_nothing(answered, score, flags, totals):
 def test_discs_are_learned_from_the_video_and_the_answers_still_count(answered, score):
     assert score("--learn discs.csv")["totals"] == {"Ola": 200, "Jan": 300}
     assert (answered.decoded, answered.learned) == (2, Path("discs.csv"))
+
+
+@pytest.mark.parametrize(("name", "powers", "warnings"), [("Żubr", [500, 100], 0), (None, [200, 100], 1)])
+def test_a_power_that_people_corrected_is_not_learned_as_it_was_read(
+    film, review, score, monkeypatch, name, powers, warnings
+):
+    def with_a_name(told, pool, verdict=filmed.verdict):
+        first, *others = (plain := verdict(told, pool)).discs
+        return replace(plain, discs=(replace(first, name=name), *others))
+
+    monkeypatch.setattr(filmed, "verdict", with_a_name)
+    film("+200 +100 -100").learns = [("Żubr", 200), ("Ryś", 100)]
+    review().call(1, 0, "reverse_up", 500)
+    assert sum("check the POWER" in text for text in score("--learn discs.csv")["warnings"]) == warnings
+    assert [design.power for design in read_catalog(Path("discs.csv")).designs] == powers
 
 
 def test_a_catalog_that_cannot_be_saved_loses_no_score(answered, run):

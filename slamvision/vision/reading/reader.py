@@ -17,6 +17,7 @@ from slamvision.vision.reading.stakes import stake_fits
 from slamvision.vision.reading.transcript import Transcript, same_place, sweep_rim
 
 LEAST_RADIUS = 10  # px; nothing can be read on a smaller face
+TINY_DIGIT = 5  # px across
 LEAST_SHOWN = 0.1  # share of the face
 QUICK_SIDE, CLOSE_SIDE = 160, 224  # px that the detector is given at first, and when that was not enough
 FAINT_SIDE = 192  # px, for the last look
@@ -110,7 +111,9 @@ class _Search:
         chances, is_coded = self._chances(), self.payload.power is not None
         is_open = len(self.stakes) > 1 and not is_coded and self.power.sureness < SURE_POWER
         fits = stake_fits(self.transcript, self.power_finder, self.stakes) if is_open else {}
-        return Reading(chances, labelled, name, confidence, lines, code, is_coded, fits, self.power_finder.has_label)
+        figure, has_label = None if is_coded else self.power.figure, self.power_finder.has_label
+        is_tiny = figure is not None and figure.track.length * self.face.radius < TINY_DIGIT * len(figure.token.text)
+        return Reading(chances, labelled, name, confidence, lines, code, is_coded, fits, has_label, is_tiny)
 
     def _turn(self, otherwise: float) -> float:
         upright = self.transcript.upright
