@@ -21,6 +21,9 @@ from slamvision.settling import review_path
 if TYPE_CHECKING:
     from slamvision.settling.dossier import Dossier
 
+SAME_NAME = 0.75  # similarity; two readings of one name may differ by a letter
+MAY_BE_CORRECTED = "check the POWER: an answer may be about this disc"
+
 
 def add_score(commands: shared.Commands) -> None:
     parser = shared.add_command(
@@ -141,6 +144,7 @@ def _check_learning(catalog: Path, csv: Path | None, console: Console) -> None:
 
 def _correct_learned(catalog: Path, known: int, dossier: Dossier, console: Console) -> None:
     """People's word on a POWER goes before the camera's, in the rows after the `known` ones."""
+    from slamvision.judge.evidence import similarity
     from slamvision.settling.settlement import corrected_powers
     from slamvision.store.catalog_editor import CatalogEditor
 
@@ -148,11 +152,13 @@ def _correct_learned(catalog: Path, known: int, dossier: Dossier, console: Conso
         return
     try:
         with CatalogEditor.locked(catalog) as editor:
-            for design in editor.catalog.designs[known:]:
-                if design.has_name and (said := corrected.get((design.name, design.power or 0))):
-                    editor.correct(design, power=said)
-                elif any(read == design.power and not (name and design.has_name) for name, read in corrected):
-                    console.warn(f"{catalog}: {design.name}: check the POWER: an answer may be about this disc")
+            for (name, read), said in corrected.items():
+                rows = [row for row in editor.catalog.designs[known:] if row.power == read]
+                if len(named := [row for row in rows if name and similarity(name, row.name) > SAME_NAME]) == 1:
+                    editor.correct(named[0], power=said)
+                    continue
+                for row in named or rows:
+                    console.warn(f"{catalog}: {row.name}: {MAY_BE_CORRECTED}")
             editor.save()
     except InputError as error:  # the score stands
         console.error(error)

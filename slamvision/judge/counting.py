@@ -182,8 +182,7 @@ def _conceivable(scatters: Sequence[SeenRound]) -> list[PoolCount | None]:
     shown = [sum(face.is_disc for face in seen.faces.values()) for seen in scatters]
     usual = median_high(shown)
     sizes = sorted({max(FEWEST_DISCS, size) for size in (*range(usual - 2, usual + 3), max(shown), max(shown) + 1)})
-    is_told = setting.slammer_faces or all(seen.evidence.is_photo for seen in scatters)  # photos do not show the throw
-    return [PoolCount(size, kind) for size in sizes for kind in ((False,) if is_told else (False, True))]
+    return [PoolCount(size, kind) for size in sizes for kind in ((False,) if setting.slammer_faces else (False, True))]
 
 
 def _slammers(seen: SeenRound, count: PoolCount | None) -> Iterator[tuple[LearnedFace | None, float, float]]:

@@ -47,7 +47,9 @@ class SeenRound:
 
     @property
     def is_scatter(self) -> bool:
-        """One that shows what the pool is."""
+        """One that shows what the pool is. Nobody uncovers the piles of a photo, so it cannot count an unknown one."""
+        if self.evidence.is_photo and self.setting.pool is None:
+            return False
         is_sound = all(caveat.is_about_slam for caveat in self.evidence.caveats) and (
             not self.evidence.caveats or any(face.sure_side is Look.REVERSE for face in self.faces.values())
         )

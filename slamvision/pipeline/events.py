@@ -30,6 +30,7 @@ class SlamJudged:
     field: Array | None  # the border, in that picture
     field_found: bool  # in the picture, as none was agreed
     sightings: Mapping[Ellipse, Sighting]  # what each outline was judged from
+    is_mirrored: bool = False  # a photo whose print was read the other way round
 
     @property
     def picture(self) -> Picture:

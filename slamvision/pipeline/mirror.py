@@ -49,17 +49,17 @@ class MirrorCheck:
         """Where no print has told: an enrolled face that fits only in a mirror."""
         if self.is_surely_mirrored or self._lead >= LEAD or _identity(examined) > 2 * DECIDED:
             return
-        turned = self._faces.recognise(cv2.flip(picture, 1), _mirrored(examined, picture.shape[1]), pool)
+        turned = self._faces.recognise(cv2.flip(picture, 1), mirrored(examined, picture.shape[1]), pool)
         if _identity(turned) - _identity(examined) > DECIDED:
             self._lead -= MIRROR_LEAD
 
     def other_way(self, picture: Picture, sighting: Sighting, pool: Pool | None) -> Sighting:
         """Matched and read as a mirror shows it, but at its own place."""
-        (turned,) = self._faces.examine(cv2.flip(picture, 1), [_mirrored(sighting, picture.shape[1])], pool)
+        (turned,) = self._faces.examine(cv2.flip(picture, 1), [mirrored(sighting, picture.shape[1])], pool)
         return replace(turned, outline=sighting.outline, mask=sighting.mask)
 
 
-def _mirrored(sighting: Sighting, width: int) -> Sighting:
+def mirrored(sighting: Sighting, width: int) -> Sighting:
     outline = replace(sighting.outline, x=width - 1 - sighting.outline.x, angle=-sighting.outline.angle)
     mask = None if sighting.mask is None else cv2.flip(sighting.mask, 1)
     return replace(sighting, outline=outline, mask=mask, reading=None, likenesses=(), coded_design=None)

@@ -18,7 +18,7 @@ from slamvision.judge.verdict import Doubt, Kind, Question, Verdict
 from slamvision.pipeline.events import SlamJudged
 from slamvision.pipeline.faces import FaceReader, silently
 from slamvision.pipeline.field import found_field, small_things
-from slamvision.pipeline.mirror import MirrorCheck
+from slamvision.pipeline.mirror import MirrorCheck, mirrored
 from slamvision.pipeline.patches import Patch, Patches
 from slamvision.pipeline.siblings import with_siblings
 from slamvision.round_evidence import DiscTrack, RoundEvidence
@@ -68,14 +68,13 @@ def judge_photo(
     elif small_things(view) == view.sightings:  # the rim of a close-up's disc is no border
         setting = replace(setting, field=found_field(picture, view))
     recognised = {sighting: faces.recognise(picture, sighting, pool) for sighting in view.sightings}
-    sightings = list(recognised.values())
+    sightings, mirror = list(recognised.values()), MirrorCheck(faces)
     verdict = None if pool is None else judge(sightings, setting)
     if verdict is None or not verdict.is_complete:  # looking harder and reading are the slow parts
         if verdict is None or _may_lack_a_disc(verdict):
             view = faces.detector.look_harder(picture, view)
         sightings = [recognised.get(s) or faces.recognise(picture, s, pool) for s in view.sightings]
         sightings = faces.read(picture, sightings, pool)
-        mirror = MirrorCheck(faces)
         for sighting in sightings:
             mirror.check(picture, sighting, pool)
         for sighting in sightings if any(faces.enrolled(pool)) else ():
@@ -93,13 +92,15 @@ def judge_photo(
         verdict = replace(verdict, doubts=(*verdict.doubts, LIMB_ON_FIELD))
     is_found = setting.field is not None and not setting.field_agreed
     seen = {sighting.outline: sighting for sighting in sightings}
-    return SlamJudged(source, None, verdict, PictureFrame(picture), setting.field, is_found, seen)
+    return SlamJudged(
+        source, None, verdict, PictureFrame(picture), setting.field, is_found, seen, mirror.is_surely_mirrored
+    )
 
 
 def as_round(judged: SlamJudged, setting: Setting, patches: Patches) -> SeenRound:
     """Each thing is a track of one view."""
     faces, picture = {DiscTrack((view,), view): view for view in judged.sightings.values()}, judged.picture
+    picture = cv2.flip(picture, 1) if judged.is_mirrored else picture
     for view in faces.values():
-        patches[view] = Patch.cut(picture, view, 0.0)
-    caveats = tuple(doubt.caveat for doubt in judged.verdict.doubts if doubt.caveat)
-    return SeenRound(RoundEvidence(0.0, 0.0, tuple(faces), caveats=caveats, is_photo=True), faces, setting)
+        patches[view] = Patch.cut(picture, mirrored(view, picture.shape[1]) if judged.is_mirrored else view, 0.0)
+    return SeenRound(RoundEvidence(0.0, 0.0, tuple(faces), is_photo=True), faces, setting)

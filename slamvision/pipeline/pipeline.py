@@ -190,7 +190,8 @@ class Pipeline:
         """A round of the match, which teaches the others and gains from them."""
         judged = replace(self.photo(frame.picture, source), frame=frame)
         setting = self._setting(frame.size, judged.field)
-        if setting.mode is Mode.TRAINING and 0 < len(judged.sightings) <= MOST_FACES // 2:
+        is_trusted = not any(doubt.caveat for doubt in judged.verdict.doubts)
+        if setting.mode is Mode.TRAINING and is_trusted and 0 < len(judged.sightings) <= MOST_FACES // 2:
             seen = self._reader.recall(as_round(judged, setting, self._patches))
             lasting = tuple(doubt for doubt in judged.verdict.doubts if doubt in (OTHER_SIZE, LIMB_ON_FIELD))
             self._keeper.learn_from(seen)

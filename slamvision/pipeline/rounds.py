@@ -11,7 +11,7 @@ from slamvision.judge.learning import Lesson, learn
 from slamvision.judge.roster import SeenRound
 from slamvision.judge.setting import Setting
 from slamvision.judge.slams import is_short, judge_round
-from slamvision.judge.verdict import Doubt, Question, Verdict
+from slamvision.judge.verdict import Doubt, Question, Verdict, doubt_about_missing
 from slamvision.pipeline.photos import UNSEEN
 from slamvision.round_evidence import Caveat, DiscTrack, RoundEvidence
 from slamvision.rules import Mode, Pool, Reason
@@ -235,12 +235,15 @@ class RoundKeeper:
         return Ruling(seen, self.lesson.verdict(seen))
 
     def _photo_in_hindsight(self, ruling: Ruling) -> Ruling:
-        """It has a field and a mirror of its own."""
+        """It has a field of its own. With no stakes, the pool has at least the discs that any photo shows in it."""
         if len(self._past) < 2:
             return ruling
-        verdict = self.lesson.verdict(seen := self._reader.recall(ruling.seen))
-        if ruling.lasting:
-            verdict = replace(verdict, doubts=(*verdict.doubts, *ruling.lasting), most_power=None)
+        verdict, doubts = self.lesson.verdict(seen := self._reader.recall(ruling.seen)), ruling.lasting
+        if seen.setting.pool is None and not any(doubt.question in UNSEEN for doubt in verdict.doubts):
+            missing = max(map(_discs_in_field, self._past)) - len(verdict.discs)
+            doubts += (doubt_about_missing(missing, None, seen.setting.size),) * (missing > 0)
+        if doubts:
+            verdict = replace(verdict, doubts=(*verdict.doubts, *doubts), most_power=None)
         return Ruling(seen, verdict, ruling.lasting)
 
     def _ask(self, evidence: RoundEvidence, doubts: list[Doubt], seen: Observation) -> Prompt:
@@ -265,6 +268,12 @@ class RoundKeeper:
                 else Prompt(phase, LET_REST)
             )
         return Prompt(phase, BUILD_STACK if phase in (Phase.WAITING, Phase.CLEARING) else None)
+
+
+def _discs_in_field(seen: SeenRound) -> int:
+    """Of a photo. Those beside the field may be spares."""
+    calls = judge_round(seen.evidence, seen.faces, seen.setting).discs if seen.evidence.is_photo else ()
+    return sum(call.reason not in (Reason.OFF_FIELD, Reason.AMBIGUOUS) for call in calls)
 
 
 def _is_about_face(doubt: Doubt, track: DiscTrack, face: Sighting) -> bool:

@@ -66,7 +66,7 @@ def test_with_no_stakes_the_other_photos_show_that_a_disc_is_missing(shoot):
 
 
 def test_a_picture_that_is_detected_owes_nothing_to_those_before_it(table, shoot, pile):
-    detector = slamvision.Detector(match=(match := {"players": STAKES, "field": table.field.tolist()}))
+    detector = slamvision.Detector(match={"players": STAKES, "field": table.field.tolist()})
     detector.detect(shoot(200, 150, 50))
     assert detector.detect(pile).verdict.needs_review
 
@@ -84,3 +84,22 @@ def test_a_photo_that_waits_for_hindsight_keeps_its_pixels_though_its_file_is_go
     path.unlink()
     assert frame.picture is not picture
     assert np.array_equal(frame.picture, picture)
+
+
+def test_photos_in_which_discs_may_be_hidden_do_not_vouch_for_one_another(shoot, pile, tmp_path):
+    cv2.imwrite(again := tmp_path / "turned.png", cv2.rotate(cv2.imread(pile), cv2.ROTATE_180))
+    assert scored([pile, again]) == [None, None]
+
+
+def test_photos_that_lack_a_disc_do_not_outvote_one_that_shows_it(shoot):
+    short = [shoot(flipped, without=50) for flipped in (200, 150, 0)]
+    assert scored([*short, shoot(50)]) == [None, None, None, 50]
+
+
+def test_faces_from_mirrored_photos_are_saved_the_right_way_round(shoot, tmp_path):
+    cv2.imwrite(mirrored := tmp_path / "selfie.png", cv2.flip(cv2.imread(shoot(200, 150, 50)), 1))
+    catalog, warnings = tmp_path / "discs.csv", []
+    assert scored([mirrored], learn=catalog) == [400]
+    for design in read_catalog(catalog).designs:
+        assert slamvision.detect(design.reverse, on_warning=warnings.append).verdict.discs[0].power == design.power
+    assert (len(read_catalog(catalog).designs), warnings) == (3, [])

@@ -71,7 +71,10 @@ def test_discs_are_learned_from_the_video_and_the_answers_still_count(answered, 
     assert (answered.decoded, answered.learned) == (2, Path("discs.csv"))
 
 
-@pytest.mark.parametrize(("name", "powers", "warnings"), [("Żubr", [500, 100], 0), (None, [200, 100], 1)])
+@pytest.mark.parametrize(
+    ("name", "powers", "warnings"),
+    [("Żubr", [500, 100], 0), ("Zubr.", [500, 100], 0), ("Łoś", [200, 100], 1), (None, [200, 100], 1)],
+)
 def test_a_power_that_people_corrected_is_not_learned_as_it_was_read(
     film, review, score, monkeypatch, name, powers, warnings
 ):
