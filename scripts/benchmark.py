@@ -8,6 +8,7 @@ DVR-Scan needs an environment of its own, as its OpenCV wheel would overwrite ou
 """
 
 import argparse
+import json
 import os
 import platform
 import shlex
@@ -153,19 +154,22 @@ def crowd_rows(repeats: int) -> Rows:
 
 
 def live_rows(films: Inputs) -> Rows:
-    """The moments of rest are the referee's own."""
+    """From the rest as the referee saw it, and as a `truth.json` beside the film has it, if there is one."""
     from slamvision.evaluation.paced import PacedVideo, pipeline_for
     from slamvision.pipeline.events import Phase, SlamJudged
 
-    yield "Film, live", "Rest at", "Verdict or request to uncover after"
+    yield "Film, live", "Rest at", "Verdict or request to uncover after", "After the true rest"
     for film, match in films:
         pipeline, camera, asked = pipeline_for(match), PacedVideo(film), None
+        truth = film.with_name("truth.json")
+        rests = [each["time"] for each in json.loads(truth.read_bytes())["rounds"]] if truth.exists() else []
         for event in pipeline.follow(camera):
             now = camera.clock
             if isinstance(event, SlamJudged):
                 rest = event.time or 0.0
                 name = label(match) + ", under review" * event.verdict.needs_review
-                yield name, f"{rest:.1f} s", f"{(asked or now) - rest:.2f} s"
+                told, true = asked or now, min(rests, key=lambda each: abs(each - rest), default=None)
+                yield name, f"{rest:.1f} s", f"{told - rest:.2f} s", "" if true is None else f"{told - true:.2f} s"
                 asked = None
             elif event.phase is Phase.UNCOVER:
                 asked = asked or now

@@ -17,6 +17,7 @@ from slamvision.vision.border.rough import rough_field
 from slamvision.vision.detector import MAT_RADIUS
 
 FIELD_REACH = (0.68, 1.2)  # of a picture's sides; beyond these both ways, a field was drawn on, say, 720p for 1080p
+USUAL_OBLONG = 1.2  # a mat's length over the picture's shorter side
 MOST_OF_MAT = 0.85  # of the area that has its colours, which a true border holds
 SET_SIZE = "set field_size in the match file"
 
@@ -76,13 +77,26 @@ def search_field(picture: Picture, view: View) -> tuple[Array | None, Array | No
         found, faint = find_borders(picture, [middle], rough)
     if found is not None and _cuts_through(found, rough, view.size):
         return None, found
-    return found, rough if faint is None else faint
+    if faint is not None:
+        return found, faint
+    return found, _usual_mat(view.size) if _is_floor(rough, view.size) else rough
+
+
+def _is_floor(rough: Array, size: tuple[int, int]) -> bool:
+    """Its colours run out of the picture on several sides."""
+    slack = 0.02 * min(size)
+    return bool((rough.min(axis=0) < slack).sum() + (rough.max(axis=0) > np.subtract(size, slack)).sum() > 1)
+
+
+def _usual_mat(size: tuple[int, int]) -> Array:
+    """Mats are about square, so the two ends of a picture that holds one are likely to be floor."""
+    half = np.minimum(np.divide(size, 2), USUAL_OBLONG * min(size) / 2)
+    return np.asarray(np.divide(size, 2) + half * [(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
 
 def _cuts_through(border: Array, mat: Array, size: tuple[int, int]) -> bool:
-    """A stripe on a mat may pass for its side. Colours that run out of the picture both ways are the floor's."""
-    slack = 0.02 * min(size)
-    if (mat.min(axis=0) < slack).sum() + (mat.max(axis=0) > np.subtract(size, slack)).sum() > 1:
+    """A stripe on a mat may pass for its side."""
+    if _is_floor(mat, size):
         return False
     shared = cv2.intersectConvexConvex(mat.astype(np.float32), border.astype(np.float32))[0]
     return bool(shared < MOST_OF_MAT * cv2.contourArea(mat.astype(np.float32)))

@@ -297,6 +297,13 @@ class Pipeline:
         if found is not None and holds_play(found, stacks):
             self._set_field(observer, found)
 
+    def _check_found_field(self, observer: Observer) -> None:
+        """One that was found before any stack stood may be a wedge of the mat's print."""
+        ground = self._ground
+        if self._agreed.border is None and ground.field is not None and not holds_play(ground.field, ground.stacks):
+            ground.rough_fields = tuple(rough for rough in ground.rough_fields if holds_play(rough, ground.stacks))
+            self._set_field(observer, None)
+
     def _caveats(self, observer: Observer) -> tuple[Caveat, ...]:
         clip, lost = self._clips[-1], observer.is_lost and observer.field is not None
         if lost and not self._said_lost:
@@ -332,6 +339,7 @@ class Pipeline:
                 self._ground.searches = FIELD_SEARCHES * (self._ground.slams < REMEMBERED_ROUNDS)
                 if stack := step.evidence.stack:
                     self._ground.stacks = (*self._ground.stacks[1 - REMEMBERED_ROUNDS :], stack.outline)
+                self._check_found_field(self._observer)
                 yield self._judged(step, self._observer)
                 trim_heap()
             elif last is None or (step.phase, step.advice) != (last.phase, last.advice):

@@ -14,6 +14,7 @@ from slamvision.capture.live import with_backlog
 from slamvision.capture.opening import open_source
 from slamvision.capture.source import PictureFrame, SlowMotion, Source
 from slamvision.errors import InputError
+from slamvision.pipeline import pipeline
 from slamvision.pipeline.events import Phase, PhaseChanged
 from slamvision.pipeline.locator import DiscLocator
 from slamvision.round_evidence import Caveat
@@ -222,3 +223,16 @@ def test_a_match_with_no_set_up_is_scored_and_its_discs_are_saved(tmp_path):
     saved = Counter(design.power for design in read_catalog(tmp_path / "discs.csv").designs)
     assert set(saved) == {power for _, power in flipped}
     assert saved <= Counter(design.power for design in film.table.pool)
+
+
+@pytest.mark.parametrize("is_held", [True, False])
+def test_a_found_border_is_dropped_if_the_stacks_do_not_stand_in_it(monkeypatch, is_held):
+    film = filmed("plain")
+    holds = iter([True, True])  # of the picture's middle, at the opening
+    monkeypatch.setattr(pipeline, "search_field", lambda *_: (film.table.field, film.table.field))
+    monkeypatch.setattr(pipeline, "holds_play", lambda *_: next(holds, is_held))
+    monkeypatch.setattr(api, "open_source", lambda *_, **__: Reel(film))
+    monkeypatch.setattr(api, "without_copies", lambda paths, _: paths)
+    borders = []
+    api.score("reel", on_slam=lambda slam: borders.append(slam.border), on_warning=lambda _: None)
+    assert [border is not None for border in borders] == [is_held]

@@ -21,9 +21,11 @@ from tracking.mat import (
 from slamvision.evaluation.streams import ToldReader
 from slamvision.judge.counting import can_be_halved
 from slamvision.judge.recall import LearnedFace, Recall
+from slamvision.judge.setting import PoolCount, Setting
+from slamvision.judge.slams import judge_round
 from slamvision.judge.verdict import Question
 from slamvision.pipeline.rounds import Ruling
-from slamvision.round_evidence import Caveat
+from slamvision.round_evidence import Caveat, DiscTrack, RoundEvidence
 from slamvision.rules import State
 
 
@@ -314,3 +316,13 @@ def test_halving():
         False,
         False,
     ]
+
+
+@pytest.mark.parametrize(("are_gone", "is_toss_up"), [(True, True), (False, False)])
+def test_a_round_in_which_most_of_the_pool_never_showed_may_have_been_no_slam(are_gone, is_toss_up):
+    mat = BareMat()
+    views = [mat.sight(front(name, x, 400)) for name, x in (("owl", 600), ("ram", 400))]
+    faces = {DiscTrack((view,), view, present=not are_gone): view for view in views}
+    evidence = RoundEvidence(1.0, 1.0, tuple(faces), stack=views[0])
+    doubts = judge_round(evidence, faces, Setting((1280, 720), field=FIELD, counts=(PoolCount(6),))).doubts
+    assert any(doubt.caveat and doubt.caveat.is_toss_up for doubt in doubts) == is_toss_up

@@ -231,3 +231,9 @@ def test_a_tape_that_is_too_narrow_to_tell_from_print_still_says_roughly_where_t
     found, rough = Sketch().fill(shape, WHITE).fill(shape * 0.955, WOOD).search([(0, 0)])
     assert found is None
     assert gap(rough, Sketch().camera.project(shape)) < 7 * ZOOM  # the tape's width
+
+
+def test_where_the_floor_gives_no_hint_the_ends_of_the_picture_are_in_doubt():
+    found, rough = Sketch().search([(0, 0)])
+    assert found is None
+    assert [cv2.pointPolygonTest(rough.astype(np.float32), (x, 270), False) for x in (100, 480, 860)] == [-1, 1, -1]
