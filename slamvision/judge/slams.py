@@ -43,7 +43,7 @@ def judge_round(evidence: RoundEvidence, faces: Faces, setting: Setting) -> Verd
     stayed = _stayed(evidence, faces, setting)
     verdict = stayed or _scattered(evidence, faces, setting)
     caveats = [caveat for caveat in evidence.caveats if not (stayed and caveat is Caveat.MIRRORED)]  # no print counts
-    if not (stayed or caveats) and _may_be_no_slam(evidence, faces, setting):
+    if not stayed and caveats in ([], [Caveat.NO_STACK]) and _may_be_no_slam(evidence, faces, setting):
         caveats = [Caveat.FAINT_THROW]
     beside = (OtherThing(s.outline, Kind.SPARE if s.is_disc else Kind.OTHER) for s in evidence.bystanders)
     return with_caveats(replace(verdict, others=(*verdict.others, *beside)), caveats, setting)
@@ -51,8 +51,10 @@ def judge_round(evidence: RoundEvidence, faces: Faces, setting: Setting) -> Verd
 
 def _may_be_no_slam(evidence: RoundEvidence, faces: Faces, setting: Setting) -> bool:
     """Most of the pool never showed and nothing flipped, as when a hand moves the stack and lays the Slammer by it."""
-    are_few = 0 < 2 * len(faces) < _fewest_discs(setting) and not any(track.present for track in faces)
-    return are_few and evidence.stack is not None and all(face.side is Look.FRONT for face in faces.values())
+    discs = [face for face in faces.values() if face.is_disc]
+    is_unsound = bool(evidence.caveats) or not any(track.present for track in faces)
+    are_few = 0 < 2 * len(discs) < _fewest_discs(setting) + bool(evidence.caveats)
+    return is_unsound and are_few and not any(face.sure_side is Look.REVERSE for face in discs)
 
 
 def with_caveats(verdict: Verdict, caveats: Sequence[Caveat], setting: Setting) -> Verdict:

@@ -94,7 +94,6 @@ class RoundKeeper:
         self._pending: Ruling | None = None
         self._ruled_on: RoundEvidence | None = None
         self._looked_for: object = None
-        self._tried: list[Sighting] = []  # for an early verdict
         self._is_held, self._disturbed_at = False, 0.0  # a verdict with no doubt waits for more discs
         self._looks_due: list[float] = []
         self._doubted: tuple[float, int] | None = None  # the round's time and its tracks, when those looks were set
@@ -124,11 +123,6 @@ class RoundKeeper:
             self.tracker.close()
             yield from self._rule(self._pending)
             return
-        if progress.resting and not self._pending and (ruling := self._if_all_lie_flat(progress.resting)):
-            yield Prompt(Phase.READING)
-            self.tracker.close()
-            yield from self._rule(ruling)
-            return
         if progress.phase is not Phase.READING or not (progress.settled or self._pending):
             yield self._prompt(seen)
             self._read_ahead(seen)  # while the referee waits to be sure of the rest
@@ -149,18 +143,6 @@ class RoundKeeper:
         else:
             self.tracker.close()
             yield from self._rule(self._pending)
-
-    def _if_all_lie_flat(self, evidence: RoundEvidence) -> Ruling | None:
-        """With every staked disc plain to see, none is left that might yet fall over. Each view is tried once."""
-        setting, views = self._setting(), [track.views[-1] for track in evidence.tracks]
-        is_plain = setting.pool and not (evidence.stayed or evidence.caveats or self.caveats)
-        if not is_plain or views == self._tried or is_short(evidence, setting):
-            return None
-        self._tried = views
-        if not (ruling := self._matched(evidence, setting)):
-            ruling = self._taught(SeenRound(evidence, self._reader.best(evidence.tracks, setting.pool), setting))
-        are_flat = sum(call.reason is not Reason.EDGE for call in ruling.verdict.discs) == len(setting.pool or ())
-        return ruling if are_flat and not (ruling.verdict.doubts or self._reader.caveats) else None
 
     def _read_ahead(self, seen: Observation) -> None:
         if self.tracker.has_round and not seen.stirring and not _is_enrolled(setting := self._setting()):

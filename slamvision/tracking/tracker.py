@@ -29,8 +29,6 @@ from slamvision.tracking.throws import OVERDUE_SECONDS, Throws
 from slamvision.tracking.turns import Turns
 
 CALM_SECONDS = 0.1  # with nothing loose in motion, before it is asked whether there was a slam
-RESTING_SECONDS = 0.15  # the same, before discs that all lie flat get their verdict
-AIRBORNE_SECONDS = 0.8  # after the hit; a Slammer that is still up then has bounced 80 cm high
 PAUSE_SECONDS = 0.6  # between the flights of two throws
 BOUNCE_SECONDS = 1.2  # a Slammer that has bounced out of view may fall back so much later
 DOUBT_SECONDS = 1.5  # after a change with no throw, in which the hand that made it shows what it is about
@@ -61,7 +59,6 @@ class Progress:
     phase: Phase  # never UNCOVER, which takes a verdict to know
     over: tuple[RoundEvidence, ...] = ()  # nothing more will show of these
     settled: RoundEvidence | None = None  # the open round; the same object until more shows
-    resting: RoundEvidence | None = None  # before that: all lies still, but a disc on its rim may have only paused
 
 
 class SlamTracker:
@@ -185,14 +182,11 @@ class SlamTracker:
             self._piles = self._stays.piles()
         self._unknown_thing = self._is_bare and (self._unknown_thing or (seen.unexplained and not left))
         over += [*self._decide(seen), *self._end_round(seen), *self._overlooked(seen.time - OVERDUE_SECONDS)]
-        progress, round_ = Progress(self._phase(seen), tuple(over)), self._round
-        if not round_ or 0 < seen.time - self._calm_at < LONGEST_PUSH_SECONDS or self._is_in_play(round_, seen.time):
-            return progress
-        episode = round_.episode
-        if episode.is_settled:
-            return replace(progress, settled=round_.evidence(self._slammer_known))
-        is_resting = seen.time - episode.stirred >= RESTING_SECONDS and seen.time - episode.hit >= AIRBORNE_SECONDS
-        return replace(progress, resting=round_.evidence(self._slammer_known)) if is_resting else progress
+        round_, is_calm = self._round, not 0 < seen.time - self._calm_at < LONGEST_PUSH_SECONDS
+        is_settled = round_ and round_.episode.is_settled and is_calm and not self._is_in_play(round_, seen.time)
+        return Progress(
+            self._phase(seen), tuple(over), round_.evidence(self._slammer_known) if round_ and is_settled else None
+        )
 
     def _is_in_play(self, round_: OpenRound, time: float) -> bool:
         """A pile whose top came down on it again looks like a stack that slid. Players who know better spread it."""

@@ -318,11 +318,13 @@ def test_halving():
     ]
 
 
-@pytest.mark.parametrize(("are_gone", "is_toss_up"), [(True, True), (False, False)])
-def test_a_round_in_which_most_of_the_pool_never_showed_may_have_been_no_slam(are_gone, is_toss_up):
+@pytest.mark.parametrize(
+    ("are_gone", "caveats", "is_toss_up"), [(True, (), True), (False, (), False), (False, (Caveat.NO_STACK,), True)]
+)
+def test_a_round_in_which_most_of_the_pool_never_showed_may_have_been_no_slam(are_gone, caveats, is_toss_up):
     mat = BareMat()
     views = [mat.sight(front(name, x, 400)) for name, x in (("owl", 600), ("ram", 400))]
     faces = {DiscTrack((view,), view, present=not are_gone): view for view in views}
-    evidence = RoundEvidence(1.0, 1.0, tuple(faces), stack=views[0])
+    evidence = RoundEvidence(1.0, 1.0, tuple(faces), stack=views[0], caveats=caveats)
     doubts = judge_round(evidence, faces, Setting((1280, 720), field=FIELD, counts=(PoolCount(6),))).doubts
     assert any(doubt.caveat and doubt.caveat.is_toss_up for doubt in doubts) == is_toss_up

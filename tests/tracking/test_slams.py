@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
-from tracking.mat import HAND, OUT_AT_THE_TOP, PAST_THE_STACK, SPREAD, STACK, Mat, Thing, front, reverse, slammer
+from tracking.mat import HAND, OUT_AT_THE_TOP, SPREAD, STACK, Mat, Thing, front, reverse, slammer
 
 from slamvision.pipeline.rounds import FREE_FIELD, LET_SEE
 from slamvision.round_evidence import Caveat
@@ -254,20 +254,3 @@ def test_a_round_that_stays_open_until_the_next_throw_keeps_its_own_time(mat):
     mat.end()
     first, second = mat.sheet.so_far().rounds
     assert first.time < next_throw < second.time
-
-
-@pytest.mark.parametrize(
-    ("landing", "is_early"),
-    [(SPREAD, True), (SPREAD[:2], False), ((replace(SPREAD[0], visible=0.5), *SPREAD[1:]), False)],
-    ids=["all lie flat", "one may still be rolling", "one is unread"],
-)
-def test_the_verdict_comes_sooner_if_no_disc_is_left_to_fall(landing, is_early):
-    mat = Mat(STACK)
-    mat.throw(*landing, way=PAST_THE_STACK * 5, then=0.35)
-    assert mat.results == [250] * is_early
-
-
-def test_no_verdict_comes_while_the_slammer_may_still_be_in_the_air():
-    mat = Mat(STACK)
-    mat.throw(*SPREAD[:3], then=0.35)
-    assert mat.results == []
