@@ -221,9 +221,10 @@ class RoundKeeper:
         if len(self._past) < 2:
             return ruling
         verdict, doubts = self.lesson.verdict(seen := self._reader.recall(ruling.seen)), ruling.lasting
-        if seen.setting.pool is None and not any(doubt.question in UNSEEN for doubt in verdict.doubts):
-            missing = max(map(_discs_in_field, self._past)) - len(verdict.discs)
-            doubts += (doubt_about_missing(missing, None, seen.setting.size),) * (missing > 0)
+        if not any(doubt.question in UNSEEN for doubt in verdict.doubts):  # no other photo shows under its piles
+            unseen = tuple(d for d in ruling.verdict.doubts if d.question in UNSEEN and d not in doubts)
+            missing = 0 if seen.setting.pool else max(map(_discs_in_field, self._past)) - len(verdict.discs)
+            doubts += unseen or (doubt_about_missing(missing, None, seen.setting.size),) * (missing > 0)
         if doubts:
             verdict = replace(verdict, doubts=(*verdict.doubts, *doubts), most_power=None)
         return Ruling(seen, verdict, ruling.lasting)
