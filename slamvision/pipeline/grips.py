@@ -64,7 +64,8 @@ class Grips:
         found = []
         for grip in nlargest(LOOKED_AT, aims, lambda grip: grip.plainness):
             if grip.held:
-                self._patches.setdefault(grip.held, Patch.cut(grip.picture, grip.held, 0.0))
+                if grip.held not in self._patches:
+                    self._patches[grip.held] = Patch.cut(grip.picture, grip.held, 0.0)
                 found.append(grip.held)
             if len(found) == ENOUGH:
                 break
