@@ -13,6 +13,7 @@ class Caveat(StrEnum):
     NO_STACK = auto()
     UNWATCHED = auto()
     TURN_PASSED = auto()
+    OUT_OF_TURN = auto()
     TOUCHED = auto()
     UNSETTLED = auto()
     SLOW_MOTION = auto()
@@ -33,7 +34,12 @@ class Caveat(StrEnum):
     @property
     def is_toss_up(self) -> bool:
         """In generated matches there was none about as often as not, so the later turns cannot be told."""
-        return self in (Caveat.FAINT_THROW, Caveat.MAYBE_SLAM, Caveat.TURN_PASSED)
+        return self in (Caveat.FAINT_THROW, Caveat.MAYBE_SLAM, Caveat.TURN_PASSED, Caveat.OUT_OF_TURN)
+
+    @property
+    def is_about_throw(self) -> bool:
+        """All that followed was seen, so nothing is left to ask if the players took it for a turn."""
+        return self in (Caveat.MAYBE_MISS, Caveat.FAINT_THROW, Caveat.MAYBE_SLAM, Caveat.NO_STACK)
 
 
 _WHETHER_A_SLAM = {
@@ -45,6 +51,7 @@ _WHETHER_A_SLAM = {
         "play may have gone on while the field did not show: say whether there was a slam, and what flipped"
     ),
     Caveat.TURN_PASSED: "one player aimed and then the other, but no throw was seen: say whether the first one missed",
+    Caveat.OUT_OF_TURN: "the same player seems to have thrown last: say whether this was a slam",
 }
 _WHAT_IT_DID = {
     Caveat.TOUCHED: "no clear picture came before the discs were touched: say what flipped",
@@ -84,4 +91,5 @@ class RoundEvidence:
     slammer_known: bool = False  # it has been seen in this match, and is no ordinary disc
     caveats: tuple[Caveat, ...] = ()  # why people must say whether this was a slam, or what it did
     hit: float | None = None  # when the Slammer came down
+    ends_turn: bool = False  # the arms show that the round before it was the other player's turn
     is_photo: bool = False  # one settled picture is all there is

@@ -30,6 +30,7 @@ NAME_READ = 5.0
 PHANTOM = 9.0  # against a whole sighting's being nothing; less, the less of it shows
 STRANGER = 2.0  # the same, where all fronts are enrolled and it is like none of them
 SIZE_SPREAD = 0.2  # log of the ratio of radii that perspective explains
+NO_DISC = 0.1  # the models' chance; a front with plain art gets more
 SIDES = (Look.FRONT, Look.REVERSE)
 
 
@@ -150,6 +151,12 @@ class Likelihoods:
         sighting = self.sighting
         is_odd = max(self.flatness(), self._odd_size) > PLAUSIBLE / 2 or sighting.looks[Look.OTHER] > sighting.printed
         return (sighting.real < SURELY_THERE or is_odd) and not self._is_confirmed(PLAUSIBLE)
+
+    def may_be_scenery(self) -> bool:
+        """Such as a dot on the mat, or a knee at the picture's edge, if nothing says that it came with the slam."""
+        outline, (width, height) = self.sighting.outline, self._setting.size
+        is_odd = self.sighting.printed < NO_DISC or min(outline.x, outline.y, width - outline.x, height - outline.y) < 0
+        return is_odd and not self._setting.spares_left_out and not self._is_confirmed(PLAUSIBLE)
 
     def _is_confirmed(self, identity: float = 0.0) -> bool:
         """A face that was only learned from photos may be a pattern of the floor."""

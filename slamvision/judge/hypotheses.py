@@ -192,8 +192,12 @@ def _without_stand_ins(best: Sequence[Role], evidences: Sequence[Likelihoods]) -
     return [
         [*best[:row], Role(Look.OTHER), *best[row + 1 :]]
         for row, evidence in enumerate(evidences)
-        if best[row].staked and (evidence.is_dubious() or (_may_be_slammer(evidence.sighting) and not best[row].disc))
+        if best[row].staked and _may_stand_in(evidence, best[row])
     ]
+
+
+def _may_stand_in(evidence: Likelihoods, role: Role) -> bool:
+    return evidence.is_dubious() or (evidence.may_be_scenery() if role.disc else _may_be_slammer(evidence.sighting))
 
 
 def _may_be_slammer(sighting: Sighting) -> bool:

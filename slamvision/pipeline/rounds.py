@@ -84,6 +84,10 @@ class RoundKeeper:
         self._reader, self._setting = reader, setting
         self._past = deque[SeenRound](maxlen=REMEMBERED_ROUNDS)
         self.lesson = Lesson()  # of those
+        self._last_time = 0.0
+        self._turns = deque[float](
+            maxlen=REMEMBERED_ROUNDS
+        )  # the times of rounds that the arms show to have been a turn
         self.start_afresh()
 
     def start_afresh(self) -> None:
@@ -158,6 +162,9 @@ class RoundKeeper:
 
     def _rule(self, ruling: Ruling) -> Iterator[Prompt | Ruling]:
         self._pending = self._ruled_on = self._doubted = None
+        if ruling.evidence.ends_turn:
+            self._turns.append(self._last_time)
+        self._last_time = ruling.evidence.time
         self.learn_from(ruling.seen)
         yield ruling
         yield Prompt(Phase.VERDICT)
@@ -211,7 +218,9 @@ class RoundKeeper:
         """By the rounds after it too, on the field that has been found since, and with the last word on a mirror."""
         if ruling.evidence.is_photo:
             return self._photo_in_hindsight(ruling)
-        caveats = (*(each for each in ruling.evidence.caveats if each is not Caveat.MIRRORED), *self._reader.caveats)
+        was_turn = ruling.evidence.time in self._turns
+        left = (each for each in ruling.evidence.caveats if not (was_turn and each.is_about_throw))
+        caveats = (*(each for each in left if each is not Caveat.MIRRORED), *self._reader.caveats)
         seen = self._reader.recall(replace(ruling.seen, evidence=replace(ruling.evidence, caveats=caveats)))
         seen = replace(seen, setting=replace(seen.setting, field=field, rough_fields=rough_fields))
         return Ruling(seen, self.lesson.verdict(seen))

@@ -35,6 +35,8 @@ class Turns:
     def __init__(self) -> None:
         self._arms = deque[tuple[float, Arm]](maxlen=MOST_ARMS)
         self.last_hit, self._last_arm = -math.inf, blended([])
+        self._arm_before = blended([])  # of the throw before the last
+        self.has_come_round = False  # the latest three throws were one player's, the other's, and the first's again
         self._alike = 0  # throws in a row that came from the arm before
         self._are_two = False  # the players have been told apart
         self._stood: float | None = None  # since when a stack has stood, with no round on it
@@ -55,8 +57,15 @@ class Turns:
             overlooked = self._visit(start, end, last, arm) or ((start + end) / 2 if is_telling else None)
         self._are_two = nats < TWO_PLAYERS or (self._are_two and self._alike < MOST_ALIKE)
         self._stood = min(hit, self._stood or hit) if stack_stays else None  # though it may not have been found yet
-        self.last_hit, self._last_arm = hit, arm
+        was_other = min(nats, _for_one_player(last, self._arm_before)) < TWO_PLAYERS
+        self.has_come_round = was_other and not overlooked and _for_one_player(arm, self._arm_before) > SURELY_ONE
+        self.last_hit, self._last_arm, self._arm_before = hit, arm, last
         return overlooked
+
+    @property
+    def was_out_of_turn(self) -> bool:
+        """The latest throw's arm also made the one before."""
+        return _for_one_player(self._last_arm, self._arm_before) > SURELY_ONE
 
     def are_one(self, first: float, second: float) -> bool | None:
         """Whether the arms at those times may be one player's. None unless both showed."""

@@ -410,8 +410,10 @@ def test_tiny_print_that_another_stake_fits_too_is_asked_about(is_tiny, is_asked
     [
         front(700, radius=36),
         replace(front(700), looks={Look.FRONT: 0.44, Look.REVERSE: 0.02, Look.SLAMMER: 0.0, Look.OTHER: 0.54}),
+        seen(Look.SLAMMER, 700, sure=0.93),
+        front(-15, visible=0.25),
     ],
-    ids=["a small flower of the floor", "as likely a coin"],
+    ids=["a small flower of the floor", "as likely a coin", "a dot on the mat", "a sliver at the picture's edge"],
 )
 def test_what_is_unlike_the_discs_does_not_prove_that_none_is_hidden(stand_in):
     assert verdict_on(reverse(300, 50), reverse(500, 50), front(700), SLAMMER).flipped_power == 100

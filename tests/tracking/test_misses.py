@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 import pytest
-from tracking.mat import PAST_THE_STACK, SPREAD, STACK, Mat, Thing, front, reverse, slammer
+from tracking.mat import FIELD, PAST_THE_STACK, SPREAD, STACK, Mat, Thing, front, reverse, slammer
 
+from slamvision.pipeline.rounds import Ruling
 from slamvision.round_evidence import Caveat
 from slamvision.sighting import Look
 from slamvision.tracking.observation import Arm, Arrival, Flight, Observation
@@ -541,3 +542,28 @@ def test_an_unspotted_scatter_with_no_stack_is_kept_though_the_players_never_kee
         mat.wait(0.6)
         mat.wait(0.1, stirring=True)
     assert mat.keeper.tracker.has_round or mat.results == [None]
+
+
+def doubted_between(first, doubted, last):
+    """Three throws from those sides. Only the spotter tells of the second."""
+    mat = Mat(STACK)
+    miss(mat, first, then=4)
+    reach(mat, doubted, then=0, seconds=0.1)
+    mat.spot(0.95)
+    mat.wait(4)
+    reach(mat, last, then=0, seconds=0.1)
+    mat.throw(*SPREAD)
+    mat.end()
+    return mat, [step for step in mat.steps if isinstance(step, Ruling)][1]
+
+
+@pytest.mark.parametrize(("sides", "is_settled"), [((1, -1, 1), True), ((1, -1, -1), False), ((1, 1, 1), False)])
+def test_a_doubtful_miss_is_settled_once_the_turn_has_come_round(sides, is_settled):
+    mat, doubted = doubted_between(*sides)
+    assert doubted.verdict.needs_review
+    assert mat.keeper.in_hindsight(doubted, FIELD, ()).verdict.needs_review is not is_settled
+
+
+@pytest.mark.parametrize(("sides", "waits_for"), [((1, -1, 1), None), ((1, 1, -1), 2)])
+def test_a_doubtful_throw_out_of_turn_casts_doubt_on_whose_the_next_one_was(sides, waits_for):
+    assert doubted_between(*sides)[0].sheet.so_far().rounds[-1].waits_for == waits_for
