@@ -13,7 +13,7 @@ import numpy as np
 from slamvision.arrays import Array
 from slamvision.geometry import Ellipse, project, zoom_of
 from slamvision.pipeline.background import BackgroundModel, grown
-from slamvision.pipeline.patches import Patch, Patches
+from slamvision.pipeline.patches import Patch, Patches, resemblances_of
 from slamvision.pipeline.stabiliser import Keyframe, carried
 from slamvision.sighting import PLAIN_VIEW, Sighting
 from slamvision.tracking.observation import Arrival, Sought
@@ -34,8 +34,6 @@ IN_HAND = 0.45  # share of a face under a limb, from which a sighting is not of 
 REACH = 2.5  # radii from a disc's centre; a finger also moves a disc by pushing its neighbour
 SAME_PLACE = 0.15  # radii; outlines and the camera's map are each good to about a third of this
 HIDDEN_PLACE = 0.4  # radii more for a disc that is all hidden, whose outline is a guess
-SLID = 1.6  # radii; a face that is found so near an earlier one may be it, with another outline
-SAME_FACE = 6.0  # nats
 LIES_ALIKE = 0.7  # correlation; a face that is out of focus or in another light stays above it
 SMALL = 0.8  # of the usual radius; a disc at the field's far side is larger
 RAISED = 1.45  # of the usual radius; a Slammer that lies near the camera is smaller
@@ -158,7 +156,8 @@ class DiscLocator:
             [old for old in each if old not in self._places or old in covered]
             for each in (sought.anywhere, sought.nearby)
         )
-        return [each if each.again else self._compared(each, away, tops) for each in arrivals], left
+        compare = partial(resemblances_of, anywhere=away, nearby=tops, patches=self._patches)
+        return [each if each.again else replace(each, resemblances=compare(each.sighting)) for each in arrivals], left
 
     def _detect(self, keyframe: Keyframe, where: Array | None, loose: Array, is_eager: bool) -> list[Sighting]:
         picture, detector = keyframe.frame.picture, self._detector
@@ -251,16 +250,6 @@ class DiscLocator:
         keyframe, found = self._opening
         was_disc = sighting.outline.radius > SMALL * self.radius and any(_is_at(old, sighting) for old in found)
         return not was_disc and self._lies_alike(sighting, keyframe)
-
-    def _compared(self, arrival: Arrival, anywhere: Sequence[Sighting], nearby: Sequence[Sighting]) -> Arrival:
-        new, patch = arrival.sighting, self._patches[arrival.sighting]
-        slid = [old for old in (*anywhere, *nearby) if old.outline.distance(new.outline) < SLID * old.outline.radius]
-        others = list(dict.fromkeys([*anywhere, *slid]))
-        nats = dict(zip(others, patch.resemblances([self._patches[other] for other in others]), strict=True))
-        for old in slid:
-            if nats[old] < SAME_FACE and old.visible > PLAIN_VIEW and new.visible > 0.6 and old in nearby:
-                nats[old] = max(nats[old], patch.shows(self._patches[old]))
-        return replace(arrival, resemblances=nats)
 
     def _place(self, sighting: Sighting) -> Place:
         return Place(self._cells(sighting.outline, 0.9), self._cells(sighting.outline, REACH))

@@ -13,7 +13,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from slamvision.arrays import Array, Picture
 from slamvision.geometry import Ellipse
-from slamvision.sighting import Look, Sighting
+from slamvision.sighting import PLAIN_VIEW, Look, Sighting
 from slamvision.vision.crops import rectify
 from slamvision.vision.cutout import cut_out
 from slamvision.vision.matching.faces import Face
@@ -28,6 +28,8 @@ _SHIFTS = _PIXELS[: 2 * SLACK + 1, : 2 * SLACK + 1].reshape(-1, 1)
 
 SOUGHT = 40  # pixels across a face that is searched for
 CORE = 24  # pixels across the square of it that is compared
+SLID = 1.6  # radii; a face that is found so near an earlier one may be it, with another outline
+SAME_FACE = 6.0  # nats
 COMPARED = 2  # faces that are aligned with a new one; the colours alone speak for the rest
 UNLIKE = -10.0  # nats; the most that two whole faces can say against being the same
 NOT_SHORTLISTED = -3.0  # nats, likewise
@@ -115,6 +117,23 @@ class Patch:
 
 
 Patches = WeakKeyDictionary[Sighting, Patch]
+
+
+def resemblances_of(
+    new: Sighting, anywhere: Sequence[Sighting], nearby: Sequence[Sighting], patches: Patches
+) -> dict[Sighting, float]:
+    """To earlier faces, in nats. Those `nearby` count only if they lay about there."""
+    patch = patches[new]
+    slid = [old for old in (*anywhere, *nearby) if old.outline.radii_to(new.outline) < SLID]
+    others = list(dict.fromkeys([*anywhere, *slid]))
+    nats = dict(zip(others, patch.resemblances([patches[other] for other in others]), strict=True))
+    for old in slid:
+        if nats[old] < SAME_FACE and old.visible > PLAIN_VIEW and new.visible > 0.6 and old in nearby:
+            nats[old] = max(nats[old], patch.shows(patches[old]))
+    if new.visible > PLAIN_VIEW and max(nats.values(), default=0.0) < SAME_FACE:  # it may have topped a pile
+        for old in (old for old in anywhere if old.covers > 0.5 and old.side is new.side):
+            nats[old] = max(nats[old], patches[old].shows(patch))
+    return nats
 
 
 def _identity(lesser: Face, fuller: Face) -> float:

@@ -5,7 +5,7 @@ from concurrent.futures import Future
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
-from slamvision.judge.recall import ASSERTED, likeliest_power, pooled, sure_name, sureness
+from slamvision.judge.recall import ASSERTED, likeliest_power, pooled, quarrel, sure_name, sureness
 from slamvision.judge.roster import SeenRound
 from slamvision.judge.slams import KNOWN_DESIGN, ONE_PLACE
 from slamvision.pipeline.album import FaceAlbum
@@ -62,7 +62,17 @@ class TrackReader:
     def best(self, tracks: Sequence[DiscTrack], pool: Pool | None) -> dict[DiscTrack, Sighting]:
         """With their print too, unless matching has decided."""
         views = {track: self._begin(self._best_view(track, pool), pool) for track in tracks}
-        return {track: self._examine(view, pool) for track, view in views.items()}
+        faces = {track: self._examine(view, pool) for track, view in views.items()}
+        late = [face for track, face in faces.items() if track.covers is not None and face.side is Look.REVERSE]
+        return {track: self._own_face(track, face, late, pool) for track, face in faces.items()}
+
+    def _own_face(self, track: DiscTrack, face: Sighting, late: Sequence[Sighting], pool: Pool | None) -> Sighting:
+        """A reverse that was slid off a pile may count as one of the `late`, and the disc beneath be taken for it."""
+        has_twin = any(other is not face and not quarrel(face, other) for other in late)
+        if not (has_twin and track.moved and track.present and face.side is Look.REVERSE):
+            return face
+        latest = self._examine(self._begin(fullest_views(track)[-1], pool), pool)
+        return latest if quarrel(face, latest) else face
 
     def _best_view(self, track: DiscTrack, pool: Pool | None) -> Sighting:
         """A wrong outline in a pile spoils the match. The latest view may mend that, and save a reading."""

@@ -10,7 +10,7 @@ from slamvision.geometry import Ellipse
 from slamvision.judge.recall import likeliest_power
 from slamvision.pipeline.faces import FaceReader
 from slamvision.pipeline.grips import Grips
-from slamvision.pipeline.patches import Patch, Patches
+from slamvision.pipeline.patches import Patch, Patches, resemblances_of
 from slamvision.pipeline.stabiliser import Keyframe
 from slamvision.pipeline.track_reader import TrackReader
 from slamvision.round_evidence import DiscTrack
@@ -42,12 +42,13 @@ def shot(table, detector):
     return take
 
 
-def test_each_disc_is_read_where_it_lies_in_the_end_though_siblings_were_mixed_up_on_the_way(shot, detector):
+@pytest.mark.parametrize("x", [45, 2], ids=["slid away", "just beneath"])
+def test_each_disc_is_read_where_it_lies_in_the_end_though_siblings_were_mixed_up_on_the_way(shot, detector, x):
     patches, views = Patches(), []
-    for picture, view in (shot(200, 0), shot(150, 45), shot(200, -45)):
+    for picture, view in (shot(200, 0), shot(150, x), shot(200, -45)):
         patches[view] = Patch.cut(picture, view, 0.0)
         views.append(view)
-    tracks = [DiscTrack(tuple(views[:2]), views[0], moved=True), DiscTrack((views[2],), views[2])]
+    tracks = [DiscTrack(tuple(views[:2]), views[0], moved=True), DiscTrack((views[2],), views[2], covers=(views[0],))]
     reader = TrackReader(FaceReader(detector), patches)
     reader.read_ahead(tracks, None)
     assert [likeliest_power(face) for face in reader.best(tracks, None).values()] == [150, 200]
@@ -75,6 +76,16 @@ def test_a_face_is_found_in_an_outline_that_is_too_large_and_off_its_middle(shot
     place = view.outline
     pile = Patch.cut(picture, replace(view, outline=Ellipse(place.x + 18, place.y - 9, 70, 70)), 0.0)
     assert pile.shows(Patch.cut(*same, 0.0)) > 6 > 0 > pile.shows(Patch.cut(*other, 0.0))
+
+
+def test_the_top_of_a_pile_is_known_again_wherever_it_is_slid_though_its_outline_was_too_large(shot):
+    (picture, view), patches = shot(200, 0, False), Patches()
+    top = replace(view, outline=Ellipse(view.outline.x + 18, view.outline.y - 9, 70, 70), covers=0.9)
+    patches[top], nats = Patch.cut(picture, top, 0.0), []
+    for picture, later in (shot(200, 60, False), shot(50, 60, False)):
+        patches[later] = Patch.cut(picture, later, 0.0)
+        nats.append(resemblances_of(later, [top], [], patches)[top])
+    assert nats[0] > 6 > 0 > nats[1]
 
 
 @pytest.mark.parametrize(
