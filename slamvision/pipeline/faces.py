@@ -20,6 +20,7 @@ from slamvision.capture.pictures import read_picture
 from slamvision.errors import InputError
 from slamvision.geometry import Ellipse
 from slamvision.judge.evidence import SIDES, plain
+from slamvision.judge.recall import quarrel
 from slamvision.judge.setting import Known
 from slamvision.rules import Pool
 from slamvision.sighting import Look, Sighting
@@ -147,7 +148,7 @@ class FaceReader:
 
     def begin_reading(self, picture: Picture, sighting: Sighting, pool: Pool | None) -> Future[Sighting] | None:
         """Looks closer and adds what is printed on it. None if matching has decided."""
-        if sighting.reading or self._is_known(sighting):
+        if sighting.reading or self._is_known(sighting, pool):
             return None
         self.get_ready(pool)  # here, lest each reader load its own
         return self._readers.submit(self._read, picture, sighting, pool)
@@ -179,18 +180,35 @@ class FaceReader:
             i for i, known in enumerate(designs) if reading.name and plain(known.name or "") == plain(reading.name)
         }
         if gallery.entries and named - {likeness.design for likeness in sighting.likenesses}:
-            return replace(sighting, likenesses=gallery.likenesses(Face.seen(picture, sighting), named))
+            sighting = replace(sighting, likenesses=gallery.likenesses(Face.seen(picture, sighting), named))
+        if _is_like_slammers_reverse(sighting) and any(quarrel(sighting, own) for own in self._slammer_reverses):
+            best, *others = sighting.likenesses
+            likenesses = sorted([*others, replace(best, identity=0.0)], key=lambda like: -like.identity)
+            return replace(sighting, likenesses=tuple(likenesses))
         return sighting
+
+    @cached_property
+    def _slammer_reverses(self) -> list[Sighting]:
+        """With its print, if an ordinary disc is the Slammer. Little else tells it from the others of its series."""
+        pictures = (read_picture(photo) for photo in self._slammer if self._faces.get(photo))
+        found = ((picture, self.detector.close_up(picture)) for picture in pictures)
+        return [
+            replace(face, reading=self._reader.read_sighting(picture, face))
+            for picture, face in found
+            if face and face.sure_side is Look.REVERSE
+        ]
 
     def examine(self, picture: Picture, sightings: Sequence[Sighting], pool: Pool | None) -> list[Sighting]:
         return self.read(picture, [self.recognise(picture, sighting, pool) for sighting in sightings], pool)
 
-    def _is_known(self, sighting: Sighting) -> bool:
-        """A reverse whose row has no POWER is still worth reading."""
+    def _is_known(self, sighting: Sighting, pool: Pool | None) -> bool:
+        """A reverse whose row has no POWER is still worth reading. So is the Slammer's, if its siblings are unknown."""
         if not _is_decided(sighting):
             return False
         best = sighting.likenesses[0]
-        return best.design is None or best.look is Look.FRONT or self._designs[best.design].power is not None
+        if best.design is None:
+            return not _is_like_slammers_reverse(sighting) or any(each.has_reverse for each in self._gallery(pool)[1])
+        return best.look is Look.FRONT or self._designs[best.design].power is not None
 
     def _face(self, photo: Path | None) -> Face | None:
         if photo and photo not in self._faces:
@@ -216,6 +234,11 @@ class FaceReader:
                 designs.append(Known(design.name, design.power, front is not None, reverse is not None))
             self._galleries[pool] = Gallery(entries), tuple(designs)
         return self._galleries[pool]
+
+
+def _is_like_slammers_reverse(sighting: Sighting) -> bool:
+    is_like = any(best.look is Look.SLAMMER and best.identity > 0 for best in sighting.likenesses[:1])
+    return is_like and sighting.is_disc and sighting.side is Look.REVERSE
 
 
 def _is_decided(sighting: Sighting) -> bool:

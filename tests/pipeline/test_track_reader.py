@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -14,6 +15,7 @@ from slamvision.pipeline.patches import Patch, Patches, resemblances_of
 from slamvision.pipeline.stabiliser import Keyframe
 from slamvision.pipeline.track_reader import TrackReader
 from slamvision.round_evidence import DiscTrack
+from slamvision.sighting import Likeness, Look
 from slamvision.synth.assets import BOLD_FONT, Assets
 from slamvision.synth.tables import DrawnTable
 from slamvision.vision.detector import DiscDetector
@@ -101,3 +103,13 @@ def test_only_what_is_held_steadily_by_the_stack_just_before_the_hit_is_looked_a
         grips.note(at / 15, (place.x, place.y), plainness, keyframe, stack)
     found = [patches[each].resemblances([Patch.cut(picture, view, 0.0)])[0] for each in grips.held_before(hit)]
     assert [nats > 6 for nats in found] == [True] * held
+
+
+def test_the_print_tells_a_disc_that_serves_as_slammer_from_its_siblings(table, shot, detector, tmp_path):
+    own = next(each for each in table.pool if each.power == 200)
+    cv2.imwrite(str(photo := tmp_path / "slammer.png"), table.close_up(own.reverse))
+    faces, identities = FaceReader(detector, slammer=[photo]), []
+    for picture, view in (shot(200, 0), shot(150, 0)):
+        alike = replace(view, likenesses=(Likeness(None, Look.SLAMMER, 10, 14),))
+        identities.append(faces.read(picture, [alike], None)[0].likenesses[0].identity)
+    assert identities == [14, 0]
