@@ -10,9 +10,10 @@ from pathlib import Path
 import cv2
 import torch
 
-from slamvision.bundled_files import MODELS, PRINT_MODELS, RELIEF, SEGMENTER, SPOTTER
+from slamvision.bundled_files import FIELD, MODELS, PRINT_MODELS, RELIEF, SEGMENTER, SPOTTER
 from slamvision.store.text_files import write_atomically
 from slamvision.synth.assets import Assets
+from slamvision.training.field_fitting import fit_field
 from slamvision.training.fitting import fit_segmenter
 from slamvision.training.networks import Encoder, exported
 from slamvision.training.print_fitting import PRINT_FITTERS
@@ -23,7 +24,8 @@ from slamvision.training.throw_fitting import fit_spotter, recorded_matches
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", choices=["stills", *SUBJECTS, "encoder", "segmenter", "spotter", *PRINT_FITTERS])
+    models = ["stills", *SUBJECTS, "encoder", "field", "segmenter", "spotter", *PRINT_FITTERS]
+    parser.add_argument("model", choices=models)
     parser.add_argument("--assets", type=Path, required=True, help="a folder filled by gather_assets.py")
     parser.add_argument("--hands", type=Path, help="for the segmenter: a clone of the photos that the model card names")
     parser.add_argument("--work", type=Path, default=Path("build/training"), help="for scenes and checkpoints")
@@ -54,6 +56,8 @@ def main() -> None:
         if not hands:
             parser.error("the segmenter needs --hands, with the photos in its folder Dataset")
         model, folder = fit_segmenter(assets, hands, checkpoint, options.seed), folder / SEGMENTER.parent.name
+    elif options.model == "field":
+        model, folder = exported(fit_field(assets, checkpoint, options.seed)), folder / FIELD.parent.name
     elif options.model == "spotter":
         matches = recorded_matches(assets, options.work)
         model, folder = exported(fit_spotter(matches, checkpoint, options.seed)), folder / SPOTTER.parent.name

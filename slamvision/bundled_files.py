@@ -14,6 +14,7 @@ PRINT_MODELS = MODELS / "print"  # `train` leaves these alone, so no other folde
 SEGMENTER = MODELS / "motion" / "segmenter.onnx"  # likewise
 SPOTTER = MODELS / "motion" / "spotter.onnx"  # likewise
 RELIEF = MODELS / "mat" / "relief.onnx"  # likewise
+FIELD = MODELS / "mat" / "field.onnx"  # likewise
 SAMPLES = _ROOT / "samples"
 MODELS_VARIABLE = "SLAMVISION_MODELS"
 

@@ -12,7 +12,7 @@ from functools import partial
 from importlib import import_module, metadata
 from pathlib import Path
 
-from slamvision.bundled_files import MODELS, MODELS_VARIABLE, RELIEF, SAMPLES, SEGMENTER, model_files
+from slamvision.bundled_files import FIELD, MODELS, MODELS_VARIABLE, RELIEF, SAMPLES, SEGMENTER, model_files
 from slamvision.capture.cameras import Camera, list_cameras
 from slamvision.errors import WINDOWS_CURE, InputError, LibraryError
 from slamvision.reports.wording import counted
@@ -164,7 +164,7 @@ def own_models(folder: Path | None) -> Outcome:
     try:
         from slamvision.vision.runtime import open_model
 
-        for file in (*files, SEGMENTER, RELIEF):
+        for file in (*files, SEGMENTER, RELIEF, FIELD):
             open_model(file)
         from slamvision.vision.detector import DiscDetector
 

@@ -17,8 +17,7 @@ from slamvision.sighting import Sighting
 
 RIM_ERROR = 0.045  # radii, about 1 mm: what an outline and a drawn border together may be off by
 FOUND_BORDER_ERROR = 0.06  # radii more: a lens bends the sides that we fit as straight
-ROUGH_ERROR = 0.2  # radii, where only the mat's colours say where it ends
-TAPE = 1.5  # radii; the widest, seen across a corner
+ROUGH_ERROR = 0.4  # radii, where no edge bears the field model out
 HIDDEN_RIM_ERROR = 0.12  # radii more, for a disc that is all hidden
 WHOLE = 0.87  # share of a face; the mask of an open one gives more
 FLAT_DEGREES = 33.0  # a disc that rests on a Slammer or a pile leans less
@@ -82,15 +81,7 @@ def _against_border(sighting: Sighting, setting: Setting) -> Placement:
     outside = bool(np.median(depths) < 0)
     decisive = depths.max() if setting.on_border is OnBorder.COUNTS else depths.min()
     reason = None if decisive > 0 else Reason.EDGE if depths.max() > 0 else Reason.OFF_FIELD
-    is_near = abs(decisive) < error or (reason is Reason.EDGE and _may_be_on_tape(outline, setting))
-    return Placement(reason, Question.BORDER if is_near else None, outside)
-
-
-def _may_be_on_tape(outline: Ellipse, setting: Setting) -> bool:
-    """A border that was found may be a tape's inner edge, if the mat seemed to end just beyond it."""
-    assert setting.field is not None
-    just_beyond = (r for r in setting.rough_fields if depth_in(setting.field, r).min() > -TAPE * outline.radius)
-    return not setting.field_agreed and any(_rim_depths(rough, outline).min() > 0 for rough in just_beyond)
+    return Placement(reason, Question.BORDER if abs(decisive) < error else None, outside)
 
 
 def _is_oddly_cut(sighting: Sighting, sightings: Sequence[Sighting], setting: Setting) -> bool:

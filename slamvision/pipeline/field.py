@@ -1,10 +1,8 @@
 """Where the field lies in a picture: as the players agreed it, or as its mat shows."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from slamvision.arrays import Array, Picture
@@ -13,12 +11,10 @@ from slamvision.geometry import Ellipse, depth_in
 from slamvision.rules import OnBorder
 from slamvision.sighting import Sighting, View
 from slamvision.vision.border import find_border, find_borders
-from slamvision.vision.border.rough import rough_field
 from slamvision.vision.detector import MAT_RADIUS
 
 FIELD_REACH = (0.68, 1.2)  # of a picture's sides; beyond these both ways, a field was drawn on, say, 720p for 1080p
 USUAL_OBLONG = 1.2  # a mat's length over the picture's shorter side
-MOST_OF_MAT = 0.85  # of the area that has its colours, which a true border holds
 SET_SIZE = "set field_size in the match file"
 
 
@@ -65,41 +61,15 @@ def found_field(picture: Picture, view: View) -> Array | None:
 
 
 def search_field(picture: Picture, view: View) -> tuple[Array | None, Array | None]:
-    """The border, and where the mat roughly lies. Spares beside it would tell against the true border."""
-    if not (things := [sighting.outline for sighting in small_things(view)]):
-        return None, None
-    middle = min(things, key=lambda thing: math.dist((thing.x, thing.y), np.divide(view.size, 2)))
-    rough = rough_field(picture, middle)
-    depths = depth_in(rough, np.array([(thing.x, thing.y) for thing in things]))
-    on_mat = [thing for thing, depth in zip(things, depths, strict=True) if depth > 0]
-    found, faint = find_borders(picture, on_mat, rough)
-    if found is None and len(on_mat) > 1:  # beyond a tape, the floor has the field's colours
-        found, faint = find_borders(picture, [middle], rough)
-    if found is not None and _cuts_through(found, rough, view.size):
-        return None, found
-    if faint is not None:
-        return found, faint
-    return found, _usual_mat(view.size) if _is_floor(rough, view.size) else rough
-
-
-def _is_floor(rough: Array, size: tuple[int, int]) -> bool:
-    """Its colours run out of the picture on several sides."""
-    slack = 0.02 * min(size)
-    return bool((rough.min(axis=0) < slack).sum() + (rough.max(axis=0) > np.subtract(size, slack)).sum() > 1)
+    """The border, and where the mat roughly lies. The things may be spares beside it, so they are no check."""
+    found, rough = find_borders(picture, [sighting.outline for sighting in small_things(view)])
+    return found, _usual_mat(view.size) if rough is None else rough
 
 
 def _usual_mat(size: tuple[int, int]) -> Array:
     """Mats are about square, so the two ends of a picture that holds one are likely to be floor."""
     half = np.minimum(np.divide(size, 2), USUAL_OBLONG * min(size) / 2)
     return np.asarray(np.divide(size, 2) + half * [(-1, -1), (1, -1), (1, 1), (-1, 1)])
-
-
-def _cuts_through(border: Array, mat: Array, size: tuple[int, int]) -> bool:
-    """A stripe on a mat may pass for its side."""
-    if _is_floor(mat, size):
-        return False
-    shared = cv2.intersectConvexConvex(mat.astype(np.float32), border.astype(np.float32))[0]
-    return bool(shared < MOST_OF_MAT * cv2.contourArea(mat.astype(np.float32)))
 
 
 def holds_play(border: Array, stacks: Sequence[Ellipse]) -> bool:

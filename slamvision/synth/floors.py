@@ -44,7 +44,7 @@ def _rules(canvas: Canvas, dice: Dice, pitch: float, width: float, crossed: bool
             canvas.line([(at, -1), (at, 1)], colour, width)
 
 
-class _Painter:
+class FloorPainter:
     def __init__(self, assets: Assets, dice: Dice, size: int, reach: float) -> None:
         self.assets, self.dice, self.size = assets, dice, size
         self.mm = 1 / reach  # canvas units
@@ -128,7 +128,7 @@ class _Painter:
 
 def make_floor(assets: Assets, dice: Dice, size: int, reach: float, half_field: float | None) -> Floor:
     """A floor `size` pixels square, with a field at least `half_field` millimetres from the origin to its border."""
-    painter = _Painter(assets, dice, size, reach)
+    painter = FloorPainter(assets, dice, size, reach)
     canvas, border = painter.surface(), None
     if half_field:
         round_field = dice.chance(0.35)

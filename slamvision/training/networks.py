@@ -21,6 +21,8 @@ from slamvision.training.quantising import in_floats, quantised, with_matrices_i
 from slamvision.vision.layouts import (
     FACE_NUMBERS,
     FACE_SIZE,
+    FIELD_CELL,
+    FIELD_SIZE,
     FINDER_CHANNELS,
     LOOK_SIZE,
     LOOKS,
@@ -32,6 +34,12 @@ from slamvision.vision.layouts import (
 )
 
 RESNET = "timm/resnet18.a1_in1k"
+MOBILENET = "timm/mobilenetv3_large_100.ra_in1k"
+MOBILE_STAGES = (  # the arguments of each MobileBlock
+    ((16, 64, 24, 3, 0, False), (24, 72, 24, 3, 0, False)),
+    ((24, 72, 40, 5, 24, False), *[(40, 120, 40, 5, 32, False)] * 2),
+    ((40, 240, 80, 3, 0, True), (80, 200, 80, 3, 0, True), *[(80, 184, 80, 3, 0, True)] * 2),
+)
 DINO = "facebook/dinov2-small"
 WIDTH, HEADS, PATCH = 384, 6, 14
 BLOCKS = 9  # of 12; the later ones know what a picture is of, and less of whether it is lettering
@@ -145,6 +153,92 @@ class ReliefNet(nn.Module):
         x = self.across(x.flatten(1, 2)[:, :, None])
         nats: Tensor = self.out(torch.cat([x.mean((2, 3)), x.amax((2, 3))], 1))
         return nats
+
+
+class MobileBlock(nn.Module):
+    """A MobileNetV3 block, with the names that the pretrained weights use."""
+
+    def __init__(self, inputs: int, wide: int, outputs: int, kernel: int, squeezed: int, hard: bool) -> None:
+        super().__init__()
+        self.stride, self.act = 1 if inputs == outputs else 2, nn.Hardswish() if hard else nn.ReLU(inplace=True)
+        self.conv_pw, self.bn1 = nn.Conv2d(inputs, wide, 1, bias=False), nn.BatchNorm2d(wide)
+        self.conv_dw = nn.Conv2d(wide, wide, kernel, self.stride, kernel // 2, groups=wide, bias=False)
+        self.bn2, self.se = nn.BatchNorm2d(wide), nn.ModuleDict()
+        if squeezed:
+            self.se.update({"conv_reduce": nn.Conv2d(wide, squeezed, 1), "conv_expand": nn.Conv2d(squeezed, wide, 1)})
+        self.conv_pwl, self.bn3 = nn.Conv2d(wide, outputs, 1, bias=False), nn.BatchNorm2d(outputs)
+
+    def forward(self, x: Tensor) -> Tensor:
+        y: Tensor = self.act(self.bn2(self.conv_dw(self.act(self.bn1(self.conv_pw(x))))))
+        if self.se:
+            gates = self.se["conv_expand"](self.se["conv_reduce"](y.mean((2, 3), keepdim=True)).relu())
+            y = y * functional.hardsigmoid(gates)
+        y = self.bn3(self.conv_pwl(y))
+        return x + y if self.stride == 1 else y
+
+
+class MobileTrunk(nn.Module):
+    """MobileNetV3's features at strides 4, 8 and 16. It has seen the real world, and is left as it is."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        first = [nn.Conv2d(3, 16, 3, 2, 1, bias=False), nn.BatchNorm2d(16), nn.Hardswish()]
+        second = [nn.Conv2d(16, 16, 3, 1, 1, groups=16, bias=False), nn.BatchNorm2d(16), nn.ReLU(inplace=True)]
+        self.stem = nn.Sequential(*first)
+        self.first = nn.Sequential(*second, nn.Conv2d(16, 16, 1, bias=False), nn.BatchNorm2d(16))
+        self.blocks = nn.ModuleList(nn.Sequential(*(MobileBlock(*each) for each in stage)) for stage in MOBILE_STAGES)
+        weights = load_file(hf_hub_download(MOBILENET, "model.safetensors"))
+        weights["conv_stem.weight"] = weights["conv_stem.weight"].flip(1)  # it was trained on RGB
+        parts: dict[str, nn.Module] = {"conv_stem": self.stem[0], "bn1": self.stem[1]}
+        parts |= {
+            f"blocks.0.0.{name}": self.first[at]
+            for name, at in {"conv_dw": 0, "bn1": 1, "conv_pw": 3, "bn2": 4}.items()
+        }
+        parts |= {f"blocks.{number}": stage for number, stage in enumerate(self.blocks, 1)}
+        for prefix, part in parts.items():
+            part.load_state_dict({name: weights[f"{prefix}.{name}"] for name in part.state_dict()})
+        self.requires_grad_(False).eval()
+
+    def train(self, mode: bool = True) -> "MobileTrunk":
+        return super().train(False)
+
+    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        stem = self.stem((pictures - 114) / 58)
+        fine = self.blocks[0](stem + self.first(stem))
+        middle = self.blocks[1](fine)
+        return fine, middle, self.blocks[2](middle)
+
+
+class FieldNet(nn.Module):
+    """Within a tape the floor looks as it does outside, so every cell has to hear of the whole picture."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.trunk = MobileTrunk()
+        self.own4 = nn.Sequential(nn.PixelUnshuffle(4), nn.BatchNorm2d(48))
+        self.side4 = conv_unit(48 + 24, 24, 1)
+        self.down8, self.side8 = conv_unit(24, 40, 3, stride=2), conv_unit(80, 40, 1)
+        self.down16, self.side16 = conv_unit(40, 48, 3, stride=2), conv_unit(128, 64, 3)
+        self.down32 = conv_unit(64, 96, 3, stride=2)
+        self.wide = nn.ModuleList(nn.Sequential(conv_unit(96, 96, 3), conv_unit(96, 96, 3, gap)) for gap in (2, 1))
+        self.narrow32, self.mix16 = nn.Conv2d(96, 64, 1), nn.Sequential(conv_unit(64, 64, 3), conv_unit(64, 64, 3))
+        self.narrow16, self.mix8 = nn.Conv2d(64, 40, 1), conv_unit(40, 40, 3)
+        self.narrow8, self.mix4 = nn.Conv2d(40, 24, 1), conv_unit(24, 24, 3)
+        self.out = nn.Sequential(nn.Conv2d(24, (4 // FIELD_CELL) ** 2, 1), nn.PixelShuffle(4 // FIELD_CELL))
+
+    def forward(self, pictures: Tensor) -> Tensor:
+        fine, middle, coarse = self.trunk(pictures)
+        fine = self.side4(torch.cat([self.own4(pictures), fine / 4], 1))
+        middle = self.side8(torch.cat([self.down8(fine), middle / 4], 1))
+        coarse = self.side16(torch.cat([self.down16(middle), coarse / 4], 1))
+        x = self.down32(coarse)
+        for block in self.wide:
+            x = x + block(x)
+        x = _doubled(self.narrow32(x)) + coarse
+        x = self.mix8(_doubled(self.narrow16(x + self.mix16(x))) + middle)
+        x = _doubled(self.narrow8(x))
+        logits: Tensor = self.out(x + self.mix4(x + fine))
+        return logits
 
 
 class AttentionBlock(nn.Module):
@@ -292,6 +386,7 @@ _PORTS: dict[type[nn.Module], tuple[str, tuple[int, ...], list[str]]] = {  # the
     FinderNet: ("pictures", (3, FACE_SIZE, FACE_SIZE), ["votes"]),
     FaceNet: ("pictures", (3, FACE_SIZE, FACE_SIZE), ["numbers", "mask"]),
     ReliefNet: ("pictures", (3, *RELIEF_SIZE), ["flat"]),
+    FieldNet: ("pictures", (3, *FIELD_SIZE[::-1]), ["field"]),
     Encoder: ("pictures", (3, LOOK_SIZE, LOOK_SIZE), ["features"]),
     SegmenterNet: ("cues", (SEGMENTER_CUES, 72, 128), ["segments"]),
     SpotterNet: ("cues", (SPOTTER_CUES, SPOTTER_STEPS), ["throw"]),

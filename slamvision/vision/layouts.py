@@ -48,3 +48,7 @@ SPOTTER_STEPS, SPOTTER_AHEAD = 41, 9  # all that it takes, and those after the o
 SPOTTER_RINGS = (1.3, 2.8, 5.0, 8.0, 13.0)  # radii around the stack, at which one ring ends and the next begins
 SPOTTER_CUES = 66  # in each ring the SEGMENTS, limbs that come and go, and flights; then what else has changed or lasts
 SPOTTER_EVENTS = slice(36, 62)  # those cues that do not last
+
+# The field model takes a whole picture, squeezed to this size. For each cell it gives the logit of its being field.
+FIELD_SIZE = (256, 160)  # pixels
+FIELD_CELL = 2  # pixels

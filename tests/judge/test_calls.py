@@ -418,10 +418,3 @@ def test_tiny_print_that_another_stake_fits_too_is_asked_about(is_tiny, is_asked
 def test_what_is_unlike_the_discs_does_not_prove_that_none_is_hidden(stand_in):
     assert verdict_on(reverse(300, 50), reverse(500, 50), front(700), SLAMMER).flipped_power == 100
     assert Question.MISSING in questions(verdict_on(reverse(300, 50), reverse(500, 50), stand_in, SLAMMER))
-
-
-@pytest.mark.parametrize(("wider", "is_asked"), [(0, False), (40, True), (200, False)])
-def test_a_disc_on_a_found_border_is_asked_about_if_that_may_be_the_inner_edge_of_a_tape(wider, is_asked):
-    rough = FIELD + wider * np.sign(FIELD - 400)
-    things = reverse(1075, 100), front(300), front(700), SLAMMER
-    assert (Question.BORDER in questions(verdict_on(*things, field_agreed=False, rough_fields=(rough,)))) == is_asked

@@ -12,7 +12,6 @@ from slamvision.synth.assets import BOLD_FONT, Assets
 from slamvision.synth.camera import PinholeCamera
 from slamvision.synth.tables import DrawnTable
 from slamvision.vision.border import find_border
-from slamvision.vision.border.rough import rough_field
 
 ZOOM = 1.6  # pixels to the millimetre
 OBLONG = np.array([(-150, -120), (150, -120), (150, 120), (-150, 120)], float)
@@ -168,18 +167,6 @@ def test_generated_tables(seed):
     assert gap(border, table.field) < 1.5 * table.camera.zoom  # the mat is painted a little beyond its field
 
 
-def test_a_mat_s_colours_say_roughly_where_it_lies():
-    sketch = Sketch().fill(OBLONG, GREEN)
-    sketch.border()
-    assert gap(rough_field(sketch.pixels, sketch.discs[0]), sketch.camera.project(OBLONG)) < sketch.discs[0].radius
-
-
-def test_a_bare_floor_is_roughly_all_field():
-    sketch = Sketch()
-    assert sketch.border() is None
-    assert cv2.contourArea(rough_field(sketch.pixels, sketch.discs[0]).astype(np.float32)) > 0.95 * 960 * 540
-
-
 @either_shape
 def test_a_narrow_tape_is_found_from_a_steep_camera(shape):
     sketch = Sketch(52, heading=0.0, roll=0.0)
@@ -201,29 +188,12 @@ def test_a_tape_that_is_too_worn_to_trust_still_says_roughly_where_the_field_end
     assert gap(rough, sketch.camera.project(ROUND)) < 2 * ZOOM
 
 
-@pytest.mark.parametrize(("kept", "is_trusted"), [(1, True), (0.7, False)])
-def test_a_border_that_leaves_out_much_of_the_mat_only_says_roughly_where_the_field_ends(kept, is_trusted, monkeypatch):
-    sketch = Sketch().fill(OBLONG, WHITE)
-    traced = sketch.camera.project(np.minimum(OBLONG, OBLONG.max(axis=0) * (2 * kept - 1, 1)))
-    monkeypatch.setattr(field, "find_borders", lambda *_: (traced, traced))
-    found, rough = sketch.search([(0, 0)])
-    assert (found is traced, rough is traced) == (is_trusted, True)
-
-
 @pytest.mark.parametrize(
     ("stacks", "holds"),
     [([], True), ([(0, 0), (20, 10), (145, 0)], True), ([(140, 110), (135, 105)], False), ([(400, 0)], False)],
 )
 def test_a_border_is_the_field_s_only_if_the_stacks_stand_well_within_it(stacks, holds):
     assert field.holds_play(OBLONG, [Ellipse(x, y, 20, 20) for x, y in stacks]) is holds
-
-
-def test_a_carpet_of_the_mat_s_colour_is_told_from_it_by_its_grain():
-    sketch = Sketch()
-    specks = np.random.default_rng(0).integers(-30, 31, (270, 480, 1)).repeat(2, axis=0).repeat(2, axis=1)
-    sketch.pixels = (sketch.pixels + specks).astype(np.uint8)
-    sketch.fill(OBLONG, WOOD).border()
-    assert gap(rough_field(sketch.pixels, sketch.discs[0]), sketch.camera.project(OBLONG)) < sketch.discs[0].radius
 
 
 @either_shape
