@@ -41,6 +41,10 @@ class Console:
         for line in [lines] if isinstance(lines, str) else lines:
             _write(sys.stdout, f"{printable(line)}\n")
 
+    def say(self, message: str) -> None:
+        """A line of standard output, translated on whichever thread."""
+        self.out(self._translated(message))
+
     def note(self, text: object) -> None:
         self.clear_progress()
         _write(sys.stderr, f"{printable(self._translated(str(text)))}\n")

@@ -2,14 +2,21 @@
 
 import platform
 from argparse import Namespace
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from slamvision import __version__
 from slamvision.cli import options as shared
 from slamvision.cli.console import Console
+from slamvision.cli.result_options import add_language_option
 from slamvision.reports.as_json import json_line
+from slamvision.reports.messages import translated, translated_as
 from slamvision.reports.wording import aligned, counted
+
+if TYPE_CHECKING:
+    from slamvision.cli.checks import Finding
 
 
 def add_doctor(commands: shared.Commands) -> None:
@@ -18,6 +25,7 @@ def add_doctor(commands: shared.Commands) -> None:
     )
     parser.add_argument("--data", type=Path, metavar="DIR", help="the data folder to check; default: that of `play`")
     shared.add_json_option(parser)
+    add_language_option(parser)
 
 
 def run_doctor(options: Namespace, console: Console) -> None:
@@ -31,10 +39,15 @@ def run_doctor(options: Namespace, console: Console) -> None:
         about = {"version": __version__, "python": python, "system": system}
         console.out(json_line({**about, "ok": not problems, "checks": [asdict(finding) for finding in findings]}))
     else:
-        rows: list[tuple[str, str, str]] = []
-        for finding in findings:
-            rows.append((finding.status, finding.name, finding.detail))
-            rows += [("", "", f"Cure: {finding.cure}")] if finding.cure else []
+        rows = [row for finding in findings for row in rows_of(finding)]
         console.out([f"slamvision {__version__}, Python {python}, {system}", "", *aligned(rows)])
     if problems:
         console.error(f"{counted(problems, 'problem')} found")
+
+
+def rows_of(finding: "Finding") -> Iterator[tuple[str, str, str]]:
+    lists_cameras = finding.name == "cameras" and not finding.cure
+    detail = translated_as(finding.detail, "cameras") if lists_cameras else translated(finding.detail)
+    yield translated_as(finding.status, "severity"), translated_as(finding.name, "check"), detail
+    if finding.cure:
+        yield "", "", translated(f"Cure: {finding.cure}")

@@ -13,7 +13,9 @@ from pathlib import Path
 
 from slamvision.cli import options as shared
 from slamvision.cli.console import Console, on_interactive_desktop, open_in_background
+from slamvision.cli.result_options import add_language_option
 from slamvision.errors import LibraryError
+from slamvision.reports.language import ENGLISH, speaking
 
 
 def add_play(commands: shared.Commands) -> None:
@@ -41,12 +43,13 @@ def add_play(commands: shared.Commands) -> None:
     parser.add_argument(
         "--phone-address", type=_address, metavar="IP", help="this computer's address for phones; default: all private"
     )
+    add_language_option(parser)
 
 
 def run_play(options: argparse.Namespace, console: Console) -> None:
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)  # a service is stopped as Ctrl-C would
     try:
-        with suppress(KeyboardInterrupt):
+        with suppress(KeyboardInterrupt), speaking(ENGLISH):  # requests inherit this; the console keeps its own
             _play(options, console)
     finally:
         signal.signal(signal.SIGTERM, before)
@@ -65,7 +68,7 @@ def _play(options: argparse.Namespace, console: Console) -> None:
 
     def announce(address: str) -> None:
         nonlocal to_open
-        console.out(f"The page is at {address} (Ctrl-C stops it)")
+        console.say(f"The page is at {address} (Ctrl-C stops it)")
         if to_open:
             open_in_background(address)
         to_open = False
@@ -91,7 +94,7 @@ def _play(options: argparse.Namespace, console: Console) -> None:
             )
         except AlreadyPlayingError as running:
             console.note(f"{running}, and goes on with its own options")
-            console.out(f"The page is at {running.address}")
+            console.say(f"The page is at {running.address}")
             for link in running.phone_links:
                 _show_phone_link(console, link)
             if to_open:
@@ -99,7 +102,7 @@ def _play(options: argparse.Namespace, console: Console) -> None:
 
 
 def _show_phone_link(console: Console, link: str) -> None:
-    console.out(f"Phones open {link}")
+    console.say(f"Phones open {link}")
     if sys.stdout.isatty() and not on_interactive_desktop():  # no page is at hand to show the code
         console.out(code_lines(link))
 

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -30,11 +31,17 @@ def current_language() -> str:
 @contextmanager
 def speaking(language: str) -> Iterator[None]:
     """For this thread alone. Outside it, as in the library, all is English."""
-    token = _current.set(language)
+    token = _current.set(language if _can_translate() else ENGLISH)
     try:
         yield
     finally:
         _current.reset(token)
+
+
+@cache
+def _can_translate() -> bool:
+    """The doctor must still speak where libraries are missing."""
+    return find_spec("polib") is not None
 
 
 def _(text: str) -> str:

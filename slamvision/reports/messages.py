@@ -28,8 +28,12 @@ def translated(message: str) -> str:
 
 
 def translated_place(place: str) -> str:
+    return translated_as(place, "place")
+
+
+def translated_as(text: str, context: str) -> str:
     language = current_language()
-    return place if language == ENGLISH else _part(place, "place", language)
+    return text if language == ENGLISH else _part(text, context, language)
 
 
 @dataclass(frozen=True)

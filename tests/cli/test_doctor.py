@@ -1,5 +1,6 @@
-"""Each fault is planted, and the doctor must name it with a cure."""
+"""Each fault is planted, and the doctor must name it with a cure, in Polish too."""
 
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -13,11 +14,22 @@ import pytest
 from slamvision import bundled_files, cli
 from slamvision.capture.cameras import Camera
 from slamvision.cli import checks, doctor
+from slamvision.reports.language import speaking
 from slamvision.store.journal import Journal
 from slamvision.vision.reading import models as text_models
 from slamvision.vision.reading import qr
 
 DATA = Path("dane Łucji")
+ENGLISH = re.compile(r"(?<![\w/-])(the|is|it|and|or|not|then|one|of|in|will|cannot|camera|version|designs?|Cure)\b")
+
+
+def in_polish(name, status, detail, cure):
+    with speaking("pl"):
+        rows = list(doctor.rows_of(checks.Finding(name, status, detail, cure)))
+    text = "\n".join(" ".join(row).strip() for row in rows)
+    assert rows[0][1] != name
+    assert ENGLISH.findall(re.sub(r"\(.*?\)", "", text)) == [], text  # libraries' own words stand in brackets
+    return text
 
 
 @pytest.fixture
@@ -30,6 +42,8 @@ def examine(run, monkeypatch):
         (report,) = ran.json
         assert report["ok"] == (ran.status == 0) == all(check["status"] != "problem" for check in report["checks"])
         assert all((check["status"] == "ok") == (check["cure"] is None) for check in report["checks"])
+        for check in report["checks"]:
+            in_polish(**check)
         (check,) = (check for check in report["checks"] if check["name"] == name)
         return "{status}: {detail}; {cure}".format(**check)
 
@@ -42,6 +56,45 @@ def test_a_sound_installation(examine, run):
     assert (status, err) == (0, "")
     assert r"camera 90 (USB\x1b Camera)" in out
     assert not DATA.exists()
+
+
+def test_the_table_follows_the_language_and_json_does_not(examine, run, monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "pl")
+    DATA.touch()
+    status, out, err = run("doctor", "--data", DATA)
+    assert (status, err) == (1, "błąd: znaleziono 1 problem\n")
+    assert re.search(r"problem +folder danych +nie da się zapisywać w .*\n +Rada: .*`slamvision play --data DIR`", out)
+    assert run("doctor", "--data", DATA, "--lang", "en").err == "error: 1 problem found\n"
+    assert run("doctor", "--data", DATA, "--json") == run("doctor", "--data", DATA, "--json", "--lang", "en")
+
+
+def test_it_speaks_english_when_the_reader_of_translations_is_missing(tmp_path):
+    code = """import sys; sys.modules["polib"] = None
+from slamvision import cli; sys.exit(cli.main(["doctor", "--data", ".", "--lang", "pl"]))"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, encoding="utf-8", cwd=tmp_path)
+    assert ("data_folder" in done.stdout, done.stderr) == (True, "")
+
+
+@pytest.mark.parametrize("system", ["linux", "win32", "darwin"])
+def test_each_system_s_cures_are_in_polish(monkeypatch, system):
+    monkeypatch.setattr(checks, "sys", SimpleNamespace(platform=system))
+    monkeypatch.setattr(checks, "list_cameras", list)
+    monkeypatch.setattr(checks, "_reads_a_code", lambda decoder: False)
+    assert "Rada: podłącz kamerę" in in_polish("cameras", *checks.cameras())
+    assert re.search("Rada: (zainstaluj|brew install zbar)", in_polish("second_qr_reader", *checks.second_qr_reader()))
+
+
+def test_cameras_keep_their_names_in_polish(monkeypatch):
+    monkeypatch.setattr(checks, "list_cameras", lambda: [Camera(90, "HD: the camera"), Camera(91, "")])
+    assert in_polish("cameras", *checks.cameras()) == "ok kamery kamera 90 (HD: the camera), kamera 91"
+
+
+def test_the_command_for_a_damaged_match_is_the_same_in_polish(tmp_path, monkeypatch):
+    Journal(tmp_path / "journal.sqlite").close()
+    damage = {number: f"match {number} is damaged: event 2 is missing" for number in range(1, 13)}
+    monkeypatch.setattr("slamvision.store.journal_damage.damaged_matches", lambda journal: damage)
+    told = in_polish("journal", *checks.journal(tmp_path))
+    assert told.endswith(f'uruchom: slamvision history --data "{tmp_path}" --delete-damaged 1')
 
 
 def test_two_opencv_wheels(examine, run, monkeypatch):
@@ -135,6 +188,7 @@ def test_a_data_folder_that_is_full_or_a_file(examine, monkeypatch):
 def test_the_catalog(tmp_path, row, found):
     (tmp_path / "catalog.csv").write_text(f"name,power,front\n{row}\n", "utf-8")
     assert found in "{}: {}".format(*checks.catalog(tmp_path))
+    in_polish("catalog", *checks.catalog(tmp_path))
 
 
 def test_the_journal_is_checked_and_left_alone(tmp_path):
@@ -142,10 +196,13 @@ def test_the_journal_is_checked_and_left_alone(tmp_path):
     Journal(path).close()
     sound = path.read_bytes()
     assert (checks.journal(tmp_path)[0], path.read_bytes()) == ("ok", sound)
+    in_polish("journal", *checks.journal(tmp_path))
     with closing(sqlite3.connect(path)) as database:
         database.execute("PRAGMA user_version = 99")
     assert checks.journal(tmp_path)[2] == "update slamvision"
+    in_polish("journal", *checks.journal(tmp_path))
     for damaged in (b"no database" * 20, sound[:4096].ljust(len(sound), b"\xff")):
         path.write_bytes(damaged)
         assert "is damaged" in checks.journal(tmp_path)[1]
+        in_polish("journal", *checks.journal(tmp_path))
         assert path.read_bytes() == damaged

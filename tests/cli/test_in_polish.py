@@ -1,8 +1,12 @@
 import re
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import cv2
 import pytest
+
+from slamvision.reports.language import current_language
+from slamvision.store.data_folder import AlreadyPlayingError
 
 pytestmark = pytest.mark.usefixtures("made_up_verdicts")
 
@@ -72,3 +76,31 @@ def test_the_history_is_told_in_polish(run):
     assert "Skuteczność" in told
     refusal = run("history", "--data", "dane", "--lang", "pl", "--player", "Olla").err
     assert refusal.endswith('w żadnym meczu nie gra "Olla"; czy chodziło o "Ola"?\n')
+
+
+def test_play_speaks_polish_from_any_thread_and_its_server_does_not(run, monkeypatch):
+    def serve(folder, on_address, on_phone_link, on_warning, **more):
+        assert current_language() == "en"
+        with ThreadPoolExecutor(1) as thread:
+            thread.submit(on_address, "http://127.0.0.1:1/")
+            thread.submit(on_phone_link, "https://127.0.0.1:2/")
+            thread.submit(on_warning, "no picture from the camera, which is tried again: camera 0: its driver failed")
+
+    monkeypatch.setattr("slamvision.web.server.serve", serve)
+    monkeypatch.setenv("LANGUAGE", "pl")
+    assert run("play", "--data", "dane")[1:] == (
+        "Strona jest pod adresem http://127.0.0.1:1/ (Ctrl-C ją zamyka)\nNa telefonie otwórz https://127.0.0.1:2/\n",
+        "uwaga: brak obrazu z kamery, próbuję ponownie: kamera 0: jej sterownik zawiódł\n",
+    )
+    assert run("play", "--data", "dane", "--lang", "en").out.startswith("The page is at http://127.0.0.1:1/ (Ctrl-C")
+
+
+def test_a_second_play_points_to_the_first_in_polish(run, monkeypatch):
+    def serve(folder, **more):
+        raise AlreadyPlayingError(folder, "http://127.0.0.1:1/")
+
+    monkeypatch.setattr("slamvision.web.server.serve", serve)
+    assert run("play", "--data", "dane", "--lang", "pl")[1:] == (
+        "Strona jest pod adresem http://127.0.0.1:1/\n",
+        "dane: slamvision już działa z tym folderem danych i zostaje przy swoich opcjach\n",
+    )

@@ -30,7 +30,8 @@ SPEAKING = """
     store/typed_text.py vision/runtime.py cli/__init__.py cli/batch*.py cli/console.py cli/exports.py cli/outputs.py
     cli/options.py cli/review.py cli/score.py cli/terms.py reports/own_*.py settling/*.py store/locks.py
     tracking/*.py web/settling/history.py enrolment/*.py store/catalog_editor.py cli/catalog.py cli/detect.py
-    cli/history.py
+    cli/history.py cli/play.py cli/doctor.py cli/checks.py errors.py store/data_folder.py store/journal_damage.py
+    web/listening.py web/phones.py web/recovery.py web/unattended.py
 """
 # Logs, and the text of `--help`.
 UNSPOKEN_CALLS = {"debug", "compile", "add_argument", "add_command", "ArgumentParser", "ArgumentTypeError", "examples"}
@@ -47,7 +48,10 @@ ENGLISH_ONLY = (
         "no {}row holds",
         "a name, or a number",
     ),
+    *("slamvision {}, Python", "brew install", "install --force", "DLL load", " (while attempting", "timeout graceful"),
 )
+# Shown only within longer messages, which tests/cli tries whole.
+PIECES = (" and let desktop apps", " and let your terminal", ", or run: ", "slamvision is already running")
 
 
 @pytest.fixture(autouse=True)
@@ -106,7 +110,7 @@ def test_every_message_has_polish():
         for pattern in SPEAKING.split()
         for path in PACKAGE.glob(pattern)
         for phrase in phrases_in(ast.parse(path.read_text("utf-8")))
-        if not phrase.startswith(ENGLISH_ONLY) and not has_template(phrase, templates)
+        if not phrase.startswith(ENGLISH_ONLY + PIECES) and not has_template(phrase, templates)
     ]
     assert not lacking, "add to slamvision/reports/locale/pl/messages.po:\n" + "\n".join(lacking)
 
@@ -178,6 +182,15 @@ def test_plurals(count, words):
         (
             "the disc at the top leans: say whether it is on its edge; take your hands off the field",
             "krążek u góry jest przechylony: powiedzcie, czy jest na krawędzi; zabierzcie ręce z pola",
+        ),
+        (
+            "j: match 2 is damaged: event 3 is missing; match 4 is damaged: it has no events; tournament 1 is damaged",
+            "j: mecz 2 jest uszkodzony: brakuje zdarzenia 3; mecz 4 jest uszkodzony: nie ma w nim żadnych zdarzeń; "
+            "turniej 1 jest uszkodzony",
+        ),
+        (
+            "error: av does not load (a.so: no such file); run `slamvision doctor`",
+            "błąd: nie da się wczytać biblioteki av (a.so: no such file); uruchom `slamvision doctor`",
         ),
         ("words that nobody knows", "words that nobody knows"),
     ],
