@@ -48,10 +48,12 @@ class Grips:
         self._detector, self._patches = detector, patches
         self._grips = deque[_Grip](maxlen=KEPT)
 
+    def is_due(self, time: float) -> bool:
+        return not self._grips or time - self._grips[-1].time >= STEP_SECONDS
+
     def note(self, time: float, at: Point, plainness: float, keyframe: Keyframe, stack: Ellipse) -> None:
         place = Ellipse(*at, stack.radius, stack.radius)
-        is_soon = self._grips and time - self._grips[-1].time < STEP_SECONDS
-        if plainness > FAINTEST and not is_soon and place.distance(stack) < FARTHEST * stack.radius:
+        if plainness > FAINTEST and place.distance(stack) < FARTHEST * stack.radius:
             pixels, (left, top) = cut_out(keyframe.frame.picture, place := carried(place, keyframe.from_ground), MARGIN)
             self._grips.append(_Grip(time, plainness, pixels, place.shifted(-left, -top), self._detector))
 

@@ -268,7 +268,8 @@ class Pipeline:
             keeper.wants_look = False
             observer.look_anew()
         seen = observer.observe(frame, self._clock, sought := keeper.tracker.sought)
-        if keeper.tracker.is_alert and sought.target and not self._faces.knows_slammer and (grip := observer.grip()):
+        wants_grip = keeper.tracker.is_alert and not self._faces.knows_slammer and self._reader.grips.is_due(seen.time)
+        if wants_grip and sought.target and (grip := observer.grip()):
             self._reader.grips.note(seen.time, *grip, observer.keyframe, sought.target)
         if seen.arrivals and observer.field is None and self._ground.searches and observer.shows_mat:
             self._search_field(observer, is_opening=all(new.since < 0 for new in seen.arrivals))

@@ -84,6 +84,7 @@ class RoundKeeper:
         self._reader, self._setting = reader, setting
         self._past = deque[SeenRound](maxlen=REMEMBERED_ROUNDS)
         self.lesson = Lesson()  # of those
+        self._photo_counts = deque[int](maxlen=REMEMBERED_ROUNDS)  # of the discs in each one's field
         self._last_time = 0.0
         self._turns = deque[float](
             maxlen=REMEMBERED_ROUNDS
@@ -171,6 +172,9 @@ class RoundKeeper:
 
     def learn_from(self, seen: SeenRound) -> None:
         self._reader.close_round(seen)
+        if seen.evidence.is_photo and seen.setting.pool is None:  # those beside the field may be spares
+            calls = judge_round(seen.evidence, seen.faces, seen.setting).discs
+            self._photo_counts.append(sum(call.reason not in (Reason.OFF_FIELD, Reason.AMBIGUOUS) for call in calls))
         if seen.setting.pool is None or seen.recalls:  # enrolled discs teach nothing
             self._past = deque(map(self._reader.recall, [*self._past, seen]), REMEMBERED_ROUNDS)
             self.lesson = learn(self._past)
@@ -232,7 +236,7 @@ class RoundKeeper:
         verdict, doubts = self.lesson.verdict(seen := self._reader.recall(ruling.seen)), ruling.lasting
         if not any(doubt.question in UNSEEN for doubt in verdict.doubts):  # no other photo shows under its piles
             unseen = tuple(d for d in ruling.verdict.doubts if d.question in UNSEEN and d not in doubts)
-            missing = 0 if seen.setting.pool else max(map(_discs_in_field, self._past)) - len(verdict.discs)
+            missing = 0 if seen.setting.pool else max(self._photo_counts, default=0) - len(verdict.discs)
             doubts += unseen or (doubt_about_missing(missing, None, seen.setting.size),) * (missing > 0)
         if doubts:
             verdict = replace(verdict, doubts=(*verdict.doubts, *doubts), most_power=None)
@@ -260,12 +264,6 @@ class RoundKeeper:
                 else Prompt(phase, LET_REST)
             )
         return Prompt(phase, BUILD_STACK if phase in (Phase.WAITING, Phase.CLEARING) else None)
-
-
-def _discs_in_field(seen: SeenRound) -> int:
-    """Of a photo. Those beside the field may be spares."""
-    calls = judge_round(seen.evidence, seen.faces, seen.setting).discs if seen.evidence.is_photo else ()
-    return sum(call.reason not in (Reason.OFF_FIELD, Reason.AMBIGUOUS) for call in calls)
 
 
 def _is_about_face(doubt: Doubt, track: DiscTrack, face: Sighting) -> bool:

@@ -173,8 +173,8 @@ class MobileBlock(nn.Module):
         if self.se:
             gates = self.se["conv_expand"](self.se["conv_reduce"](y.mean((2, 3), keepdim=True)).relu())
             y = y * functional.hardsigmoid(gates)
-        y = self.bn3(self.conv_pwl(y))
-        return x + y if self.stride == 1 else y
+        narrow: Tensor = self.bn3(self.conv_pwl(y))
+        return x + narrow if self.stride == 1 else narrow
 
 
 class MobileTrunk(nn.Module):
@@ -200,6 +200,7 @@ class MobileTrunk(nn.Module):
         self.requires_grad_(False).eval()
 
     def train(self, mode: bool = True) -> "MobileTrunk":
+        """Its batch norms keep their statistics."""
         return super().train(False)
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor, Tensor]:

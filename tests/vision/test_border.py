@@ -8,10 +8,12 @@ from slamvision.geometry import Ellipse
 from slamvision.pipeline import field
 from slamvision.pipeline.field import search_field
 from slamvision.sighting import Look, Sighting, View
-from slamvision.synth.assets import BOLD_FONT, Assets
+from slamvision.synth.assets import BOLD_FONT, Assets, assets_or_plain
 from slamvision.synth.camera import PinholeCamera
+from slamvision.synth.fields import FieldScenes
 from slamvision.synth.tables import DrawnTable
 from slamvision.vision.border import find_border
+from slamvision.vision.border.region import field_region
 
 ZOOM = 1.6  # pixels to the millimetre
 OBLONG = np.array([(-150, -120), (150, -120), (150, 120), (-150, 120)], float)
@@ -207,3 +209,27 @@ def test_where_the_floor_gives_no_hint_the_ends_of_the_picture_are_in_doubt():
     found, rough = Sketch().search([(0, 0)])
     assert found is None
     assert [cv2.pointPolygonTest(rough.astype(np.float32), (x, 270), False) for x in (100, 480, 860)] == [-1, 1, -1]
+
+
+def test_the_model_sees_new_scenes_fields_where_their_labels_are():
+    scenes, overlaps = FieldScenes(assets_or_plain(), 7), []
+    for picture, field in (scenes.make() for _ in range(30)):
+        if field.any() and (region := field_region(picture)):
+            seen = cv2.fillPoly(np.zeros_like(field), [region.hull.round().astype(np.int32)], 1)
+            overlaps.append(np.minimum(seen, field).sum() / np.maximum(seen, field).sum())
+    assert len(overlaps) > 15 and np.median(overlaps) > 0.95
+
+
+@either_shape
+def test_an_upright_picture_has_the_same_border(shape):
+    sketch = Sketch().fill(shape, GREEN)
+    upright = cv2.GaussianBlur(cv2.transpose(sketch.pixels), (0, 0), 0.8)
+    assert gap(find_border(upright), sketch.camera.project(shape)[:, ::-1]) < ZOOM
+
+
+@pytest.mark.parametrize("size", [(64, 64), (65, 3000), (3000, 70), (540, 960), (2200, 1300)])
+def test_any_blotches_give_a_convex_border_or_none(size):
+    for seed in range(8):
+        blotches = np.random.default_rng(seed).integers(0, 256, (seed + 2, seed + 2, 3), np.uint8)
+        border = find_border(cv2.resize(blotches, size, interpolation=cv2.INTER_NEAREST))
+        assert border is None or cv2.isContourConvex(border.astype(np.float32))

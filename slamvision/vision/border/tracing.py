@@ -44,7 +44,7 @@ class BorderScene:
     def shows(self, points: Array) -> Array:
         """Which points of the floor are in the picture and under no thing."""
         margin = FRAME * self.mm
-        shown: Array = ((points > margin) & (points < np.subtract(self.picture.shape[1::-1], margin))).all(axis=1)
+        shown = np.asarray(((points > margin) & (points < np.subtract(self.picture.shape[1::-1], margin))).all(axis=1))
         for thing in self._things:
             shown &= thing.reach(points) > HIDING_REACH
         return shown
