@@ -179,7 +179,9 @@ class Referee:
         for event in events:
             if isinstance(event, PhaseChanged):
                 yield event
-            elif not self._sheet.drop_if_void(event.time):
+            elif self._sheet.drop_if_void(event.time):
+                self._pipeline.void_last()
+            else:
                 self._sheet.record(event.verdict, event.time)
                 slam = _slam(event, self._sheet.so_far())
                 self._held.append(event)

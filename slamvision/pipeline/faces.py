@@ -190,13 +190,13 @@ class FaceReader:
     @cached_property
     def _slammer_reverses(self) -> list[Sighting]:
         """With its print, if an ordinary disc is the Slammer. Little else tells it from the others of its series."""
-        pictures = (read_picture(photo) for photo in self._slammer if self._faces.get(photo))
-        found = ((picture, self.detector.close_up(picture)) for picture in pictures)
-        return [
-            replace(face, reading=self._reader.read_sighting(picture, face))
-            for picture, face in found
-            if face and face.sure_side is Look.REVERSE
-        ]
+        reverses = []
+        for photo in self._slammer:
+            with contextlib.suppress(InputError):  # it was warned of, or has been moved since its face was cut out
+                face = self.detector.close_up(picture := read_picture(photo))
+                if face and face.sure_side is Look.REVERSE:
+                    reverses.append(replace(face, reading=self._reader.read_sighting(picture, face)))
+        return reverses
 
     def examine(self, picture: Picture, sightings: Sequence[Sighting], pool: Pool | None) -> list[Sighting]:
         return self.read(picture, [self.recognise(picture, sighting, pool) for sighting in sightings], pool)
@@ -207,8 +207,12 @@ class FaceReader:
             return False
         best = sighting.likenesses[0]
         if best.design is None:
-            return not _is_like_slammers_reverse(sighting) or any(each.has_reverse for each in self._gallery(pool)[1])
+            return not _is_like_slammers_reverse(sighting) or self._has_all_reverses(pool)
         return best.look is Look.FRONT or self._designs[best.design].power is not None
+
+    def _has_all_reverses(self, pool: Pool | None) -> bool:
+        enrolled = {plain(known.name) for known in self._gallery(pool)[1] if known.name and known.has_reverse}
+        return pool is not None and all(plain(disc.name or "") in enrolled for disc in pool)
 
     def _face(self, photo: Path | None) -> Face | None:
         if photo and photo not in self._faces:

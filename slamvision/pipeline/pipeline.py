@@ -144,6 +144,10 @@ class Pipeline:
             self._rulings.pop(judged, None)
             yield judged, now
 
+    def void_last(self) -> None:
+        """The latest slam of a film was struck out."""
+        self._keeper.void_last()
+
     def judged_anew(self, judged: SlamJudged) -> SlamJudged:
         """By all the rounds so far."""
         if judged not in self._rulings:

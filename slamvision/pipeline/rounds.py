@@ -77,6 +77,13 @@ class Ruling:
         return setting.mode is Mode.TRAINING and not is_told
 
 
+@dataclass
+class _Turn:
+    time: float
+    is_sure: bool
+    ends_turn: bool  # as in RoundEvidence
+
+
 class RoundKeeper:
     """Record each ruling before asking for the next step, as `setting` is that of the coming round."""
 
@@ -85,10 +92,7 @@ class RoundKeeper:
         self._past = deque[SeenRound](maxlen=REMEMBERED_ROUNDS)
         self.lesson = Lesson()  # of those
         self._photo_counts = deque[int](maxlen=REMEMBERED_ROUNDS)  # of the discs in each one's field
-        self._last_time = 0.0
-        self._turns = deque[float](
-            maxlen=REMEMBERED_ROUNDS
-        )  # the times of rounds that the arms show to have been a turn
+        self._turns = deque[_Turn](maxlen=REMEMBERED_ROUNDS + 2)
         self.start_afresh()
 
     def start_afresh(self) -> None:
@@ -163,12 +167,22 @@ class RoundKeeper:
 
     def _rule(self, ruling: Ruling) -> Iterator[Prompt | Ruling]:
         self._pending = self._ruled_on = self._doubted = None
-        if ruling.evidence.ends_turn:
-            self._turns.append(self._last_time)
-        self._last_time = ruling.evidence.time
+        is_sure = not any(doubt.caveat and doubt.caveat.is_about_slam for doubt in ruling.verdict.doubts)
+        self._turns.append(_Turn(ruling.evidence.time, is_sure, ruling.evidence.ends_turn))
         self.learn_from(ruling.seen)
         yield ruling
         yield Prompt(Phase.VERDICT)
+
+    def void_last(self) -> None:
+        """The latest ruling took no turn, so it says nothing of whose the others were."""
+        if self._turns:
+            self._turns[-1].is_sure = False
+
+    def _was_turn(self, time: float) -> bool:
+        """The other player surely slammed before and after it."""
+        turns = list(self._turns)
+        threes = zip(turns, turns[1:], turns[2:], strict=False)
+        return any(it.time == time and last.is_sure and then.is_sure and then.ends_turn for last, it, then in threes)
 
     def learn_from(self, seen: SeenRound) -> None:
         self._reader.close_round(seen)
@@ -222,7 +236,7 @@ class RoundKeeper:
         """By the rounds after it too, on the field that has been found since, and with the last word on a mirror."""
         if ruling.evidence.is_photo:
             return self._photo_in_hindsight(ruling)
-        was_turn = ruling.evidence.time in self._turns
+        was_turn = self._was_turn(ruling.evidence.time)
         left = (each for each in ruling.evidence.caveats if not (was_turn and each.is_about_throw))
         caveats = (*(each for each in left if each is not Caveat.MIRRORED), *self._reader.caveats)
         seen = self._reader.recall(replace(ruling.seen, evidence=replace(ruling.evidence, caveats=caveats)))

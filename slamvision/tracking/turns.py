@@ -64,8 +64,8 @@ class Turns:
 
     @property
     def was_out_of_turn(self) -> bool:
-        """The latest throw's arm also made the one before."""
-        return _for_one_player(self._last_arm, self._arm_before) > SURELY_ONE
+        """The latest throw's arm also made the one before, though the players have been told apart."""
+        return self._are_two and _for_one_player(self._last_arm, self._arm_before) > SURELY_ONE
 
     def are_one(self, first: float, second: float) -> bool | None:
         """Whether the arms at those times may be one player's. None unless both showed."""

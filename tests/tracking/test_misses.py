@@ -544,26 +544,37 @@ def test_an_unspotted_scatter_with_no_stack_is_kept_though_the_players_never_kee
     assert mat.keeper.tracker.has_round or mat.results == [None]
 
 
-def doubted_between(first, doubted, last):
-    """Three throws from those sides. Only the spotter tells of the second."""
+def played(throws):
+    """L and R miss from the left and the right. Of l and r only the spotter tells."""
     mat = Mat(STACK)
-    miss(mat, first, then=4)
-    reach(mat, doubted, then=0, seconds=0.1)
-    mat.spot(0.95)
-    mat.wait(4)
-    reach(mat, last, then=0, seconds=0.1)
-    mat.throw(*SPREAD)
+    for throw in throws:
+        side = 1 if throw in "Rr" else -1
+        if throw.isupper():
+            miss(mat, side, then=4)
+        else:
+            reach(mat, side, then=0, seconds=0.1)
+            mat.spot(0.95)
+            mat.wait(4)
     mat.end()
-    return mat, [step for step in mat.steps if isinstance(step, Ruling)][1]
+    return mat
 
 
-@pytest.mark.parametrize(("sides", "is_settled"), [((1, -1, 1), True), ((1, -1, -1), False), ((1, 1, 1), False)])
-def test_a_doubtful_miss_is_settled_once_the_turn_has_come_round(sides, is_settled):
-    mat, doubted = doubted_between(*sides)
-    assert doubted.verdict.needs_review
-    assert mat.keeper.in_hindsight(doubted, FIELD, ()).verdict.needs_review is not is_settled
+def in_hindsight(mat):
+    rulings = (step for step in mat.steps if isinstance(step, Ruling))
+    return "".join("?" if mat.keeper.in_hindsight(each, FIELD, ()).verdict.doubts else "." for each in rulings)
 
 
-@pytest.mark.parametrize(("sides", "waits_for"), [((1, -1, 1), None), ((1, 1, -1), 2)])
-def test_a_doubtful_throw_out_of_turn_casts_doubt_on_whose_the_next_one_was(sides, waits_for):
-    assert doubted_between(*sides)[0].sheet.so_far().rounds[-1].waits_for == waits_for
+@pytest.mark.parametrize(("throws", "asked"), [("RlR", "..."), ("RlL", ".??."), ("RrR", ".?."), ("RlrL", ".??.")])
+def test_a_doubtful_miss_is_settled_between_two_sure_throws_of_the_other_player(throws, asked):
+    assert in_hindsight(played(throws)) == asked
+
+
+def test_a_void_throw_settles_none():
+    mat = played("RlR")
+    mat.keeper.void_last()
+    assert in_hindsight(mat) == ".?."
+
+
+@pytest.mark.parametrize(("throws", "waits_for"), [("LRlR", None), ("LRrL", 3), ("RRRrR", None)])
+def test_a_doubtful_throw_out_of_turn_casts_doubt_on_whose_the_next_one_was(throws, waits_for):
+    assert played(throws).sheet.so_far().rounds[-1].waits_for == waits_for

@@ -213,10 +213,10 @@ def test_where_the_floor_gives_no_hint_the_ends_of_the_picture_are_in_doubt():
 
 def test_the_model_sees_new_scenes_fields_where_their_labels_are():
     scenes, overlaps = FieldScenes(assets_or_plain(), 7), []
-    for picture, field in (scenes.make() for _ in range(30)):
-        if field.any() and (region := field_region(picture)):
-            seen = cv2.fillPoly(np.zeros_like(field), [region.hull.round().astype(np.int32)], 1)
-            overlaps.append(np.minimum(seen, field).sum() / np.maximum(seen, field).sum())
+    for picture, label in (scenes.make() for _ in range(30)):
+        if label.any() and (region := field_region(picture)):
+            seen = cv2.fillPoly(np.zeros_like(label), [region.hull.round().astype(np.int32)], 1)
+            overlaps.append(np.minimum(seen, label).sum() / np.maximum(seen, label).sum())
     assert len(overlaps) > 15 and np.median(overlaps) > 0.95
 
 
