@@ -13,7 +13,7 @@ from slamvision.synth.camera import PinholeCamera
 from slamvision.synth.fields import FieldScenes
 from slamvision.synth.tables import DrawnTable
 from slamvision.vision.border import find_border
-from slamvision.vision.border.region import field_region
+from slamvision.vision.border.region import field_regions
 
 ZOOM = 1.6  # pixels to the millimetre
 OBLONG = np.array([(-150, -120), (150, -120), (150, 120), (-150, 120)], float)
@@ -181,13 +181,11 @@ def test_spares_beyond_a_tape_do_not_tell_against_it():
     assert gap(found, sketch.camera.project(ROUND)) < ZOOM
 
 
-def test_a_tape_that_is_too_worn_to_trust_still_says_roughly_where_the_field_ends():
+def test_a_worn_tape_is_followed_across_its_gaps():
     sketch = Sketch().fill(ROUND, WHITE).fill(ROUND * 0.88, WOOD)
     for start in range(0, 120, 30):
         sketch.fill([(0, 0), *ROUND[start : start + 10] * 1.1], WOOD)
-    found, rough = sketch.search([(0, 0)])
-    assert found is None
-    assert gap(rough, sketch.camera.project(ROUND)) < 2 * ZOOM
+    assert sketch.error(ROUND) < 1
 
 
 @pytest.mark.parametrize(
@@ -214,7 +212,7 @@ def test_where_the_floor_gives_no_hint_the_ends_of_the_picture_are_in_doubt():
 def test_the_model_sees_new_scenes_fields_where_their_labels_are():
     scenes, overlaps = FieldScenes(assets_or_plain(), 7), []
     for picture, label in (scenes.make() for _ in range(30)):
-        if label.any() and (region := field_region(picture)):
+        if label.any() and (region := next(field_regions(picture), None)):
             seen = cv2.fillPoly(np.zeros_like(label), [region.hull.round().astype(np.int32)], 1)
             overlaps.append(np.minimum(seen, label).sum() / np.maximum(seen, label).sum())
     assert len(overlaps) > 15 and np.median(overlaps) > 0.95

@@ -7,15 +7,15 @@ import numpy as np
 
 from slamvision.arrays import Array, Picture
 from slamvision.geometry import Ellipse, depth_in
-from slamvision.vision.border.region import field_region, polygon_of
-from slamvision.vision.border.tracing import BorderScene, is_thin_line, trace_oval, trace_quad
+from slamvision.vision.border.region import field_regions, polygon_of
+from slamvision.vision.border.tracing import BorderScene, is_thin_line, traced
 
 SMALLEST_PICTURE = 64  # pixels
 NARROWEST_FIELD = 6.5  # radii: four discs, foreshortened by a tilt of 35°
 FEWEST_ON_FIELD = 0.5  # share of the things
 MOST_MISFIT = 0.03  # beyond it, the field is neither round nor four-sided
 MOST_DOUBT = 1.0
-PLAIN_EDGE = (0.05, 0.25, 0.4, 0.6), (0.35, 0.75, 0.8, 1.1)  # for each doubt of the model's, the share that must show
+PLAIN_EDGE = (0.05, 0.25, MOST_DOUBT), (0.35, 0.75, 0.95)  # for each doubt of the model's, the share that must show
 
 
 def find_border(picture: Picture, things: Sequence[Ellipse] = ()) -> Array | None:
@@ -34,13 +34,15 @@ def find_border(picture: Picture, things: Sequence[Ellipse] = ()) -> Array | Non
 
 def find_borders(picture: Picture, things: Sequence[Ellipse]) -> tuple[Array | None, Array | None]:
     """The plain border, and where the field roughly lies."""
-    region = field_region(picture) if min(picture.shape[:2]) >= SMALLEST_PICTURE else None
-    if region is None or region.doubt > MOST_DOUBT:
-        return None, None
-    if (figure := region.figure) is None or region.misfit > MOST_MISFIT:
-        return None, region.hull
-    scene = BorderScene(picture, things)
-    trace = trace_oval(scene, figure) if isinstance(figure, Ellipse) else trace_quad(scene, figure)
-    if trace is None or trace.edge < np.interp(region.doubt, *PLAIN_EDGE):
-        return None, polygon_of(figure)
-    return None if is_thin_line(scene, trace.polygon) else trace.polygon, trace.polygon
+    scene, rough = BorderScene(picture, things), None
+    for region in field_regions(picture) if min(picture.shape[:2]) >= SMALLEST_PICTURE else ():
+        if region.doubt > MOST_DOUBT:
+            break
+        figure = region.figure if region.misfit < MOST_MISFIT else None
+        trace = None if figure is None else traced(scene, figure)
+        if trace and trace.edge >= np.interp(region.doubt, *PLAIN_EDGE):
+            border = polygon_of(trace.figure)
+            return None if is_thin_line(scene, border) else border, border
+        if rough is None:
+            rough = region.hull if figure is None else polygon_of(figure)
+    return None, rough

@@ -1,6 +1,7 @@
 """Where the field model sees a mat, or the floor within a tape, and which oval or four-sided figure that is."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -22,6 +23,7 @@ FEWEST_POINTS = 30  # of the rim, clear of the picture's frame, that a side or a
 ROUND_CORNERS = 32
 FLATTEST = 0.4  # minor axis over major: a circle at a tilt of 56°, off the lens's axis
 SURE = 2.2  # nats
+BLUR = np.ones((5, 5), np.uint8)  # of the model's edges, across which it cannot be sure
 FITTING = 0.75  # share of the rim that a figure is fitted to, and judged by
 
 
@@ -45,23 +47,39 @@ def _model() -> Any:
     return open_model(FIELD, threads=1)
 
 
-def field_region(picture: Picture) -> Region | None:
-    """None where the floor shows no field, or nothing else."""
+def _logits(small: Picture) -> Array:
+    """The mean of three looks, each turned another way and in other colours, as a hue alone may not catch its eye."""
+    looks = []
+    for shift, flips in enumerate([(), (0,), (1,)]):
+        given = np.flip(np.roll(small, shift, axis=2), flips).transpose(2, 0, 1)[None].astype(np.float32)
+        looks.append(np.flip(_model().run(None, {"pictures": given})[0][0, 0], flips))
+    return np.asarray(np.mean(looks, axis=0))
+
+
+def field_regions(picture: Picture) -> Iterator[Region]:
+    """What is likely field, and then what surely is. Neither, where the floor shows no field, or nothing else."""
     height, width = picture.shape[:2]
     is_upright = height > width  # the model knows wide pictures only
     step = max(1, min(height, width) // TRACED_SIZE[0])
     small = squeezed(picture[::step, ::step].swapaxes(0, 1) if is_upright else picture[::step, ::step])
-    logits = _model().run(None, {"pictures": small.transpose(2, 0, 1)[None].astype(np.float32)})[0][0, 0]
-    logits = cv2.resize(logits, TRACED_SIZE)
+    logits = cv2.resize(_logits(small), TRACED_SIZE)
     logits = logits.T.copy() if is_upright else logits
-    rims = cv2.findContours((logits > 0).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
+    likely = logits > 0
+    for mask in (likely, likely & (cv2.dilate(logits, BLUR) > SURE)):
+        if (region := _region(logits, mask, (width, height))) is None:
+            return
+        yield region
+
+
+def _region(logits: Array, mask: Array, picture_size: tuple[int, int]) -> Region | None:
+    rims = cv2.findContours(mask.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)[0]
     if not rims or (area := cv2.contourArea(rim := max(rims, key=cv2.contourArea))) < LEAST_AREA * logits.size:
         return None
     size = logits.shape[1], logits.shape[0]
     is_clear = ((rim[:, 0] > 1) & (rim[:, 0] < np.subtract(size, 2))).all(axis=1)
     if is_clear.sum() < FEWEST_POINTS:
         return None
-    points = project(scaling(size, (width, height)), rim[:, 0].astype(float))
+    points = project(scaling(size, picture_size), rim[:, 0].astype(float))
     hull = cv2.convexHull(points.astype(np.float32))
     figures = [each for each in (_quad(hull, points[is_clear]), _oval(points[is_clear])) if each is not None]
     misfits = [np.quantile(np.abs(depth_in(polygon_of(each), points[is_clear][::4])), FITTING) for each in figures]

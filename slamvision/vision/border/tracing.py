@@ -8,7 +8,7 @@ import numpy as np
 
 from slamvision.arrays import Array, Picture
 from slamvision.geometry import Ellipse
-from slamvision.vision.border.region import corners_of, fit_oval, polygon_of
+from slamvision.vision.border.region import corners_of, fit_oval
 
 USUAL_VIEW = 330.0  # mm across the picture's shorter side. The model's error grows with it, whatever the true scale
 FRAME = 1.5  # mm from the picture's edge, which may pass for a side
@@ -109,24 +109,32 @@ def _median_of_five(a: Array, b: Array, c: Array, d: Array, e: Array) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Trace:
-    polygon: Array
+    figure: Array | Ellipse
     edge: float  # share of the visible border that lies on a sharp edge; of its worst side, if it has sides
 
 
-def trace_oval(scene: BorderScene, guess: Ellipse) -> Trace | None:
-    oval = guess
-    for _ in range(2):  # the first fit can bring far parts of the rim within reach
-        rim = oval.rim(RIM_CUTS)
-        met = cross(scene, rim, _outward(rim))
-        for tolerance in TOLERANCES:
-            near = met.sharp & (np.abs(oval.reach(met.points) - 1) * oval.major < tolerance * scene.mm)
-            fitted = fit_oval(met.points[near]) if near.sum() >= FEWEST_CUTS else None
-            if fitted is None:
-                return None
-            oval = fitted
+def traced(scene: BorderScene, guess: Array | Ellipse) -> Trace | None:
+    """The first fit can bring far parts of the border within reach."""
+    first = _retraced(scene, guess)
+    return first and _retraced(scene, first.figure)
+
+
+def _retraced(scene: BorderScene, figure: Array | Ellipse) -> Trace | None:
+    return _trace_oval(scene, figure) if isinstance(figure, Ellipse) else _trace_quad(scene, figure)
+
+
+def _trace_oval(scene: BorderScene, oval: Ellipse) -> Trace | None:
+    rim = oval.rim(RIM_CUTS)
+    met = cross(scene, rim, _outward(rim))
+    for tolerance in TOLERANCES:
+        near = met.sharp & (np.abs(oval.reach(met.points) - 1) * oval.major < tolerance * scene.mm)
+        fitted = fit_oval(met.points[near]) if near.sum() >= FEWEST_CUTS else None
+        if fitted is None:
+            return None
+        oval = fitted
     if met.shown.mean() < LEAST_RIM_SHOWN:
         return None
-    return Trace(polygon_of(oval), float(steady(met, near)[met.shown].mean()))
+    return Trace(oval, float(steady(met, near)[met.shown].mean()))
 
 
 def _outward(rim: Array) -> Array:
@@ -135,21 +143,15 @@ def _outward(rim: Array) -> Array:
     return np.asarray(normals / np.linalg.norm(normals, axis=1, keepdims=True))
 
 
-def trace_quad(scene: BorderScene, guess: Array) -> Trace | None:
-    """A side that lies askew, partly on a rule beside the edge, moves when it is traced again."""
-    first = _trace_sides(scene, guess)
-    return first and _trace_sides(scene, first.polygon)
-
-
-def _trace_sides(scene: BorderScene, guess: Array) -> Trace | None:
-    traced = []
+def _trace_quad(scene: BorderScene, guess: Array) -> Trace | None:
+    sides = []
     for index in range(4):
         side = _trace_side(scene, guess[index - 1], guess[index])
         if side is None:
             return None
-        traced.append(side)
-    edges = [edge for _, edge in traced if edge is not None]
-    corners = corners_of(np.array([line for line, _ in traced]))
+        sides.append(side)
+    edges = [edge for _, edge in sides if edge is not None]
+    corners = corners_of(np.array([line for line, _ in sides]))
     return None if corners is None or len(edges) < FEWEST_SIDES else Trace(corners, min(edges))
 
 
