@@ -70,12 +70,14 @@ class FieldScenes:
         self.assets, self.dice = assets, Dice(seed)
         self._faces: list[Picture] = []
         self._surfaces: list[Picture] = []
+        self._is_plain = False  # one colour on another, which is harder than it seems: nothing says which is the mat
         self._reach = 1.0  # millimetres from the middle of the floor to its side
 
     def make(self) -> tuple[Picture, Array]:
         """A picture, and the share of each pixel that lies within the field's outer border, hidden or not."""
         dice = self.dice
         self._restock()
+        self._is_plain = dice.chance(0.2)
         half, size = dice.scale(95, 300), (round(HEIGHT * dice.choice(ASPECTS)), HEIGHT)
         zoom = HEIGHT / 2 / half * dice.choice([dice.uniform(0.62, 0.95)] * 2 + [dice.uniform(0.4, 1.3)])
         marking = dice.choices([self._lay_mat, self._lay_tape, None], [6, 2.8, 1.4])[0]
@@ -88,19 +90,23 @@ class FieldScenes:
         )
         heading = dice.gauss(math.pi / 2, 0.2) if dice.chance(0.5) else heading
         roll = dice.choice([dice.gauss(0, 0.05), dice.gauss(0, 0.2), dice.turn()])
+        if dice.chance(0.35):  # towards one end of a wide picture
+            target = towards(MIDDLE, -roll, dice.uniform(-1, 1) * max(0.3 * half, size[0] / 2 / zoom - half))
         camera = PinholeCamera(*size, zoom, self._reach * dice.uniform(1.4, 3.5), tilt, heading, roll, target)
 
         ground, border = self._ground(half), _shape(dice, half)
         if marking:
             marking(ground, border, half)
         renderer = Renderer(backdrop(Floor(ground, self._reach), camera), camera, Lamp.random(dice))
+        field = _cover(camera.project(border), size) * (marking is not None)
+        if self._is_plain and dice.chance(0.5):
+            return renderer.picture, field
         if dice.chance(0.3):
             add_litter(renderer, self.assets, dice, 1.6 * half) if dice.chance(0.3) else self._add_card(renderer, half)
         renderer.add(self._pucks(half), self._bodies(half))
         light = dice.choice(HARD_LIGHTS) if dice.chance(0.25) else None
         picture = Optics.random(dice, *size, 0.3 if light else dice.uniform(0.2, 0.9)).expose(renderer.picture, dice)
-        field = _cover(camera.project(border), size)
-        return light(picture, dice) if light else picture, field * (marking is not None)
+        return light(picture, dice) if light else picture, field
 
     def _restock(self) -> None:
         dice = self.dice
@@ -116,10 +122,10 @@ class FieldScenes:
 
     def _surface(self) -> Picture:
         dice = self.dice
+        if self._is_plain or dice.chance(0.05):
+            return Canvas(CANVAS, dice.colour()).pixels
         if dice.chance(0.15):
             return photo_patch(self.assets, dice, CANVAS)
-        if dice.chance(0.08):
-            return Canvas(CANVAS, dice.colour()).pixels
         turn = cv2.getRotationMatrix2D((CANVAS / 2, CANVAS / 2), dice.choice([0, 90, dice.uniform(0, 360)]), 1)
         return cv2.warpAffine(dice.choice(self._surfaces), turn, (CANVAS, CANVAS), borderMode=cv2.BORDER_REFLECT)
 
@@ -143,7 +149,7 @@ class FieldScenes:
 
     def _lay_mat(self, ground: Picture, border: Array, half: float) -> None:
         dice, cover = self.dice, self._covered(border)
-        mat = self._surface() if dice.chance(0.15) else self._printed(half)
+        mat = self._surface() if self._is_plain or dice.chance(0.15) else self._printed(half)
         if dice.chance(0.18):  # of nearly the floor's colour
             gap = np.subtract(cv2.mean(ground), cv2.mean(mat)) * dice.uniform(0.7, 1)
             mat = cv2.add(mat, gap)

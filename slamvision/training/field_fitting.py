@@ -20,7 +20,7 @@ from slamvision.training.networks import FieldNet
 from slamvision.vision.border.region import squeezed
 from slamvision.vision.layouts import FIELD_CELL, FIELD_SIZE
 
-STEPS, BATCH, RATE = 20000, 12, 0.012
+STEPS, BATCH, RATE = 22500, 12, 0.012
 FIRST_SCENES, NEW_SCENES, KEPT_SCENES = 1000, 2, 12000  # at the start, for each step, and in all
 BAND = 5  # cells across the border, which count again
 

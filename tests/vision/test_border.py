@@ -96,6 +96,11 @@ def test_print_on_a_mat_is_not_its_border(shape):
     assert Sketch().fill(shape, GREEN).fill(ROUND * 0.8, WHITE).fill(ROUND * 0.6, DARK).error(shape) < 1
 
 
+@either_shape
+def test_a_line_that_is_printed_near_the_rim_is_not_the_border(shape):
+    assert Sketch().fill(shape, GREEN).fill(shape * 0.96, WHITE).fill(shape * 0.93, GREEN).error(shape) < 1
+
+
 def test_a_crisp_edge_is_found_to_a_fraction_of_a_pixel():
     picture = np.full((540, 960, 3), WOOD, np.uint8)
     picture[70:470, 200:700] = GREEN

@@ -14,7 +14,7 @@ SMALLEST_PICTURE = 64  # pixels
 NARROWEST_FIELD = 6.5  # radii: four discs, foreshortened by a tilt of 35°
 FEWEST_ON_FIELD = 0.5  # share of the things
 MOST_MISFIT = 0.03  # beyond it, the field is neither round nor four-sided
-MOST_DOUBT = 1.0
+MOST_DOUBT = 1.0  # beyond it, only a whole edge is believed
 PLAIN_EDGE = (0.05, 0.25, MOST_DOUBT), (0.35, 0.75, 0.95)  # for each doubt of the model's, the share that must show
 
 
@@ -36,13 +36,11 @@ def find_borders(picture: Picture, things: Sequence[Ellipse]) -> tuple[Array | N
     """The plain border, and where the field roughly lies."""
     scene, rough = BorderScene(picture, things), None
     for region in field_regions(picture) if min(picture.shape[:2]) >= SMALLEST_PICTURE else ():
-        if region.doubt > MOST_DOUBT:
-            break
         figure = region.figure if region.misfit < MOST_MISFIT else None
         trace = None if figure is None else traced(scene, figure)
         if trace and trace.edge >= np.interp(region.doubt, *PLAIN_EDGE):
             border = polygon_of(trace.figure)
             return None if is_thin_line(scene, border) else border, border
-        if rough is None:
+        if rough is None and region.doubt < MOST_DOUBT:
             rough = region.hull if figure is None else polygon_of(figure)
     return None, rough

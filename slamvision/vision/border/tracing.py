@@ -1,7 +1,7 @@
 """Settles a guess on the edges of the full picture, and measures how well they bear it out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -114,9 +114,17 @@ class Trace:
 
 
 def traced(scene: BorderScene, guess: Array | Ellipse) -> Trace | None:
-    """The first fit can bring far parts of the border within reach."""
-    first = _retraced(scene, guess)
-    return first and _retraced(scene, first.figure)
+    """From the guess, and from just outside it, as a ring that is printed near the rim draws the model inwards."""
+    firsts = [_retraced(scene, figure) for figure in (guess, _swollen(guess, SEARCH * scene.mm))]
+    traces = [_retraced(scene, first.figure) for first in firsts if first]  # far parts are now within reach
+    return max(filter(None, traces), key=lambda trace: trace.edge, default=None)
+
+
+def _swollen(figure: Array | Ellipse, by: float) -> Array | Ellipse:
+    if isinstance(figure, Ellipse):
+        return replace(figure, major=figure.major + by, minor=figure.minor + by)
+    outwards = figure - figure.mean(axis=0)
+    return np.asarray(figure + 2**0.5 * by * outwards / np.linalg.norm(outwards, axis=1, keepdims=True))
 
 
 def _retraced(scene: BorderScene, figure: Array | Ellipse) -> Trace | None:
