@@ -14,8 +14,9 @@ SMALLEST_PICTURE = 64  # pixels
 NARROWEST_FIELD = 6.5  # radii: four discs, foreshortened by a tilt of 35°
 FEWEST_ON_FIELD = 0.5  # share of the things
 MOST_MISFIT = 0.03  # beyond it, the field is neither round nor four-sided
-MOST_DOUBT = 1.0  # beyond it, only a whole edge is believed
-PLAIN_EDGE = (0.05, 0.25, MOST_DOUBT), (0.35, 0.75, 0.95)  # for each doubt of the model's, the share that must show
+MOST_DOUBT = 1.0  # of a rough border
+# For each doubt of the model's, the share of the border that must lie on an edge. At the last, no edge will do.
+PLAIN_EDGE = (0.05, 0.25, 1.0, 3.0), (0.35, 0.75, 0.95, 1.01)
 
 
 def find_border(picture: Picture, things: Sequence[Ellipse] = ()) -> Array | None:
