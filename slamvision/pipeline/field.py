@@ -60,7 +60,7 @@ def found_field(picture: Picture, view: View) -> Array | None:
     return find_border(picture, [sighting.outline for sighting in small_things(view)])
 
 
-def search_field(picture: Picture, view: View) -> tuple[Array | None, Array | None]:
+def search_field(picture: Picture, view: View) -> tuple[Array | None, Array]:
     """The border, and where the mat roughly lies. The things may be spares beside it, so they are no check."""
     found, rough = find_borders(picture, [sighting.outline for sighting in small_things(view)])
     return found, _usual_mat(view.size) if rough is None else rough

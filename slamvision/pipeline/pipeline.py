@@ -293,13 +293,10 @@ class Pipeline:
         ground.searches -= 1
         lying = tuple(replace(each, outline=carried(each.outline, keyframe.from_ground)) for each in observer.lying)
         stacks = [Ellipse(observer.size[0] / 2, observer.size[1] / 2, 0, 0)] if is_opening else ground.stacks
-        found, rough = (
-            None if border is None else project(keyframe.to_ground, border.astype(float))
-            for border in search_field(keyframe.frame.picture, View(keyframe.frame.size, lying))
-        )
-        if rough is not None and holds_play(rough, stacks):
+        found, rough = search_field(keyframe.frame.picture, View(keyframe.frame.size, lying))
+        if holds_play(rough := project(keyframe.to_ground, rough.astype(float)), stacks):
             ground.rough_fields += (rough,)
-        if found is not None and holds_play(found, stacks):
+        if found is not None and holds_play(found := project(keyframe.to_ground, found.astype(float)), stacks):
             self._set_field(observer, found)
 
     def _check_found_field(self, observer: Observer) -> None:
