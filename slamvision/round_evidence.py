@@ -51,7 +51,9 @@ _WHETHER_A_SLAM = {
         "play may have gone on while the field did not show: say whether there was a slam, and what flipped"
     ),
     Caveat.TURN_PASSED: "one player aimed and then the other, but no throw was seen: say whether the first one missed",
-    Caveat.OUT_OF_TURN: "the same player seems to have thrown last: say whether this was a slam",
+    Caveat.OUT_OF_TURN: (
+        "the players do not seem to take turns: say whether this was a slam, and whether one before it was overlooked"
+    ),
 }
 _WHAT_IT_DID = {
     Caveat.TOUCHED: "no clear picture came before the discs were touched: say what flipped",
@@ -64,6 +66,15 @@ _WHAT_IT_DID = {
     Caveat.CAMERA_LOST: "the camera moved and the field was lost: say which discs are in the field, and draw it again",
     Caveat.MIRRORED: "the picture seems to be mirrored, so its print cannot be trusted: turn the mirroring off",
 }
+
+
+@dataclass(frozen=True)
+class Arm:
+    """A limb that moves, or a blend of several. Its weight says how much it looks like the one that throws."""
+
+    weight: float  # 1 for one at the stack that has newly covered a disc's face
+    way: tuple[float, float]  # from the stack to where it comes into the picture; shorter than 1 if several count
+    colour: tuple[float, ...]  # logarithms
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,5 +102,5 @@ class RoundEvidence:
     slammer_known: bool = False  # it has been seen in this match, and is no ordinary disc
     caveats: tuple[Caveat, ...] = ()  # why people must say whether this was a slam, or what it did
     hit: float | None = None  # when the Slammer came down
-    ends_turn: bool = False  # the arms show that the round before it was the other player's turn
+    arm: Arm | None = None  # that threw
     is_photo: bool = False  # one settled picture is all there is

@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 
 from slamvision.arrays import Array, Picture
-from slamvision.tracking.observation import Arm, Point, blended
+from slamvision.round_evidence import Arm
+from slamvision.tracking.observation import Point, blended
 from slamvision.vision.layouts import SEGMENTER_CELL
 
 LEAST_LIMB = 0.7  # disc faces

@@ -144,9 +144,10 @@ class Pipeline:
             self._rulings.pop(judged, None)
             yield judged, now
 
-    def void_last(self) -> None:
-        """The latest slam of a film was struck out."""
-        self._keeper.void_last()
+    def scored_as(self, judged: SlamJudged, number: int | None) -> None:
+        """Which round of the match the latest slam became; None if it was void."""
+        if judged.time is not None:
+            self._keeper.order.renumber_last(number)
 
     def judged_anew(self, judged: SlamJudged) -> SlamJudged:
         """By all the rounds so far."""

@@ -10,7 +10,7 @@ from slamvision.geometry import Ellipse
 from slamvision.judge.learning import Lesson, learn
 from slamvision.judge.roster import SeenRound
 from slamvision.judge.setting import Setting
-from slamvision.judge.slams import is_short, judge_round
+from slamvision.judge.slams import is_short, judge_round, with_caveats
 from slamvision.judge.verdict import Doubt, Question, Verdict, doubt_about_missing
 from slamvision.pipeline.photos import UNSEEN
 from slamvision.round_evidence import Caveat, DiscTrack, RoundEvidence
@@ -18,6 +18,7 @@ from slamvision.rules import Mode, Pool, Reason
 from slamvision.sighting import Sighting
 from slamvision.tracking.observation import Observation
 from slamvision.tracking.tracker import Phase, SlamTracker
+from slamvision.tracking.turn_order import TurnOrder
 
 PEOPLE_DECIDE = (Question.BORDER, Question.LEAN, Question.SLAM)  # no uncovering settles these
 PATIENCE_SECONDS = 1.0  # before players are told what the referee waits for
@@ -70,18 +71,15 @@ class Ruling:
         return self.seen.evidence
 
     @property
-    def may_change(self) -> bool:
-        """With what later rounds teach. In takeover the next round is played on this one's result."""
+    def is_told(self) -> bool:
+        """Other rounds can teach nothing about its discs."""
         setting = self.seen.setting
-        is_told = setting.pool is not None and setting.field is not None and not self.verdict.doubts
-        return setting.mode is Mode.TRAINING and not is_told
+        return setting.pool is not None and setting.field is not None and not self.verdict.doubts
 
-
-@dataclass
-class _Turn:
-    time: float
-    is_sure: bool
-    ends_turn: bool  # as in RoundEvidence
+    @property
+    def may_change(self) -> bool:
+        """With what later rounds show. In takeover the next round is played on this one's result."""
+        return self.seen.setting.mode is Mode.TRAINING and not (self.is_told and self.evidence.is_photo)
 
 
 class RoundKeeper:
@@ -92,12 +90,13 @@ class RoundKeeper:
         self._past = deque[SeenRound](maxlen=REMEMBERED_ROUNDS)
         self.lesson = Lesson()  # of those
         self._photo_counts = deque[int](maxlen=REMEMBERED_ROUNDS)  # of the discs in each one's field
-        self._turns = deque[_Turn](maxlen=REMEMBERED_ROUNDS + 2)
+        self.order = TurnOrder()
         self.start_afresh()
 
     def start_afresh(self) -> None:
         """For a camera at another place. The discs are the same."""
         self.tracker = SlamTracker()
+        self.order.move_camera()
         self.caveats: tuple[Caveat, ...] = ()  # why no verdict from these pictures is to be trusted
         self.wants_look = False  # at all of the next frame
         self._pending: Ruling | None = None
@@ -167,22 +166,16 @@ class RoundKeeper:
 
     def _rule(self, ruling: Ruling) -> Iterator[Prompt | Ruling]:
         self._pending = self._ruled_on = self._doubted = None
-        is_sure = not any(doubt.caveat and doubt.caveat.is_about_slam for doubt in ruling.verdict.doubts)
-        self._turns.append(_Turn(ruling.evidence.time, is_sure, ruling.evidence.ends_turn))
+        self.order.add(ruling.evidence, [doubt.caveat for doubt in ruling.verdict.doubts if doubt.caveat])
         self.learn_from(ruling.seen)
-        yield ruling
+        yield self._in_order(ruling)
         yield Prompt(Phase.VERDICT)
 
-    def void_last(self) -> None:
-        """The latest ruling took no turn, so it says nothing of whose the others were."""
-        if self._turns:
-            self._turns[-1].is_sure = False
-
-    def _was_turn(self, time: float) -> bool:
-        """The other player surely slammed before and after it."""
-        turns = list(self._turns)
-        threes = zip(turns, turns[1:], turns[2:], strict=False)
-        return any(it.time == time and last.is_sure and then.is_sure and then.ends_turn for last, it, then in threes)
+    def _in_order(self, ruling: Ruling) -> Ruling:
+        """With a doubt if its arm is out of turn. Its evidence stays as it is, as later rounds may mend the order."""
+        if Caveat.OUT_OF_TURN not in self.order.caveats_of(ruling.evidence):
+            return ruling
+        return replace(ruling, verdict=with_caveats(ruling.verdict, [Caveat.OUT_OF_TURN], ruling.seen.setting))
 
     def learn_from(self, seen: SeenRound) -> None:
         self._reader.close_round(seen)
@@ -236,8 +229,9 @@ class RoundKeeper:
         """By the rounds after it too, on the field that has been found since, and with the last word on a mirror."""
         if ruling.evidence.is_photo:
             return self._photo_in_hindsight(ruling)
-        was_turn = self._was_turn(ruling.evidence.time)
-        left = (each for each in ruling.evidence.caveats if not (was_turn and each.is_about_throw))
+        if ruling.is_told:
+            return self._in_order(ruling)
+        left = self.order.caveats_of(ruling.evidence)
         caveats = (*(each for each in left if each is not Caveat.MIRRORED), *self._reader.caveats)
         seen = self._reader.recall(replace(ruling.seen, evidence=replace(ruling.evidence, caveats=caveats)))
         seen = replace(seen, setting=replace(seen.setting, field=field, rough_fields=rough_fields))

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from slamvision.geometry import Ellipse
+from slamvision.round_evidence import Arm
 from slamvision.sighting import Sighting
 
 Point = tuple[float, float]
@@ -40,15 +41,6 @@ class Throw:
 
     time: float
     chance: float
-
-
-@dataclass(frozen=True)
-class Arm:
-    """A limb that moves, or a blend of several. Its weight says how much it looks like the one that throws."""
-
-    weight: float  # 1 for one at the stack that has newly covered a disc's face
-    way: Point  # from the stack to where it comes into the picture; shorter than 1 if several count
-    colour: tuple[float, ...]  # logarithms
 
 
 def blended(arms: Sequence[Arm]) -> Arm:

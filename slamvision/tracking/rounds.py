@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import lap
 import numpy as np
 
-from slamvision.round_evidence import Caveat, DiscTrack, RoundEvidence
+from slamvision.round_evidence import Arm, Caveat, DiscTrack, RoundEvidence
 from slamvision.sighting import SURELY_THERE, Sighting
 from slamvision.tracking.episode import Episode
 from slamvision.tracking.slams import flown_out
@@ -69,8 +69,8 @@ def link(stays: Sequence[Stay]) -> list[Chain]:
 
 
 class OpenRound:
-    def __init__(self, episode: Episode, caveats: Sequence[Caveat], time: float, ends_turn: bool) -> None:
-        self._ends_turn, flights = ends_turn, episode.flights
+    def __init__(self, episode: Episode, caveats: Sequence[Caveat], time: float, arm: Arm) -> None:
+        self._arm, flights = arm, episode.flights
         is_slow = bool(flights) and flights[-1].time - flights[0].time > LONGEST_FLIGHT_SECONDS
         self.episode, self.caveats = episode, (*caveats, *(Caveat.SLOW_MOTION,) * is_slow)
         self._evidence: tuple[int, RoundEvidence] | None = None
@@ -127,7 +127,7 @@ class OpenRound:
             slammer_known,
             (*self.caveats, *(Caveat.TOUCHED,) * was_touched),
             episode.hit,
-            self._ends_turn,
+            self._arm,
         )
 
     def _track(self, chain: Chain, chains: Sequence[Chain]) -> DiscTrack:

@@ -368,17 +368,11 @@ class SlamTracker:
                 _miss(Caveat.TURN_PASSED, overlooked, episode.shown_at, episode.stack.top if episode.stack else None)
             )
         doubts = [caveat for caveat in caveats if caveat]
-        doubts = doubts if overlooked else [self._by_arm(caveat) for caveat in doubts]
-        self._round = OpenRound(episode, doubts, self._time or 0.0, self._turns.has_come_round)
+        self._round = OpenRound(episode, doubts, self._time or 0.0, self._turns.last_arm)
         self._last_flight = episode.flights[-1].time if episode.flights else self._last_flight
         self._piles = self._stays.piles()
         self._holding = Holding() if self._holding.last < episode.rest else self._holding  # that aim is spent
         return over
-
-    def _by_arm(self, caveat: Caveat) -> Caveat:
-        """What most likely was a slam may as well have been none, if it was not that player's turn."""
-        is_likely = caveat.is_about_throw and not caveat.is_toss_up
-        return Caveat.OUT_OF_TURN if is_likely and self._turns.was_out_of_turn else caveat
 
     def _end_round(self, seen: Observation) -> list[RoundEvidence]:
         """Once its discs have been gathered. Until then, a block that is being uncovered looks like a new stack."""
@@ -404,9 +398,8 @@ class SlamTracker:
             over += self._closed()
             if earlier and throw.chance > SURELY_THROWN and throw.caveat is not Caveat.FAINT_THROW:
                 over.append(_miss(Caveat.TURN_PASSED, earlier, throw.told_at, throw.top))
-            caveat = throw.caveat and self._by_arm(throw.caveat)
-            miss = _miss(caveat, throw.time + SETTLED_SECONDS, throw.told_at, throw.top)
-            over.append(replace(miss, ends_turn=self._turns.has_come_round))
+            miss = _miss(throw.caveat, throw.time + SETTLED_SECONDS, throw.told_at, throw.top)
+            over.append(replace(miss, arm=self._turns.last_arm))
         return over
 
     def _closed(self) -> list[RoundEvidence]:

@@ -4,7 +4,8 @@ import math
 from collections import deque
 from dataclasses import replace
 
-from slamvision.tracking.observation import Arm, Observation, Point, blended
+from slamvision.round_evidence import Arm
+from slamvision.tracking.observation import Observation, Point, blended
 
 TURN_SECONDS = 1.0  # from one player's throw to the other's, at the quickest
 WITHDRAWING_SECONDS = 0.6  # in which the arm that built the stack goes back
@@ -21,7 +22,7 @@ NEAR_STACK = 0.2  # an arm's weight
 ALONG_ARM = 0.8  # cosine
 
 
-def _for_one_player(first: Arm, second: Arm) -> float:
+def for_one_player(first: Arm, second: Arm) -> float:
     """In nats, and none if either arm hardly showed."""
     shown = math.prod(arm.weight / (arm.weight + UNSEEN) for arm in (first, second))
     against = ANY_WAY + OTHER_COLOUR * math.dist(first.colour, second.colour)
@@ -34,9 +35,7 @@ class Turns:
 
     def __init__(self) -> None:
         self._arms = deque[tuple[float, Arm]](maxlen=MOST_ARMS)
-        self.last_hit, self._last_arm = -math.inf, blended([])
-        self._arm_before = blended([])  # of the throw before the last
-        self.has_come_round = False  # the latest three throws were one player's, the other's, and the first's again
+        self.last_hit, self.last_arm = -math.inf, blended([])
         self._alike = 0  # throws in a row that came from the arm before
         self._are_two = False  # the players have been told apart
         self._stood: float | None = None  # since when a stack has stood, with no round on it
@@ -49,32 +48,25 @@ class Turns:
 
     def thrown(self, hit: float, stack_stays: bool) -> float | None:
         """Takes note of a throw. Gives the time of another one before it, if one seems to have been overlooked."""
-        last, arm, overlooked = self._last_arm, self._arm(hit), None
-        nats = _for_one_player(arm, last)
+        last, arm, overlooked = self.last_arm, self._arm(hit), None
+        nats = for_one_player(arm, last)
         self._alike = (self._alike + 1) * (nats > ONE_PLAYER)
         if 0 < self._alike <= MOST_ALIKE and (start := self._earliest) < (end := hit - TURN_SECONDS):
             is_telling = self._are_two and self._alike == 1 and nats > SURELY_ONE
             overlooked = self._visit(start, end, last, arm) or ((start + end) / 2 if is_telling else None)
         self._are_two = nats < TWO_PLAYERS or (self._are_two and self._alike < MOST_ALIKE)
         self._stood = min(hit, self._stood or hit) if stack_stays else None  # though it may not have been found yet
-        was_other = min(nats, _for_one_player(last, self._arm_before)) < TWO_PLAYERS
-        self.has_come_round = was_other and not overlooked and _for_one_player(arm, self._arm_before) > SURELY_ONE
-        self.last_hit, self._last_arm, self._arm_before = hit, arm, last
+        self.last_hit, self.last_arm = hit, arm
         return overlooked
-
-    @property
-    def was_out_of_turn(self) -> bool:
-        """The latest throw's arm also made the one before, though the players have been told apart."""
-        return self._are_two and _for_one_player(self._last_arm, self._arm_before) > SURELY_ONE
 
     def are_one(self, first: float, second: float) -> bool | None:
         """Whether the arms at those times may be one player's. None unless both showed."""
-        nats = _for_one_player(self._arm(first), self._arm(second))
+        nats = for_one_player(self._arm(first), self._arm(second))
         return True if nats > ONE_PLAYER else False if nats < TWO_PLAYERS else None
 
     def has_passed(self, time: float) -> bool:
         """The arm at that time is plainly not the one that threw last."""
-        return _for_one_player(self._arm(time), self._last_arm) < TWO_PLAYERS
+        return for_one_player(self._arm(time), self.last_arm) < TWO_PLAYERS
 
     def leads_back(self, time: float, way: Point) -> bool:
         """That way from the stack is where the arm at that time came from."""
@@ -85,7 +77,7 @@ class Turns:
         """The same when no throw will follow: an arm came to the stack, whose top has lain since `built`."""
         was_missed = self._stood is not None and self._stood < self.last_hit  # the same arm may fetch the Slammer
         start = max(self._earliest, built + WITHDRAWING_SECONDS)
-        return self._visit(start, math.inf, *[self._last_arm] * was_missed)
+        return self._visit(start, math.inf, *[self.last_arm] * was_missed)
 
     @property
     def _earliest(self) -> float:
@@ -96,9 +88,7 @@ class Turns:
     def _visit(self, start: float, end: float, *others: Arm) -> float | None:
         """When an arm that is none of those was most plainly at the stack."""
         arms = ((time, self._arm(time)) for time, _ in self._arms if start < time < end)
-        visits = [
-            (arm.weight, time) for time, arm in arms if all(_for_one_player(arm, o) < TWO_PLAYERS for o in others)
-        ]
+        visits = [(arm.weight, time) for time, arm in arms if all(for_one_player(arm, o) < TWO_PLAYERS for o in others)]
         weight, time = max(visits, default=(0, None))
         return time if weight > NEAR_STACK else None
 

@@ -3,12 +3,11 @@
 from dataclasses import replace
 
 import pytest
-from tracking.mat import FIELD, PAST_THE_STACK, SPREAD, STACK, Mat, Thing, front, reverse, slammer
+from tracking.mat import PAST_THE_STACK, SPREAD, STACK, Mat, Thing, front, reverse, slammer
 
-from slamvision.pipeline.rounds import Ruling
-from slamvision.round_evidence import Caveat
+from slamvision.round_evidence import Arm, Caveat
 from slamvision.sighting import Look
-from slamvision.tracking.observation import Arm, Arrival, Flight, Observation
+from slamvision.tracking.observation import Arrival, Flight, Observation
 from slamvision.tracking.turns import Turns
 
 SLID = replace(STACK, x=STACK.x + 15)
@@ -542,39 +541,3 @@ def test_an_unspotted_scatter_with_no_stack_is_kept_though_the_players_never_kee
         mat.wait(0.6)
         mat.wait(0.1, stirring=True)
     assert mat.keeper.tracker.has_round or mat.results == [None]
-
-
-def played(throws):
-    """L and R miss from the left and the right. Of l and r only the spotter tells."""
-    mat = Mat(STACK)
-    for throw in throws:
-        side = 1 if throw in "Rr" else -1
-        if throw.isupper():
-            miss(mat, side, then=4)
-        else:
-            reach(mat, side, then=0, seconds=0.1)
-            mat.spot(0.95)
-            mat.wait(4)
-    mat.end()
-    return mat
-
-
-def in_hindsight(mat):
-    rulings = (step for step in mat.steps if isinstance(step, Ruling))
-    return "".join("?" if mat.keeper.in_hindsight(each, FIELD, ()).verdict.doubts else "." for each in rulings)
-
-
-@pytest.mark.parametrize(("throws", "asked"), [("RlR", "..."), ("RlL", ".??."), ("RrR", ".?."), ("RlrL", ".??.")])
-def test_a_doubtful_miss_is_settled_between_two_sure_throws_of_the_other_player(throws, asked):
-    assert in_hindsight(played(throws)) == asked
-
-
-def test_a_void_throw_settles_none():
-    mat = played("RlR")
-    mat.keeper.void_last()
-    assert in_hindsight(mat) == ".?."
-
-
-@pytest.mark.parametrize(("throws", "waits_for"), [("LRlR", None), ("LRrL", 3), ("RRRrR", None)])
-def test_a_doubtful_throw_out_of_turn_casts_doubt_on_whose_the_next_one_was(throws, waits_for):
-    assert played(throws).sheet.so_far().rounds[-1].waits_for == waits_for

@@ -1,0 +1,91 @@
+"""Weighs each round by the arms of all the others. Players take turns, so a false or a lost round breaks the order."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations, product
+
+import numpy as np
+
+from slamvision.round_evidence import Arm, Caveat, RoundEvidence
+from slamvision.tracking.turns import for_one_player
+
+MOST_TURNS = 10  # that are weighed together
+
+# Chances that a round was no slam, before the arms have their say: about their shares in generated matches.
+NO_SLAM = {Caveat.MAYBE_MISS: 0.1, Caveat.NO_STACK: 0.1, Caveat.MAYBE_SLAM: 0.35, Caveat.FAINT_THROW: 0.6}
+NO_SLAM |= {Caveat.UNWATCHED: 0.5, Caveat.TURN_PASSED: 0.9}  # the arms are all that speaks for the latter
+NO_MISS, NO_SCATTER = 0.02, 0.002  # the same for a sure round
+LOST = 0.01  # chance that a round before it was overlooked
+
+# Players are told apart by their arms, or look alike, or change places. For each player, the chance of one look.
+HABITS = np.array([(0.96, 0.04), (0.96, 0.96), (0.5, 0.5)])
+HABIT_CHANCES = np.array([0.7, 0.2, 0.1])
+
+SETTLED, UPSET = 0.03, 0.2  # chances of a slip, below which a doubt is dropped and above which one is raised
+
+
+@dataclass(eq=False)
+class _Turn:
+    time: float
+    number: int  # of the round that it was scored as
+    arm: Arm | None
+    no_slam: float  # chance
+    place: int  # of the camera
+
+
+class TurnOrder:
+    """A hidden Markov model. Its state is whether the score has the right player, which each slip changes."""
+
+    def __init__(self) -> None:
+        self._turns = deque[_Turn](maxlen=MOST_TURNS)
+        self._place = 0
+
+    def move_camera(self) -> None:
+        """Arms look different from now on."""
+        self._place += 1
+
+    def add(self, evidence: RoundEvidence, caveats: Sequence[Caveat]) -> None:
+        """`caveats` are those of its verdict."""
+        no_slam = NO_MISS if evidence.stayed or len(evidence.tracks) < 2 else NO_SCATTER
+        no_slam = max([no_slam, *(NO_SLAM.get(caveat, 0) for caveat in caveats)])
+        number = self._turns[-1].number + 1 if self._turns else 1
+        self._turns.append(_Turn(evidence.time, number, evidence.arm, no_slam, self._place))
+
+    def renumber_last(self, number: int | None) -> None:
+        """The match has rounds that were not filmed, or voids. With no number it took no turn."""
+        if number is None:
+            self._turns.pop()
+        else:
+            self._turns[-1].number = number
+
+    def caveats_of(self, evidence: RoundEvidence) -> tuple[Caveat, ...]:
+        """Its own, less a doubt that the arms settle, or with one that they raise."""
+        caveats, turns = evidence.caveats, list(self._turns)
+        turn = next((each for each in reversed(turns) if each.time == evidence.time), None)
+        if turn is None:
+            return caveats
+        slip = 1 - _likelihood(turns, sound=turn) / _likelihood(turns)
+        if slip < SETTLED:
+            return tuple(caveat for caveat in caveats if not caveat.is_about_throw)
+        if slip > UPSET and not any(caveat.is_toss_up or caveat is Caveat.UNWATCHED for caveat in caveats):
+            return Caveat.OUT_OF_TURN, *caveats
+        return caveats
+
+
+def _likelihood(turns: list[_Turn], sound: _Turn | None = None) -> float:
+    """Of the arms, over all ways to sort them into two looks. `sound` was a slam, and none was lost just before it."""
+    looks = np.array(list(product((False, True), repeat=len(turns))))
+    nats = np.zeros(len(looks))
+    for (i, first), (j, second) in combinations(enumerate(turns), 2):
+        if first.arm and second.arm and first.place == second.place:
+            nats += for_one_player(first.arm, second.arm) * (looks[:, i] == looks[:, j])
+    chances = np.ones((len(looks), *HABITS.shape)) * HABIT_CHANCES[:, None]
+    for look, turn in zip(looks.T, turns, strict=True):
+        own = np.where(look[:, None, None], HABITS, 1 - HABITS)[..., :: (-1) ** turn.number]
+        may_slip = turn is not sound
+        chances = (1 - LOST) * chances + may_slip * LOST * chances[..., ::-1]
+        anyone = may_slip * turn.no_slam * own.mean(axis=2, keepdims=True)
+        chances = (1 - turn.no_slam) * own * chances + anyone * chances[..., ::-1]
+    independent = 2 / max(2, len(turns))  # n arms make about n comparisons that tell something new
+    return float(np.exp(nats * independent) @ chances.sum(axis=(1, 2)))
