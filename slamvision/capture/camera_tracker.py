@@ -12,6 +12,7 @@ from slamvision.geometry import IDENTITY, largest_shift, project
 
 GRID_CELLS = 28  # along the longer side, for up to 450 landmarks
 MIN_SLOPE = 1.0  # grey levels per pixel; below it, noise decides where an edge is
+SURE_SLOPE = 4.0  # a fainter edge counts for less, as in dim light most of those on a plain floor are noise
 MIN_AGREEMENT = 0.85  # cosine between the slopes of an edge and its match
 MAX_SLOPE_RATIO = 4.0  # between an edge and its match; defocus and a lamp stay within it
 MATCH_PIXELS = 0.6  # an edge this near to where the map puts it supports the map
@@ -61,6 +62,7 @@ class Landmarks:
         self._points = np.column_stack([x, y]).astype(np.float32)
         self._heights, slope_x, slope_y = relief[y, x].T.astype(np.float32)
         self._slopes = np.hypot(slope_x, slope_y)
+        self._worths = np.minimum(self._slopes / (8 * SURE_SLOPE), 1)
         self._normal_x, self._normal_y = nx, ny = slope_x / self._slopes, slope_y / self._slopes
         self._unit = unit = max(width, height) / 2
         self._centring = np.array([[1 / unit, 0, -width / 2 / unit], [0, 1 / unit, -height / 2 / unit], [0, 0, 1]])
@@ -89,14 +91,14 @@ class Landmarks:
             if alike.sum() < MIN_MATCHES:
                 return Fit(warp, 0, 0)
             scale = max(2 * float(np.sort(np.abs(offsets[alike]))[alike.sum() // 2]), MATCH_PIXELS / 4, doubt)
-            weighted = self._effects.T * (alike / (1 + (offsets / scale) ** 2) ** 2)
+            weighted = self._effects.T * (alike * self._worths / (1 + (offsets / scale) ** 2) ** 2)
             change = np.linalg.solve(weighted @ self._effects + DAMPING, weighted @ offsets)
             if (np.abs(change).max() < DONE_PIXELS and doubt < MATCH_PIXELS) or step == steps - 1:
                 break
             doubt *= DOUBT_DECAY
             warp = warp @ self._small_warp(change)
         found = alike & (np.abs(offsets) < MATCH_PIXELS)
-        return Fit(warp, float(found.mean()), self._spread_of(self._points[found]))
+        return Fit(warp, float(np.average(found, weights=self._worths)), self._spread_of(self._points[found]))
 
     def _offsets(self, relief: Array, warp: Array) -> tuple[Array, Array]:
         """How far across itself each edge lies from where the map puts it, and whether a like edge is there."""

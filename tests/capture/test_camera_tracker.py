@@ -39,3 +39,20 @@ def test_a_camera_that_pans_over_that_floor_is_still_followed():
     for step in range(1, 16):
         tracker.follow(view := on_a_plain_floor(step / 15, step))
     assert project(tracker.from_first(view), MIDDLE)[0] == pytest.approx((255, 135), abs=3)
+
+
+def in_dim_light(time, shift=0):
+    """A plain mat on a plain floor, in so much noise that most landmarks are made of it."""
+    picture = np.full((SIZE[1], SIZE[0], 3), 45.0)
+    picture[40:230, 110 + shift : 370 + shift] = 20
+    picture += np.random.default_rng(round(30 * time)).normal(0, 2.2, (SIZE[1], SIZE[0], 1))
+    return GreyView(PictureFrame(picture.clip(0, 255).astype(np.uint8), time), SIZE)
+
+
+@pytest.mark.parametrize("shift", [0, 6])
+def test_noise_does_not_lose_a_plain_mat(shift):
+    tracker = CameraTracker(in_dim_light(0))
+    for time in (1, 2, 3):
+        tracker.follow(view := in_dim_light(time, shift))
+        assert tracker.settle(view)
+    assert project(tracker.from_first(view), MIDDLE)[0] == pytest.approx((240 + shift, 135), abs=0.5)
