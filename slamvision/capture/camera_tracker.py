@@ -62,7 +62,7 @@ class Landmarks:
         self._points = np.column_stack([x, y]).astype(np.float32)
         self._heights, slope_x, slope_y = relief[y, x].T.astype(np.float32)
         self._slopes = np.hypot(slope_x, slope_y)
-        self._worths = np.minimum(self._slopes / (8 * SURE_SLOPE), 1)
+        self._worths = np.minimum(self._slopes / (8 * SURE_SLOPE), 1) ** 2
         self._normal_x, self._normal_y = nx, ny = slope_x / self._slopes, slope_y / self._slopes
         self._unit = unit = max(width, height) / 2
         self._centring = np.array([[1 / unit, 0, -width / 2 / unit], [0, 1 / unit, -height / 2 / unit], [0, 0, 1]])
@@ -91,7 +91,7 @@ class Landmarks:
             if alike.sum() < MIN_MATCHES:
                 return Fit(warp, 0, 0)
             scale = max(2 * float(np.sort(np.abs(offsets[alike]))[alike.sum() // 2]), MATCH_PIXELS / 4, doubt)
-            weighted = self._effects.T * (alike * self._worths / (1 + (offsets / scale) ** 2) ** 2)
+            weighted = self._effects.T * (alike / (1 + (offsets / scale) ** 2) ** 2)
             change = np.linalg.solve(weighted @ self._effects + DAMPING, weighted @ offsets)
             if (np.abs(change).max() < DONE_PIXELS and doubt < MATCH_PIXELS) or step == steps - 1:
                 break
