@@ -13,6 +13,7 @@ from slamvision.sighting import Likeness, Look, Reading, Sighting
 MOST_VIEWS = 3  # more would make a misreading sure by repeating it
 SECOND_OPINION = 0.5  # weight of each reading but the surest
 ASSERTED = 0.5  # chance from which a reading claims a POWER
+CONTESTED, CLEAN = 0.3, 0.985  # chances: of another POWER in one view, and of a reading that outweighs that
 NAMED = 0.5  # the reader's confidence from which a name is believed
 OTHER_NAME = 0.5  # similarity; a misreading of such a name stays above it
 STACKED_FRONT = {look: 0.9997 if look is Look.FRONT else 0.0001 for look in Look}
@@ -35,7 +36,7 @@ class LearnedFace:
     topped_stack: bool = False
 
     def add(self, views: Sequence[Sighting], topped_stack: bool) -> None:
-        self.views = tuple(sorted([*self.views, *views], key=sureness, reverse=True)[: MOST_VIEWS + 1])
+        self.views = tuple(_worth_keeping([*self.views, *views], MOST_VIEWS + 1))
         self.topped_stack |= topped_stack
         for name in ("evidence", "look"):
             vars(self).pop(name, None)
@@ -162,13 +163,30 @@ def _weakened(view: Sighting, share: float) -> Sighting:
 
 def pooled(own: Sighting, others: Sequence[Sighting]) -> Sighting:
     """`others` show the same face lying elsewhere."""
-    views = [own, *sorted(others, key=sureness, reverse=True)[: MOST_VIEWS - 1]]
+    views = [own, *_worth_keeping(others, MOST_VIEWS - 1)]
     readings = [view.reading for view in sorted(views, key=sureness, reverse=True) if view.reading]
     if len(views) == 1 or not readings:
         return own
     labelled, powers = any(reading.labelled for reading in readings), _powers([r.powers for r in readings])
     looks = {look: fmean(view.looks[look] for view in views) for look in Look}
     return replace(own, looks=looks, reading=replace(readings[0], powers=powers, labelled=labelled, stake_fits={}))
+
+
+def _worth_keeping(views: Sequence[Sighting], most: int) -> list[Sighting]:
+    """The surest of many readings are too sure, so the one that speaks most against them is kept too."""
+    views = sorted(views, key=sureness, reverse=True)
+    dissent = _dissent([view.reading.powers if view.reading else {} for view in views])
+    return views[:most] + [view for view in views[most:] if view.reading and view.reading.powers is dissent]
+
+
+def _dissent(opinions: Sequence[Chances]) -> Chances | None:
+    """The one that most contests the first, which is the surest."""
+    if not opinions or not 0 < (surest := max(opinions[0].values(), default=0.0)) < CLEAN:
+        return None
+    against = [
+        max((c for power, c in each.items() if opinions[0].get(power) != surest), default=0) for each in opinions
+    ]
+    return opinions[against.index(max(against))] if max(against) > CONTESTED else None
 
 
 def as_stacked_front(own: Sighting) -> Sighting:
@@ -192,6 +210,8 @@ def _powers(opinions: Sequence[Chances]) -> Chances:
     claims = [chances for chances in opinions if max(chances.values(), default=0.0) > ASSERTED]
     if len({max(chances, key=chances.__getitem__) for chances in claims}) > 1:
         return {power: fmean(chances.get(power, 0.0) for chances in claims) for each in claims for power in each}
+    if dissent := _dissent(opinions):
+        return dissent
     weakened = [{power: SECOND_OPINION * chance for power, chance in chances.items()} for chances in opinions[1:]]
     return reduce(_combined, weakened, opinions[0])
 

@@ -150,3 +150,13 @@ def test_siblings_of_one_power_are_told_apart_by_their_names(name, lines, is_sam
 def test_an_unread_power_is_not_taken_from_a_sibling_of_another_name():
     recalls = [Recall(LearnedFace((named("Głaz", 500),)), 10, 15)]
     assert [bool(recalled(named(name, None), recalls).reading.powers) for name in ("Wiking", "Glaz ")] == [False, True]
+
+
+@pytest.mark.parametrize(("surest", "is_sure"), [(0.97, False), (0.998, True)])
+def test_a_view_that_reads_otherwise_is_not_forgotten_among_surer_ones_unless_one_is_clean(surest, is_sure):
+    face = LearnedFace((read_as({150: 0.6, 50: 0.35}),))
+    for chance in (surest, 0.9, 0.9, 0.9, 0.9):
+        face.add([read_as({150: chance, 50: 1 - chance})], topped_stack=False)
+    own = read_as({150: 0.9, 50: 0.1}, Ellipse(300, 100, 40, 40))
+    for view in (face.evidence, recalled(own, [Recall(face, 10, 20)])):
+        assert (view.reading.powers[150] > 0.9) is is_sure
