@@ -14,10 +14,10 @@ from slamvision.bundled_files import FIELD, MODELS, PRINT_MODELS, RELIEF, SEGMEN
 from slamvision.store.text_files import write_atomically
 from slamvision.synth.assets import Assets
 from slamvision.training.field_fitting import fit_field
-from slamvision.training.fitting import fit_segmenter
 from slamvision.training.networks import Encoder, exported
 from slamvision.training.print_fitting import PRINT_FITTERS
 from slamvision.training.print_samples import LetteredFaces
+from slamvision.training.segmenter_fitting import fit_segmenter
 from slamvision.training.still_fitting import SUBJECTS, exported_still, fit_stills, new_networks, typical_pictures
 from slamvision.training.throw_fitting import fit_spotter, recorded_matches
 
@@ -31,7 +31,7 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=Path("build/training"), help="for scenes and checkpoints")
     parser.add_argument("--out", type=Path, default=MODELS)
     parser.add_argument(
-        "--start", type=Path, help="for the stills and the text models: a folder of models to go on from"
+        "--start", type=Path, help="for the stills, the segmenter and the text models: a folder of models to go on from"
     )
     parser.add_argument("--minutes", type=float, default=600, help="for the stills: how long to train")
     parser.add_argument("--kept", type=int, default=2000, help="for the stills: scenes to keep, at 1.4 MB each")
@@ -55,7 +55,8 @@ def main() -> None:
         hands = sorted(options.hands.glob("Dataset/*/*.JPG")) if options.hands else []
         if not hands:
             parser.error("the segmenter needs --hands, with the photos in its folder Dataset")
-        model, folder = fit_segmenter(assets, hands, checkpoint, options.seed), folder / SEGMENTER.parent.name
+        start = options.start and options.start / SEGMENTER.relative_to(MODELS)
+        model, folder = fit_segmenter(assets, hands, checkpoint, options.seed, start), folder / SEGMENTER.parent.name
     elif options.model == "field":
         model, folder = exported(fit_field(assets, checkpoint, options.seed)), folder / FIELD.parent.name
     elif options.model == "spotter":

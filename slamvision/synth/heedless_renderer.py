@@ -26,7 +26,7 @@ NOISE_SLACK = 64  # pixels by which the one sheet of noise is larger than the pi
 
 
 class HeedlessRenderer:
-    """Takes shots in order, since motion blur comes from the last one."""
+    """Motion blur comes from the shot before, which is the last one drawn unless another is given."""
 
     def __init__(self, table: DrawnTable, traits: FilmConditions) -> None:
         self._table, self._shutter = table, traits.shutter
@@ -39,6 +39,7 @@ class HeedlessRenderer:
         self._faces: dict[int, Picture] = {}
         self._last = Shot(())
         self._half = camera.width // 2, camera.height // 2
+        self._cover: Picture = np.zeros(self._half[::-1], np.uint8)
         self._coarse = camera.width // SHADOW_SHRINK, camera.height // SHADOW_SHRINK
         self._gain = cv2.convertScaleAbs(cv2.resize(table.optics.gain, self._half), alpha=128)
         self._random = np.random.default_rng(0)
@@ -46,7 +47,13 @@ class HeedlessRenderer:
         noise = (0.9 * grain[..., 3:] + 0.45 * grain[..., :3]) * (table.optics.noise + 4 * traits.dim)
         self._noise = cv2.convertScaleAbs(np.maximum(noise, 0)), cv2.convertScaleAbs(np.minimum(noise, 0))
 
-    def picture(self, shot: Shot) -> Picture:
+    @property
+    def limb_cover(self) -> Picture:
+        """Of the latest shot, from 0 to 255, with the margin of a camera that moves."""
+        return cv2.resize(self._cover, (self._camera.width, self._camera.height))
+
+    def picture(self, shot: Shot, before: Shot | None = None) -> Picture:
+        self._last = before or self._last
         through, limbs = self._light_and_limbs(shot)
         picture = cv2.multiply(self._pucks(shot), through, scale=1 / 128)
         cv2.add(picture, limbs, picture)
@@ -143,7 +150,8 @@ class HeedlessRenderer:
                 SHIFT,
             )
             light = cv2.multiply(light, cv2.blur(blot, (13, 13)), scale=1 / 255)
-        clear = cv2.multiply(cv2.resize(light, self._half), 255 - cv2.extractChannel(layer, 3), scale=1 / 255)
+        self._cover = cv2.extractChannel(layer, 3)
+        clear = cv2.multiply(cv2.resize(light, self._half), 255 - self._cover, scale=1 / 255)
         through = cv2.multiply(cv2.cvtColor(clear, cv2.COLOR_GRAY2BGR), gain, scale=shot.light / 255)
         limbs = cv2.multiply(cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR), gain, scale=shot.light / 128)
         size = self._camera.width, self._camera.height

@@ -22,6 +22,8 @@ STOCK = 120  # of each kind of sprite, and floors; one of each is replaced every
 RESTOCK_EVERY = 8
 LEAST_CONTRAST = 16  # grey levels; to learn fainter flights would be to learn shadows
 
+Moment = tuple[Array, dict[str, Array]]  # the three pictures in nine channels, and the frame's masks by name
+
 
 @dataclass(frozen=True, eq=False)
 class _Layer:
@@ -157,6 +159,9 @@ class MotionScenes:
         back, tip = scene.direction(), scene.anywhere()
         if not is_arm or dice.chance(0.25):  # at the edge
             tip = (WIDTH / 2, HEIGHT / 2) + back * (WIDTH / 2, HEIGHT / 2) * dice.uniform(0.3, 1.1)
+        elif dice.chance(0.15):  # only its fingers show
+            middle = np.array([WIDTH, HEIGHT]) / 2
+            tip = middle + back * ((middle / (np.abs(back) + 1e-6)).min() - dice.uniform(0, 3) * scene.radius * size)
         elif things and dice.chance(0.4):
             tip = dice.choice(things).place + scene.direction() * dice.uniform(0, 2) * scene.radius
         mirror = dice.choice([-1, 1]) * dice.uniform(0.8, 1.2)
@@ -199,14 +204,11 @@ class MotionScenes:
             replace(layer.moved(-cast), opacity=0, height=height, smear=tuple(step * scene.shutter * 0.6))
             for layer in layers[: 1 if dice.chance(0.2) else 2]
         ]
-        if dice.chance(0.15):
-            scene.draw_all(background, layers)
-        else:
-            scene.draw_all(now, layers)
-            scene.draw_all(earlier, [layer.moved(-step) for layer in layers])
+        steps = dice.choices([(0, 1, None), (None, None, 0), (0, 1, 1), (0, 1, 2), (None, 0, 0)], [9, 2, 4, 3, 2])[0]
+        for picture, back in zip((now, earlier, background), steps, strict=True):  # one that rests becomes background
+            scene.draw_all(picture, [] if back is None else [layer.moved(-back * step) for layer in layers])
 
-    def make(self) -> tuple[Array, dict[str, Array]]:
-        """The three pictures in nine channels, and the frame's masks by name."""
+    def make(self) -> Moment:
         if self._made < STOCK // 4 or self._made % RESTOCK_EVERY == 0:
             self._restock()
         self._made += 1
@@ -253,10 +255,10 @@ class MotionScenes:
         free = ~limb & ~held
         masks = {"limb": limb, "held": held & ~limb, "loose": loose & free, "fast": fast & free}
         masks |= {"moving": moving & free, "changed": (changed | loose) & free}
-        return _filmed([now, earlier, background], dice), masks
+        return as_filmed([now, earlier, background], dice), masks
 
 
-def _filmed(scenes: Sequence[Array], dice: Dice) -> Array:
+def as_filmed(scenes: Sequence[Array], dice: Dice) -> Array:
     """Each picture gets its own light, focus, noise and slip of the camera, the background the most."""
     light = (1 + dice.noise(WIDTH, HEIGHT, 90)[..., None] * dice.uniform(0, 0.15)) * dice.triangular(0.3, 1.3, 1)
     noise, slip = dice.scale(0.3, 4), dice.choice([0, 0, 0.15, 0.3, 0.6])

@@ -1,40 +1,29 @@
-"""The losses, optimisers and steps that the models share, and the segmenter's own training."""
+"""The losses, optimisers and steps that the models share."""
 
 import io
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
-import cv2
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from slamvision.arrays import Array
 from slamvision.store.text_files import write_atomically
-from slamvision.synth.assets import Assets
 from slamvision.synth.crowds import Crowd
 from slamvision.synth.dice import Dice
-from slamvision.synth.moments import MotionScenes
-from slamvision.training.networks import SegmenterNet, exported
 from slamvision.training.samples import Sample, face_samples, finder_samples
 from slamvision.vision import layouts
-from slamvision.vision.segmenter import cues, to_cells
 
-MOTION_SHARDS, MOTION_SHARD_SCENES = 16, 1500
 CHECKPOINT_STEPS = 100
 WARM_UP_STEPS = 60
 TYPICAL_BATCHES = 8  # that show a network's range of values
 LEAST_SPREAD = 0.01
-SEGMENTER_BATCH, SEGMENTER_STEPS, SEGMENTER_RATE = 16, 22000, 0.02
 MUON_DECAY = 0.02
-EMPHASIS = {"limb": 1.5, "held": 4.0, "loose": 4.0, "fast": 4.0, "moving": 3.0, "changed": 3.0}  # small things count
 Losses: TypeAlias = dict[str, Tensor]
 _logistic = functional.binary_cross_entropy_with_logits
 
@@ -160,44 +149,3 @@ class Muon(torch.optim.Optimizer):
                 square = x @ x.T
                 x = 3.4445 * x + (2.0315 * square @ square - 4.775 * square) @ x
             weights -= group["lr"] * (x.view(weights.shape) + MUON_DECAY * weights)
-
-
-def _make_motion_shard(assets: Assets, hands: Sequence[Path], folder: Path, seed: int, number: int) -> Path:
-    path = folder / f"moments-{seed}-{number:03}.npz"
-    if not path.exists():
-        cv2.setNumThreads(1)
-        moments = MotionScenes(assets, hands, seed * 1000 + number)
-        pictures, masks = zip(*(moments.make() for _ in range(MOTION_SHARD_SCENES)), strict=True)
-        shares = [[to_cells(each[name] * np.uint8(255)) for name in layouts.SEGMENTS] for each in masks]
-        np.savez(buffer := io.BytesIO(), pictures=pictures, shares=shares)
-        write_atomically(path, buffer.getvalue())
-    return path
-
-
-def fit_segmenter(assets: Assets, hands: Sequence[Path], checkpoint: Path, seed: int) -> bytes:
-    with ProcessPoolExecutor() as pool:
-        make = partial(_make_motion_shard, assets, hands, checkpoint.parent, seed)
-        paths = list(pool.map(make, range(MOTION_SHARDS)))
-    scenes = [
-        (cues(*(np.ascontiguousarray(each) for each in np.dsplit(pictures, 3))).transpose(1, 2, 0).copy(), shares)
-        for shard in map(np.load, paths)
-        for pictures, shares in zip(shard["pictures"], shard["shares"], strict=True)
-    ]
-    torch.manual_seed(seed)
-    network = SegmenterNet()
-
-    def losses_from(dice: Dice) -> Iterator[Losses]:
-        while True:
-            given, shares = map(np.stack, zip(*dice.sample(scenes, SEGMENTER_BATCH), strict=True))
-            inputs, truth = channels_first(given), torch.from_numpy(shares) / 255
-            if dice.chance(0.5):
-                inputs, truth = inputs.mT, truth.mT
-            flips = [axis for axis in (2, 3) if dice.chance(0.5)]
-            logits = network(inputs.flip(flips).contiguous(memory_format=torch.channels_last))
-            errors = functional.binary_cross_entropy_with_logits(logits, truth.flip(flips), reduction="none")
-            means = zip(layouts.SEGMENTS, errors.mean((0, 2, 3)), strict=True)
-            yield {name: EMPHASIS[name] * error for name, error in means}
-
-    optimiser = Muon(network.parameters(), SEGMENTER_RATE)
-    typical = channels_first(np.stack([given for given, _ in scenes[: 2 * TYPICAL_BATCHES * SEGMENTER_BATCH]]))
-    return exported(run_steps(network, optimiser, losses_from, SEGMENTER_STEPS, checkpoint, seed), typical)
