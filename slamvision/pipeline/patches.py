@@ -130,7 +130,8 @@ def resemblances_of(
     for old in slid:
         if nats[old] < SAME_FACE and old.visible > PLAIN_VIEW and new.visible > 0.6 and old in nearby:
             nats[old] = max(nats[old], patch.shows(patches[old]))
-    if new.visible > PLAIN_VIEW and max(nats.values(), default=0.0) < SAME_FACE:  # it may have topped a pile
+    is_known = any(nats[old] >= SAME_FACE and old.visible > PLAIN_VIEW for old in nats)  # a sliver fits any sibling
+    if new.visible > PLAIN_VIEW and not is_known:  # it may have topped a pile
         for old in (old for old in anywhere if old.covers > 0.5 and old.side is new.side):
             nats[old] = max(nats[old], patches[old].shows(patch))
     return nats
