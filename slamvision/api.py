@@ -180,9 +180,9 @@ class Referee:
             if isinstance(event, PhaseChanged):
                 yield event
             elif self._sheet.drop_if_void(event.time):
-                self._pipeline.scored_as(event, None)
+                self._pipeline.void_last()
             else:
-                self._pipeline.scored_as(event, self._sheet.record(event.verdict, event.time).number)
+                self._sheet.record(event.verdict, event.time)
                 slam = _slam(event, self._sheet.so_far())
                 self._held.append(event)
                 self._revise(is_over=False)

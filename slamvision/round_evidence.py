@@ -52,7 +52,7 @@ _WHETHER_A_SLAM = {
     ),
     Caveat.TURN_PASSED: "one player aimed and then the other, but no throw was seen: say whether the first one missed",
     Caveat.OUT_OF_TURN: (
-        "the players do not seem to take turns: say whether this was a slam, and whether one before it was overlooked"
+        "the players do not seem to take turns: say whether this was a slam, and add any unseen round before it"
     ),
 }
 _WHAT_IT_DID = {

@@ -44,7 +44,7 @@ UNMOVED_PIXELS = 0.2  # a fit is no more exact than this, so a fixed camera is r
 @dataclass(frozen=True)
 class Fit:
     warp: Array
-    support: float  # the share of the landmarks that were found where the map puts them
+    support: float  # the share of the landmarks, by their worth, that were found where the map puts them
     spread: float  # the share of the picture that those enclose
 
 

@@ -191,7 +191,7 @@ def keeper_for(sheet: Scoresheet[Verdict], size: tuple[int, int], field: Array, 
         coming = sheet.coming_round()
         return Setting(size, coming.pool, coming.mode, field, slammer_faces=2 if coming.pool else 0)
 
-    keeper = RoundKeeper(reader, setting)
+    keeper = RoundKeeper(reader, setting, lambda: sheet.coming_round().number)
     keeper.tracker.set_field(field)
     return keeper
 

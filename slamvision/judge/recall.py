@@ -175,18 +175,17 @@ def pooled(own: Sighting, others: Sequence[Sighting]) -> Sighting:
 def _worth_keeping(views: Sequence[Sighting], most: int) -> list[Sighting]:
     """The surest of many readings are too sure, so the one that speaks most against them is kept too."""
     views = sorted(views, key=sureness, reverse=True)
-    dissent = _dissent([view.reading.powers if view.reading else {} for view in views])
-    return views[:most] + [view for view in views[most:] if view.reading and view.reading.powers is dissent]
+    rivals = _rivals([view.reading.powers if view.reading else {} for view in views])
+    against = [sum(each.values()) for each in rivals]
+    return views[:most] + [views[at] for at in range(most, len(rivals)) if against[at] == max(against) > 0][:1]
 
 
-def _dissent(opinions: Sequence[Chances]) -> Chances | None:
-    """The one that most contests the first, which is the surest."""
-    if not opinions or not 0 < (surest := max(opinions[0].values(), default=0.0)) < CLEAN:
-        return None
-    against = [
-        max((c for power, c in each.items() if opinions[0].get(power) != surest), default=0) for each in opinions
-    ]
-    return opinions[against.index(max(against))] if max(against) > CONTESTED else None
+def _rivals(opinions: Sequence[Chances]) -> list[Chances]:
+    """What each sets against the first, which is the surest. Nothing counts against a clean reading."""
+    if not (opinions and 0 < max(opinions[0].values(), default=0.0) < CLEAN):
+        return []
+    read = max(opinions[0], key=opinions[0].__getitem__)
+    return [{power: c for power, c in each.items() if power != read and c > CONTESTED} for each in opinions]
 
 
 def as_stacked_front(own: Sighting) -> Sighting:
@@ -210,8 +209,8 @@ def _powers(opinions: Sequence[Chances]) -> Chances:
     claims = [chances for chances in opinions if max(chances.values(), default=0.0) > ASSERTED]
     if len({max(chances, key=chances.__getitem__) for chances in claims}) > 1:
         return {power: fmean(chances.get(power, 0.0) for chances in claims) for each in claims for power in each}
-    if dissent := _dissent(opinions):
-        return dissent
+    if rival := max(_rivals(opinions), key=lambda each: sum(each.values()), default=None):
+        return {power: (1 - sum(rival.values())) * chance for power, chance in opinions[0].items()} | dict(rival)
     weakened = [{power: SECOND_OPINION * chance for power, chance in chances.items()} for chances in opinions[1:]]
     return reduce(_combined, weakened, opinions[0])
 

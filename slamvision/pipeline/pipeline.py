@@ -99,7 +99,7 @@ class Pipeline:
         self._splicer, self._slams = Splicer(), 0
         self._clock = self._looked_at = 0.0
         self._prompt: Prompt | None = None
-        self._keeper = RoundKeeper(self._reader, self._filmed_setting)
+        self._keeper = RoundKeeper(self._reader, self._filmed_setting, lambda: coming().number)
         self._rulings = WeakKeyDictionary[SlamJudged, tuple[Ruling, Keyframe, _Ground]]()
         self._start_afresh()
 
@@ -144,10 +144,9 @@ class Pipeline:
             self._rulings.pop(judged, None)
             yield judged, now
 
-    def scored_as(self, judged: SlamJudged, number: int | None) -> None:
-        """Which round of the match the latest slam became; None if it was void."""
-        if judged.time is not None:
-            self._keeper.order.renumber_last(number)
+    def void_last(self) -> None:
+        """The latest slam of a film was struck out."""
+        self._keeper.order.void_last()
 
     def judged_anew(self, judged: SlamJudged) -> SlamJudged:
         """By all the rounds so far."""

@@ -83,10 +83,10 @@ class Ruling:
 
 
 class RoundKeeper:
-    """Record each ruling before asking for the next step, as `setting` is that of the coming round."""
+    """Record each ruling before asking for the next step, as `setting` and `number` are the coming round's."""
 
-    def __init__(self, reader: CloserLook, setting: Callable[[], Setting]) -> None:
-        self._reader, self._setting = reader, setting
+    def __init__(self, reader: CloserLook, setting: Callable[[], Setting], number: Callable[[], int]) -> None:
+        self._reader, self._setting, self._number = reader, setting, number
         self._past = deque[SeenRound](maxlen=REMEMBERED_ROUNDS)
         self.lesson = Lesson()  # of those
         self._photo_counts = deque[int](maxlen=REMEMBERED_ROUNDS)  # of the discs in each one's field
@@ -166,7 +166,8 @@ class RoundKeeper:
 
     def _rule(self, ruling: Ruling) -> Iterator[Prompt | Ruling]:
         self._pending = self._ruled_on = self._doubted = None
-        self.order.add(ruling.evidence, [doubt.caveat for doubt in ruling.verdict.doubts if doubt.caveat])
+        caveats = [doubt.caveat for doubt in ruling.verdict.doubts if doubt.caveat]
+        self.order.add(ruling.evidence, caveats, self._number())
         self.learn_from(ruling.seen)
         yield self._in_order(ruling)
         yield Prompt(Phase.VERDICT)
@@ -175,7 +176,9 @@ class RoundKeeper:
         """With a doubt if its arm is out of turn. Its evidence stays as it is, as later rounds may mend the order."""
         if Caveat.OUT_OF_TURN not in self.order.caveats_of(ruling.evidence):
             return ruling
-        return replace(ruling, verdict=with_caveats(ruling.verdict, [Caveat.OUT_OF_TURN], ruling.seen.setting))
+        others = tuple(doubt for doubt in ruling.verdict.doubts if not (doubt.caveat and doubt.caveat.is_about_throw))
+        verdict = with_caveats(replace(ruling.verdict, doubts=others), [Caveat.OUT_OF_TURN], ruling.seen.setting)
+        return replace(ruling, verdict=verdict)
 
     def learn_from(self, seen: SeenRound) -> None:
         self._reader.close_round(seen)

@@ -23,14 +23,17 @@ HABITS = np.array([(0.96, 0.04), (0.96, 0.96), (0.5, 0.5)])
 HABIT_CHANCES = np.array([0.7, 0.2, 0.1])
 
 SETTLED, UPSET = 0.03, 0.2  # chances of a slip, below which a doubt is dropped and above which one is raised
+NEIGHBOURS = 2  # rounds to each side, among which the place of a slip may be unclear
 
 
 @dataclass(eq=False)
 class _Turn:
     time: float
     number: int  # of the round that it was scored as
+    player: int  # 0 or 1, by the score
     arm: Arm | None
     no_slam: float  # chance
+    is_toss_up: bool  # it is asked about anyway
     place: int  # of the camera
 
 
@@ -45,32 +48,31 @@ class TurnOrder:
         """Arms look different from now on."""
         self._place += 1
 
-    def add(self, evidence: RoundEvidence, caveats: Sequence[Caveat]) -> None:
-        """`caveats` are those of its verdict."""
+    def add(self, evidence: RoundEvidence, caveats: Sequence[Caveat], number: int) -> None:
+        """`caveats` are those of its verdict. Its `number` in the match skips the rounds that were not filmed."""
         no_slam = NO_MISS if evidence.stayed or len(evidence.tracks) < 2 else NO_SCATTER
         no_slam = max([no_slam, *(NO_SLAM.get(caveat, 0) for caveat in caveats)])
-        number = self._turns[-1].number + 1 if self._turns else 1
-        self._turns.append(_Turn(evidence.time, number, evidence.arm, no_slam, self._place))
+        player = (self._turns[-1].player + max(1, number - self._turns[-1].number)) % 2 if self._turns else 0
+        is_toss_up = any(caveat.is_toss_up or caveat is Caveat.UNWATCHED for caveat in caveats)
+        self._turns.append(_Turn(evidence.time, number, player, evidence.arm, no_slam, is_toss_up, self._place))
 
-    def renumber_last(self, number: int | None) -> None:
-        """The match has rounds that were not filmed, or voids. With no number it took no turn."""
-        if number is None:
-            self._turns.pop()
-        else:
-            self._turns[-1].number = number
+    def void_last(self) -> None:
+        """It took no turn."""
+        self._turns.pop()
 
     def caveats_of(self, evidence: RoundEvidence) -> tuple[Caveat, ...]:
         """Its own, less a doubt that the arms settle, or with one that they raise."""
-        caveats, turns = evidence.caveats, list(self._turns)
-        turn = next((each for each in reversed(turns) if each.time == evidence.time), None)
-        if turn is None:
-            return caveats
-        slip = 1 - _likelihood(turns, sound=turn) / _likelihood(turns)
-        if slip < SETTLED:
-            return tuple(caveat for caveat in caveats if not caveat.is_about_throw)
-        if slip > UPSET and not any(caveat.is_toss_up or caveat is Caveat.UNWATCHED for caveat in caveats):
-            return Caveat.OUT_OF_TURN, *caveats
-        return caveats
+        turns = list(self._turns)
+        at = next((at for at, turn in enumerate(turns) if turn.time == evidence.time), None)
+        if at is None:
+            return evidence.caveats
+        whole, around = _likelihood(turns), turns[max(0, at - NEIGHBOURS) : at + NEIGHBOURS + 1]
+        slips = {turn: 1 - _likelihood(turns, sound=turn) / whole for turn in around}
+        slip, others = slips[turns[at]], tuple(caveat for caveat in evidence.caveats if not caveat.is_about_throw)
+        is_spread = sum(each for turn, each in slips.items() if not turn.is_toss_up) > 2 * UPSET  # as over unseen arms
+        if slip > UPSET / (1 + is_spread) and not turns[at].is_toss_up:
+            return Caveat.OUT_OF_TURN, *others
+        return others if slip < SETTLED else evidence.caveats
 
 
 def _likelihood(turns: list[_Turn], sound: _Turn | None = None) -> float:
@@ -82,7 +84,7 @@ def _likelihood(turns: list[_Turn], sound: _Turn | None = None) -> float:
             nats += for_one_player(first.arm, second.arm) * (looks[:, i] == looks[:, j])
     chances = np.ones((len(looks), *HABITS.shape)) * HABIT_CHANCES[:, None]
     for look, turn in zip(looks.T, turns, strict=True):
-        own = np.where(look[:, None, None], HABITS, 1 - HABITS)[..., :: (-1) ** turn.number]
+        own = np.where(look[:, None, None], HABITS, 1 - HABITS)[..., :: (-1) ** turn.player]
         may_slip = turn is not sound
         chances = (1 - LOST) * chances + may_slip * LOST * chances[..., ::-1]
         anyone = may_slip * turn.no_slam * own.mean(axis=2, keepdims=True)

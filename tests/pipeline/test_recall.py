@@ -160,3 +160,10 @@ def test_a_view_that_reads_otherwise_is_not_forgotten_among_surer_ones_unless_on
     own = read_as({150: 0.9, 50: 0.1}, Ellipse(300, 100, 40, 40))
     for view in (face.evidence, recalled(own, [Recall(face, 10, 20)])):
         assert (view.reading.powers[150] > 0.9) is is_sure
+
+
+def test_one_poor_view_of_another_power_leaves_a_doubt_and_does_not_win():
+    powers = pooled(
+        read_as({200: 0.98}), [read_as({200: 0.97}), read_as({200: 0.96}), read_as({50: 0.4})]
+    ).reading.powers
+    assert powers == pytest.approx({200: 0.59, 50: 0.4}, abs=0.01)

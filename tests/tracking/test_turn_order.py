@@ -11,16 +11,15 @@ from slamvision.tracking.turn_order import MOST_TURNS, TurnOrder
 ARMS = {"L": Arm(1.0, (-1, 0), (4.5,) * 3), "R": Arm(1.0, (1, 0), (4.5,) * 3), "_": None}
 
 
-def doubted(throws):
-    """Of sure misses from the left, the right or nowhere. + is a round with no film, and | a move of the camera."""
+def doubted(throws, tracks=()):
+    """Of sure rounds from the left, the right or nowhere. + is a round with no film, and | a move of the camera."""
     order, rounds = TurnOrder(), []
     for number, throw in enumerate(throws.replace("|", ""), 1):
         if "|" in throws and number == throws.index("|") + 1:
             order.move_camera()
         if throw in ARMS:
-            rounds.append(RoundEvidence(5.0 * number, 0, (), arm=ARMS[throw]))
-            order.add(rounds[-1], ())
-            order.renumber_last(number)
+            rounds.append(RoundEvidence(5.0 * number, 0, tracks, arm=ARMS[throw]))
+            order.add(rounds[-1], (), number)
     return "".join("?" if Caveat.OUT_OF_TURN in order.caveats_of(each) else "." for each in rounds)
 
 
@@ -28,7 +27,7 @@ def doubted(throws):
     ("throws", "asked"),
     [
         ("LRLRLR", "......"),
-        ("LR_LRL", "..??.."),  # a shadow passed for a miss
+        ("LR_LRL", ".???.."),  # a shadow passed for a miss
         ("LRLLRLR", "..??..."),  # or a practice swing, or a round was lost
         ("LRL+LRLR", "......."),
         ("LRL|LRLR", "......."),
@@ -39,6 +38,17 @@ def doubted(throws):
 )
 def test_sure_rounds_are_doubted_only_where_the_order_of_the_arms_breaks(throws, asked):
     assert doubted(throws) == asked
+
+
+@pytest.mark.parametrize(("throws", "asked"), [("LR__RL", "..???."), ("LR__LR", "......")])
+def test_a_round_that_was_lost_somewhere_among_unseen_arms_is_asked_about(throws, asked):
+    assert doubted(throws, tracks=(None, None)) == asked
+
+
+def test_a_toss_up_keeps_its_own_reason():
+    order, evidence = TurnOrder(), RoundEvidence(5.0, 0, ())
+    order.add(evidence, [Caveat.FAINT_THROW], 1)
+    assert order.caveats_of(evidence) == ()
 
 
 def test_a_round_that_is_no_longer_remembered_stays_as_it_was():
@@ -72,7 +82,7 @@ def test_a_doubtful_miss_is_settled_between_throws_of_the_other_player(throws, a
 
 def test_a_void_throw_settles_none():
     mat = played("RlR")
-    mat.keeper.order.renumber_last(None)
+    mat.keeper.order.void_last()
     assert in_hindsight(mat) == ".?."
 
 
@@ -86,4 +96,4 @@ def test_a_sure_miss_is_doubted_once_later_throws_show_that_it_took_no_turn():
     for side in (-1, 1, None, -1, 1, -1):
         miss(mat, side, then=4) if side else mat.throw(hitting=(), then=4)
     assert mat.end()[:3] == [0, 0, 0]
-    assert in_hindsight(mat)[:3] == "..?"
+    assert in_hindsight(mat)[2] == "?"

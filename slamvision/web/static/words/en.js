@@ -253,7 +253,7 @@ export default {
   "caveat.no_stack": "I saw no stack before this. Was it a slam, with this result?",
   "caveat.unwatched": "For a while I could not see the field. Was there a slam, with this result?",
   "caveat.faint_throw": "Something may have flown past the stack. Was that a miss?",
-  "caveat.out_of_turn": "You do not seem to take turns, or a throw was overlooked. Was that a slam?",
+  "caveat.out_of_turn": "You do not seem to take turns: check that no earlier round is missing. Was that a slam?",
   "caveat.turn_passed": "One of you aimed and then the other, but I saw no throw. Did the first one miss?",
   "caveat.touched": "The discs were touched before I saw them clearly. Is this how they fell?",
   "caveat.unsettled": "The picture ended before the discs came to rest. Is this how they fell?",

@@ -254,7 +254,7 @@ export default {
   "caveat.no_stack": "Nie widziałem wcześniej stosu. Czy to było uderzenie z takim wynikiem?",
   "caveat.unwatched": "Przez chwilę nie widziałem pola. Czy było wtedy uderzenie z takim wynikiem?",
   "caveat.faint_throw": "Coś chyba przeleciało obok stosu. Czy to było pudło?",
-  "caveat.out_of_turn": "Chyba nie rzucacie na zmianę, albo przeoczono rzut. Czy to było uderzenie?",
+  "caveat.out_of_turn": "Chyba nie rzucacie na zmianę: sprawdźcie, czy nie brakuje wcześniejszej rundy. Czy to było uderzenie?",
   "caveat.turn_passed": "Celowała jedna osoba, potem druga, ale nie widziałem rzutu. Czy pierwsza spudłowała?",
   "caveat.touched": "Ktoś dotknął krążków, zanim dobrze je zobaczyłem. Czy tak właśnie upadły?",
   "caveat.unsettled": "Obraz urwał się, zanim krążki znieruchomiały. Czy tak właśnie upadły?",
