@@ -92,6 +92,7 @@ class Stays:
         self._hidden_spares += [stay for stay in left if stay.spare]
         for stay in came:  # a disc lay on it, or the detector lost it for a while
             stay.spare |= any(_is_same_outline(stay, spare) for spare in self._hidden_spares)
+            stay.spare |= stay.after < 0 < stay.since and not self.in_field(stay)  # a knee has hidden it from the start
         self.lying = [stay for stay in self.lying if not stay.left] + came
         return came, left
 

@@ -191,7 +191,7 @@ class SlamTracker:
     def _is_in_play(self, round_: OpenRound, time: float) -> bool:
         """A pile whose top came down on it again looks like a stack that slid. Players who know better spread it."""
         age, reached = time - round_.episode.rest, max((s.reached for s in round_.episode.results), default=-math.inf)
-        is_handled = self._episode is not None or time - reached < PAUSE_SECONDS
+        is_handled = self._episode is not None or time - reached < PAUSE_SECONDS or round_.episode.is_touched
         return self.thrown_at is not None or (
             round_.has_slid and age < (SPREAD_SECONDS if is_handled else BOUNCE_SECONDS)
         )

@@ -541,3 +541,11 @@ def test_an_unspotted_scatter_with_no_stack_is_kept_though_the_players_never_kee
         mat.wait(0.6)
         mat.wait(0.1, stirring=True)
     assert mat.keeper.tracker.has_round or mat.results == [None]
+
+
+def test_a_stack_that_slid_is_waited_for_while_a_child_pauses_between_two_of_its_discs():
+    mat = Mat(STACK)
+    mat.throw(SLID, then=0.6)
+    mat.put(front("owl", 500, 360), elk := front("elk", 655, 360, covers=0.9), taking=[SLID], then=1.2)
+    mat.put(front("elk", 655, 500), reverse("fox", 655, 360), taking=[elk], then=3)
+    assert mat.end() == [150]

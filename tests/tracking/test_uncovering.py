@@ -6,8 +6,9 @@ import pytest
 from tracking.mat import OUT_AT_THE_TOP, SPREAD, STACK, Mat, Thing, front, reverse, slammer
 
 from slamvision.judge.verdict import Question
+from slamvision.pipeline.background import LONG_AGO
 from slamvision.sighting import Look
-from slamvision.tracking.observation import Flight
+from slamvision.tracking.observation import Arrival, Flight
 from slamvision.tracking.tracker import Phase
 
 OWL, FOX, SLAMMER = reverse("owl", 400, 200), front("fox", 700, 300, covers=0.9), slammer(300, 500)
@@ -168,3 +169,13 @@ def test_a_slam_is_no_uncovering_though_the_hand_that_swept_the_discs_away_hid_t
     mat.wait(0.1, hiding=swept, flights=(Flight(mat.time, (640, 360), 0.9),))
     mat.put(reverse("fox", 500, 450), front("owl", 900, 500), front("elk", 600, 150), taking=swept, then=2)
     assert mat.end() == [None, None]
+
+
+def test_a_spare_that_a_knee_has_hidden_from_the_start_is_not_the_disc_that_comes_out_of_a_pile():
+    mat = Mat(STACK)
+    mat.throw(top := front("owl", 400, 200, covers=0.9), front("elk", 800, 500), slammer(300, 500), then=0.1)
+    spare = reverse("bat", 1200, 400, visible=0.4)
+    mat.wait(0.05, arrivals=(Arrival(mat.sight(spare), LONG_AGO, mat.time, by_hand=True),))
+    mat.wait(1)
+    mat.put(front("owl", 400, 400), reverse("fox", 400, 200), taking=[top, spare], then=3)
+    assert mat.end() == [150]
