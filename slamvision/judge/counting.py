@@ -15,7 +15,7 @@ from slamvision.judge.recall import LearnedFace
 from slamvision.judge.roster import Roster, SeenRound
 from slamvision.judge.setting import PoolCount, throwing
 from slamvision.round_evidence import DiscTrack
-from slamvision.sighting import Throwing
+from slamvision.sighting import Look, Throwing
 
 # In nats.
 DISC_AS_SLAMMER = 3.0
@@ -75,6 +75,8 @@ class Counting:
         if not len(numbers):  # a stranger may also be a face that was too blurred to be known
             held[NONE] = HELD / 2 * sum(seen.aimed_with_stranger for seen in throws)
         self._held = held.sum() - held[:, None] - held * (1 - np.eye(len(held)))
+        fronts = [number for number in range(len(roster.faces)) if roster.look(number) is Look.FRONT]
+        self._held[fronts, NONE] = self._held[NONE, fronts] = self._held[fronts, fronts]  # the stranger is its front
         self._alone = np.array([*(copies == 1 for copies in roster.copies), False])
         self._stacked = STACKED * self._alone * [*(any(f.topped_stack for f in each) for each in roster.faces), False]
         counts = _conceivable(scatters)

@@ -328,3 +328,11 @@ def test_a_round_in_which_most_of_the_pool_never_showed_may_have_been_no_slam(ar
     evidence = RoundEvidence(1.0, 1.0, tuple(faces), stack=views[0], caveats=caveats)
     doubts = judge_round(evidence, faces, Setting((1280, 720), field=FIELD, counts=(PoolCount(6),))).doubts
     assert any(doubt.caveat and doubt.caveat.is_toss_up for doubt in doubts) == is_toss_up
+
+
+def test_if_the_hand_aims_with_an_unknown_front_no_front_on_the_mat_is_the_slammers():
+    mat = BareMat()
+    mat.hold(front("ram", 900, 100, visible=0.8))
+    for flipped, more in (("fox", ()), ("elk", ("bat",)), ("owl", ()), ("fox", ("bat",)), ("elk", ("bat",))):
+        mat.play(*spread(flipped, discs=("owl", "fox", "elk", *more)))
+    assert mat.final[0] is None  # the bat is of the pool, and was missing
