@@ -166,8 +166,16 @@ def _is_only_covered(face: Sighting) -> bool:
 
 
 def _most_telling(faces: list[Sighting]) -> Sighting:
+    blank = [face for face in faces if face.reading and not face.reading.powers]
+    if all(map(_looks_like_art, faces)) and len(blank) >= max(2, len(faces) / 2):
+        faces = blank  # print is read in most views, and art only by chance
     best = max(faces, key=_telling)  # the surest of several is too sure, if another reads otherwise
     return pooled(best, [f for f in faces if sureness(f) > ASSERTED and likeliest_power(f) != likeliest_power(best)])
+
+
+def _looks_like_art(face: Sighting) -> bool:
+    is_marked = face.reading is not None and bool(face.reading.has_label or face.reading.labelled or face.reading.qr)
+    return face.sure_side is Look.FRONT and face.visible > PLAIN_VIEW and not is_marked
 
 
 def _telling(sighting: Sighting) -> float:

@@ -13,9 +13,9 @@ from slamvision.pipeline.faces import FaceReader
 from slamvision.pipeline.grips import Grips
 from slamvision.pipeline.patches import Patch, Patches, resemblances_of
 from slamvision.pipeline.stabiliser import Keyframe
-from slamvision.pipeline.track_reader import TrackReader
+from slamvision.pipeline.track_reader import TrackReader, _most_telling
 from slamvision.round_evidence import DiscTrack
-from slamvision.sighting import Likeness, Look
+from slamvision.sighting import Likeness, Look, Reading, Sighting
 from slamvision.synth.assets import BOLD_FONT, Assets
 from slamvision.synth.tables import DrawnTable
 from slamvision.vision.detector import DiscDetector
@@ -113,3 +113,19 @@ def test_the_print_tells_a_disc_that_serves_as_slammer_from_its_siblings(table, 
         alike = replace(view, likenesses=(Likeness(None, Look.SLAMMER, 10, 14),))
         identities.append(faces.read(picture, [alike], None)[0].likenesses[0].identity)
     assert identities == [14, 0]
+
+
+@pytest.mark.parametrize(
+    ("side", "blank", "labelled", "power"),
+    [
+        (Look.FRONT, 2, False, None),
+        (Look.FRONT, 1, False, 100),
+        (Look.FRONT, 2, True, 100),
+        (Look.REVERSE, 2, False, 100),
+    ],
+)
+def test_a_bare_number_that_most_views_of_a_front_do_not_show_is_its_art(side, blank, labelled, power):
+    looks = {look: 0.997 if look is side else 0.001 for look in Look}
+    readings = [Reading({100: 0.8}, labelled), *[Reading()] * blank]
+    views = [Sighting(Ellipse(100, 100, 40, 40), looks, reading=reading) for reading in readings]
+    assert likeliest_power(_most_telling(views)) == power
