@@ -152,7 +152,7 @@ def flown_out(flights: Sequence[Flight], stack: Ellipse, landed: Sequence[Ellips
     """How many things were last seen at the picture's edge, and neither turned back nor lie there."""
     centre, gone = (stack.x, stack.y), 0
     hit = hit_time(flights, stack) or -math.inf
-    outer = [flight for flight in flights if flight.leaving and flight.time >= hit]  # earlier ones were coming in
+    outer = [flight for flight in flights if flight.leaving and flight.time > hit]  # until then it was coming in
     while outer:
         last = outer.pop()
         outer = [flight for flight in outer if not _is_same_way(centre, last.place, flight.place)]

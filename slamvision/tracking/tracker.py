@@ -300,7 +300,9 @@ class SlamTracker:
 
     def _row(self, episode: Episode, features: Features) -> Row | None:
         is_uncovering = features.throw < Sure.YES or not (features.stack or self._follows_no_scatter(episode))
-        if self._round and self._round.episode.is_swept and self._throws.chance_in(episode) > SURELY_THROWN:
+        flew_apart = features.effect is Effect.SCATTERED and not features.by_hand
+        is_slam = flew_apart or self._throws.chance_in(episode) > SURELY_THROWN
+        if is_slam and self._round and self._round.episode.is_swept:
             is_uncovering = False
         elif self._round and self._round.has_slid:
             is_spread = features.by_hand and features.effect in (Effect.SCATTERED, Effect.LAID_OUT)

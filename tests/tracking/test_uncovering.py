@@ -5,10 +5,12 @@ from dataclasses import replace
 import pytest
 from tracking.mat import OUT_AT_THE_TOP, SPREAD, STACK, Mat, Thing, front, reverse, slammer
 
+from slamvision.geometry import Ellipse
 from slamvision.judge.verdict import Question
 from slamvision.pipeline.background import LONG_AGO
 from slamvision.sighting import Look
 from slamvision.tracking.observation import Arrival, Flight
+from slamvision.tracking.slams import flown_out
 from slamvision.tracking.tracker import Phase
 
 OWL, FOX, SLAMMER = reverse("owl", 400, 200), front("fox", 700, 300, covers=0.9), slammer(300, 500)
@@ -179,3 +181,15 @@ def test_a_spare_that_a_knee_has_hidden_from_the_start_is_not_the_disc_that_come
     mat.wait(1)
     mat.put(front("owl", 400, 400), reverse("fox", 400, 200), taking=[top, spare], then=3)
     assert mat.end() == [150]
+
+
+def test_a_slam_with_no_hand_on_its_discs_is_no_uncovering_though_the_spotter_is_unsure(mat):
+    swept = OWL, FOX, SLAMMER
+    mat.wait(1, hiding=swept)
+    mat.throw(reverse("fox", 500, 450), front("owl", 900, 500), front("elk", 600, 150), hitting=swept, spotted=0.8)
+    assert len(mat.end()) == 2
+
+
+def test_a_slammer_that_comes_in_by_a_stack_near_the_edge_is_no_disc_that_flew_out():
+    stack = Ellipse(640, 200, 40, 40)
+    assert flown_out([Flight(1.0, (630, 90), 0.9, leaving=True), Flight(1.03, (660, 200), 0.4)], stack, []) == 0
