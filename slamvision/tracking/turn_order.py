@@ -7,6 +7,7 @@ from itertools import combinations, product
 
 import numpy as np
 
+from slamvision.arrays import Array
 from slamvision.round_evidence import Arm, Caveat, RoundEvidence
 from slamvision.tracking.turns import for_one_player
 
@@ -66,8 +67,9 @@ class TurnOrder:
         at = next((at for at, turn in enumerate(turns) if turn.time == evidence.time), None)
         if at is None:
             return evidence.caveats
-        whole, around = _likelihood(turns), turns[max(0, at - NEIGHBOURS) : at + NEIGHBOURS + 1]
-        slips = {turn: 1 - _likelihood(turns, sound=turn) / whole for turn in around}
+        looks, fits = _sortings(turns)
+        whole, around = fits @ _chances(turns, looks), turns[max(0, at - NEIGHBOURS) : at + NEIGHBOURS + 1]
+        slips = {turn: float(1 - fits @ _chances(turns, looks, sound=turn) / whole) for turn in around}
         slip, others = slips[turns[at]], tuple(caveat for caveat in evidence.caveats if not caveat.is_about_throw)
         is_spread = sum(each for turn, each in slips.items() if not turn.is_toss_up) > 2 * UPSET  # as over unseen arms
         if slip > UPSET / (1 + is_spread) and not turns[at].is_toss_up:
@@ -75,13 +77,19 @@ class TurnOrder:
         return others if slip < SETTLED else evidence.caveats
 
 
-def _likelihood(turns: list[_Turn], sound: _Turn | None = None) -> float:
-    """Of the arms, over all ways to sort them into two looks. `sound` was a slam, and none was lost just before it."""
+def _sortings(turns: list[_Turn]) -> tuple[Array, Array]:
+    """All ways to sort the arms into two looks, and how well each fits them."""
     looks = np.array(list(product((False, True), repeat=len(turns))))
     nats = np.zeros(len(looks))
     for (i, first), (j, second) in combinations(enumerate(turns), 2):
         if first.arm and second.arm and first.place == second.place:
             nats += for_one_player(first.arm, second.arm) * (looks[:, i] == looks[:, j])
+    independent = 2 / max(2, len(turns))  # n arms make about n comparisons that tell something new
+    return looks, np.exp(nats * independent)
+
+
+def _chances(turns: list[_Turn], looks: Array, sound: _Turn | None = None) -> Array:
+    """Of each sorting, by the order of play. `sound` was a slam, and none was lost just before it."""
     chances = np.ones((len(looks), *HABITS.shape)) * HABIT_CHANCES[:, None]
     for look, turn in zip(looks.T, turns, strict=True):
         own = np.where(look[:, None, None], HABITS, 1 - HABITS)[..., :: (-1) ** turn.player]
@@ -89,5 +97,4 @@ def _likelihood(turns: list[_Turn], sound: _Turn | None = None) -> float:
         chances = (1 - LOST) * chances + may_slip * LOST * chances[..., ::-1]
         anyone = may_slip * turn.no_slam * own.mean(axis=2, keepdims=True)
         chances = (1 - turn.no_slam) * own * chances + anyone * chances[..., ::-1]
-    independent = 2 / max(2, len(turns))  # n arms make about n comparisons that tell something new
-    return float(np.exp(nats * independent) @ chances.sum(axis=(1, 2)))
+    return np.asarray(chances.sum(axis=(1, 2)))
