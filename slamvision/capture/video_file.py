@@ -24,7 +24,8 @@ SKIM_MAX_GAP_SECONDS = 0.11  # a longer run of skipped frames could hide a short
 MISSING_SECONDS = 0.5  # sound headers overstate a duration by less
 ASSUMED_RATE = 30  # frames per second, for bare streams that carry no times
 
-QUEUE_FRAMES = 8  # 25 MB at 1080p; lets decoding go on while the caller is busy with a picture
+QUEUE_FRAMES = 8  # lets decoding go on while the caller is busy with a picture
+LARGE_FRAME = 1.5e6  # pixels, from which half as many wait
 # FFmpeg would also play text files, and playlists that point anywhere.
 CONTAINERS = "mov,matroska,avi,mpegts,mpeg,flv,asf,ogg,gif,h264,hevc,mjpeg,yuv4mpegpipe"
 SLOWED_MIN_FACTOR = 1.5  # a variable frame rate differs less from the camera's nominal one
@@ -196,13 +197,14 @@ class VideoFile(Source):
         with self._open() as container:
             stream = self._video_of(container)
             self.duration = stated_duration(container, stream)
+            self._ahead = QUEUE_FRAMES // (2 if stream.width * stream.height > LARGE_FRAME else 1)
             self.frame_rate = float(stream.average_rate) if stream.average_rate else None
             self.slow_motion = _slow_motion({**container.metadata, **stream.metadata}, self.frame_rate)
 
     def frames(self) -> Frames:
         # A change of `every_frame` takes effect a fixed number of frames later, however the threads are timed.
-        wishes = deque([self.every_frame] * (QUEUE_FRAMES + 3))
-        with closing(read_ahead(self._decode(wishes), QUEUE_FRAMES, _shrink_ahead)) as items:
+        wishes = deque([self.every_frame] * (self._ahead + 3))
+        with closing(read_ahead(self._decode(wishes), self._ahead, _shrink_ahead)) as items:
             for item in items:
                 wishes.append(self.every_frame)
                 if self._closed:

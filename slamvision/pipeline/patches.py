@@ -47,6 +47,11 @@ class Patch:
         pixels, (left, top) = cut_out(picture, sighting.outline, MARGIN)
         return cls(pixels, replace(sighting, outline=sighting.outline.shifted(-left, -top)), roll)
 
+    def slim(self) -> None:
+        """Lets go of what was made for comparing, which is several times its size and seldom needed after its round."""
+        for name in ("face", "_glance", "_cores"):
+            vars(self).pop(name, None)
+
     @cached_property
     def face(self) -> Face:
         return Face.seen(self.picture, self.sighting)

@@ -343,10 +343,15 @@ class Pipeline:
                     self._ground.stacks = (*self._ground.stacks[1 - REMEMBERED_ROUNDS :], stack.outline)
                 self._check_found_field(self._observer)
                 yield self._judged(step, self._observer)
-                trim_heap()
+                self._slim()
             elif last is None or (step.phase, step.advice) != (last.phase, last.advice):
                 self._prompt, warp = step, self._observer.keyframe.from_ground
                 yield PhaseChanged(now, step.phase, step.advice, tuple(carried(place, warp) for place in step.places))
+
+    def _slim(self) -> None:
+        for patch in list(self._patches.values()):
+            patch.slim()
+        trim_heap()
 
     def _judged(self, ruling: Ruling, observer: Observer) -> SlamJudged:
         rest = ruling.evidence.time

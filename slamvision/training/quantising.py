@@ -21,6 +21,8 @@ HEADS = ("/out/Conv", "/pooled/", "/mask/", "/outline/")  # they mix logits with
 RUNTIME_OPERATORS = "com.microsoft"
 IN_BYTES = ("Conv", "Add", "Relu", "MaxPool", "Resize")
 SAME_SCALE = ("MaxPool", "Resize")
+RESNET_STEM = {"kernel_shape": [7, 7], "strides": [2, 2], "pads": [3, 3, 3, 3]}
+FOLDED_STEM = {"kernel_shape": [4, 4], "strides": [1, 1], "pads": [2, 2, 1, 1]}
 
 
 def in_floats(model: onnx.ModelProto) -> onnx.ModelProto:
@@ -34,10 +36,14 @@ def in_floats(model: onnx.ModelProto) -> onnx.ModelProto:
             stored[node.output[0]] = stored[node.input[0]].astype(np.float32)
         elif node.op_type == "DequantizeLinear" and node.input[0] in stored:
             stored[node.output[0]] = (stored[node.input[0]].T * stored[node.input[1]]).T.astype(np.float32)
-        elif node.op_type in ("QuantizeLinear", "DequantizeLinear"):
+        elif node.op_type in ("QuantizeLinear", "DequantizeLinear", "SpaceToDepth"):
             sources[node.output[0]] = node.input[0]
         else:
             nodes.append(node)
+    for stem in (node for node in nodes if _has_window(node, FOLDED_STEM)):
+        filters = stored[stem.input[1]].reshape(-1, 2, 2, 3, 4, 4).transpose(0, 3, 4, 1, 5, 2)
+        stored[stem.input[1]] = filters.reshape(-1, 3, 8, 8)[..., 1:, 1:]
+        _set_window(stem, RESNET_STEM)
     return _rebuilt(model, nodes, stored)
 
 
@@ -86,7 +92,32 @@ def quantised(model: onnx.ModelProto, inputs: Tensor) -> onnx.ModelProto:
         nodes.append(node)
         if is_body and node.output[0] in rounded:
             round_off(node.output[0], given if node.op_type in SAME_SCALE else None)
+    return with_folded_stem(_rebuilt(model, nodes, stored))
+
+
+def with_folded_stem(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Of a ResNet in bytes: the same sums, over blocks of 2×2 pixels.
+
+    The runtime keeps an address for each tap of each output pixel, which for 49 taps is most of a picture's memory.
+    """
+    stored, nodes = {each.name: numpy_helper.to_array(each) for each in model.graph.initializer}, list(model.graph.node)
+    for stem in [node for node in nodes if _has_window(node, RESNET_STEM)]:
+        filters = np.pad(stored[name := f"{stem.input[1]}.bytes"], ((0, 0), (0, 0), (1, 0), (1, 0)))
+        stored[name] = filters.reshape(-1, 3, 4, 2, 4, 2).transpose(0, 3, 5, 1, 2, 4).reshape(-1, 12, 4, 4)
+        _set_window(stem, FOLDED_STEM)
+        at = next(at for at, node in enumerate(nodes) if node.op_type == "QuantizeLinear")
+        nodes.insert(at, helper.make_node("SpaceToDepth", nodes[at].input[:1], ["blocks"], blocksize=2))
+        nodes[at + 1].input[0] = "blocks"
     return _rebuilt(model, nodes, stored)
+
+
+def _has_window(node: onnx.NodeProto, window: dict[str, list[int]]) -> bool:
+    return {each.name: list(each.ints) for each in node.attribute if each.name in window} == window
+
+
+def _set_window(node: onnx.NodeProto, window: dict[str, list[int]]) -> None:
+    for each in (each for each in node.attribute if each.name in window):
+        each.ints[:] = window[each.name]
 
 
 def with_matrices_in_bytes(model: onnx.ModelProto, inputs: Tensor) -> onnx.ModelProto:
