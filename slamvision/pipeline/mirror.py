@@ -1,5 +1,6 @@
 """Notices a mirrored picture, in which a 200 may well be read as 500."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
@@ -44,6 +45,11 @@ class MirrorCheck:
         elif examined.visible > PLAIN_VIEW and examined.sure_side is Look.REVERSE:
             self._tries += 1
             self._lead += _legibility(examined, pool) - _legibility(self.other_way(picture, examined, pool), pool)
+
+    def check_all(self, picture: Picture, examined: Sequence[Sighting], pool: Pool | None) -> None:
+        """The most legible first, as it may spare the others their second reading."""
+        for sighting in sorted(examined, key=lambda each: -_legibility(each, pool)):
+            self.check(picture, sighting, pool)
 
     def check_likeness(self, picture: Picture, examined: Sighting, pool: Pool | None) -> None:
         """Where no print has told: an enrolled face that fits only in a mirror."""

@@ -75,8 +75,7 @@ def judge_photo(
             view = faces.detector.look_harder(picture, view)
         sightings = [recognised.get(s) or faces.recognise(picture, s, pool) for s in view.sightings]
         sightings = faces.read(picture, sightings, pool)
-        for sighting in sightings:
-            mirror.check(picture, sighting, pool)
+        mirror.check_all(picture, sightings, pool)
         for sighting in sightings if any(faces.enrolled(pool)) else ():
             mirror.check_likeness(picture, sighting, pool)
         if mirror.is_surely_mirrored:

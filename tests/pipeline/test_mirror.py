@@ -50,6 +50,12 @@ def test_one_legible_reverse_ends_the_check():
     assert checked((PICTURE, disc(100)), (cv2.flip(PICTURE, 1), disc(299))) == ((), 0)
 
 
+def test_a_legible_reverse_spares_the_others_of_its_photo_a_second_reading():
+    reader = MarkReader()
+    MirrorCheck(reader).check_all(PICTURE, [disc(299, reading=Reading()), disc(100, reading=LEGIBLE)], None)
+    assert reader.readings == 0
+
+
 def test_print_that_reads_neither_way_is_given_up():
     assert checked(*[(np.zeros_like(PICTURE), disc(100))] * 10) == ((), MOST_TRIES)
 
