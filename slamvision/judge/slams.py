@@ -164,7 +164,10 @@ def all_show(tracks: Sequence[DiscTrack], pool_size: int) -> bool:
 
 
 def is_found_again(track: DiscTrack, tracks: Sequence[DiscTrack]) -> bool:
-    """A face may not be known again after a hand or a shadow has passed, but it still lies where it landed."""
+    """A face may not be known again after a hand or a shadow has passed, but it still lies where it landed.
+
+    Two that show whole at one place in one picture are one, whichever side each seems to be.
+    """
     alike = [
         other
         for other in tracks
@@ -172,7 +175,7 @@ def is_found_again(track: DiscTrack, tracks: Sequence[DiscTrack]) -> bool:
         and not other.moved
         and other.first.visible > PLAIN_VIEW
         and other.first.outline.radii_to(track.first.outline) < ONE_PLACE
-        and len({other.first.sure_side, track.first.sure_side} - {None}) < 2
+        and ((other.present and track.present) or len({other.first.sure_side, track.first.sure_side} - {None}) < 2)
     ]
     return track in alike and track is not max(alike, key=lambda each: (each.first.sure_side is not None, each.present))
 

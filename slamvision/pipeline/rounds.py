@@ -72,7 +72,7 @@ class Ruling:
 
     @property
     def is_told(self) -> bool:
-        """Other rounds can teach nothing about its discs."""
+        """The stakes and the field were known, and left no doubt."""
         setting = self.seen.setting
         return setting.pool is not None and setting.field is not None and not self.verdict.doubts
 
@@ -232,7 +232,7 @@ class RoundKeeper:
         """By the rounds after it too, on the field that has been found since, and with the last word on a mirror."""
         if ruling.evidence.is_photo:
             return self._photo_in_hindsight(ruling)
-        if ruling.is_told:
+        if ruling.is_told and not ruling.seen.recalls:  # a face that is not enrolled may be read better later
             return self._in_order(ruling)
         left = self.order.caveats_of(ruling.evidence)
         caveats = (*(each for each in left if each is not Caveat.MIRRORED), *self._reader.caveats)

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 
 import pytest
 from tracking.mat import (
@@ -27,6 +28,7 @@ from slamvision.judge.verdict import Question
 from slamvision.pipeline.rounds import Ruling
 from slamvision.round_evidence import Caveat, DiscTrack, RoundEvidence
 from slamvision.rules import State
+from slamvision.sighting import Reading
 
 
 class NamingReader(ToldReader):
@@ -92,6 +94,17 @@ def test_a_power_that_is_read_later_settles_an_earlier_round():
     mat.play(reverse("owl", 400, 210, visible=0.5), front("fox", 440, 200), front("elk", 800, 500), SLAMMER)
     mat.play(*SPREAD)
     assert (mat.results, mat.final) == ([None, 250], [200, 250])
+
+
+def test_later_rounds_question_a_sure_misreading_though_the_stakes_are_typed(monkeypatch):
+    monkeypatch.setattr("tracking.mat.Reading", partial(Reading, name="Owl", name_confidence=0.9))
+    mat = BareMat(STAKES)
+    mat.play(*spread("fox"), SLAMMER)
+    with monkeypatch.context() as blurred:
+        blurred.setitem(POWERS, "owl", 150)
+        mat.play(reverse("owl", 400, 300, visible=0.95), *spread()[1:], SLAMMER)
+    mat.play(*spread("owl"), SLAMMER)
+    assert (mat.results[1], mat.final[1]) == (150, None)
 
 
 def test_a_disc_that_is_turned_over_after_all_have_shown_changes_nothing():

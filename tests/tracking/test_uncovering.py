@@ -150,6 +150,12 @@ def test_a_thing_that_is_not_known_again_where_it_lies_counts_once():
     assert (mat.end(), len(mat.verdict.others)) == ([250], 1)
 
 
+def test_a_disc_that_is_taken_for_either_side_in_turn_does_not_stand_in_for_a_hidden_one():
+    mat = Mat(STACK)
+    mat.throw(OWL, FOX, reverse("elk", FOX.x + 2, FOX.y), SLAMMER)
+    assert mat.end() == [None]
+
+
 def test_a_front_that_is_not_known_again_is_no_extra_disc_wherever_it_may_have_come_from():
     mat = Mat(STACK)
     mat.throw(OWL, FOX, SLAMMER, way=OUT_AT_THE_TOP)
