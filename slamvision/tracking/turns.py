@@ -17,7 +17,8 @@ THRUST_SECONDS = 0.12  # the spread of the frames around a hit that show whose i
 UNSEEN = 0.03  # an arm's weight at which it tells half of what it could
 SAME_WAY, ANY_WAY, OTHER_COLOUR = 8.4, 4.1, 2.0  # nats
 
-SURELY_ONE, ONE_PLAYER, TWO_PLAYERS = 1.5, 0.3, -3.0  # nats
+ONE_PLAYER, TWO_PLAYERS = 0.3, -3.0  # nats
+SURELY_ONE = 1.8  # nats; with less, the order of all the arms is left to find the slip
 NEAR_STACK = 0.2  # an arm's weight
 ALONG_ARM = 0.8  # cosine
 
@@ -51,8 +52,9 @@ class Turns:
         last, arm, overlooked = self.last_arm, self._arm(hit), None
         nats = for_one_player(arm, last)
         self._alike = (self._alike + 1) * (nats > ONE_PLAYER)
-        if 0 < self._alike <= MOST_ALIKE and (start := self._earliest) < (end := hit - TURN_SECONDS):
-            is_telling = self._are_two and self._alike == 1 and nats > SURELY_ONE
+        start, end = self._earliest, hit - TURN_SECONDS
+        if nats > SURELY_ONE and self._alike <= MOST_ALIKE and start < end:
+            is_telling = self._are_two and self._alike == 1
             overlooked = self._visit(start, end, last, arm) or ((start + end) / 2 if is_telling else None)
         self._are_two = nats < TWO_PLAYERS or (self._are_two and self._alike < MOST_ALIKE)
         self._stood = min(hit, self._stood or hit) if stack_stays else None  # though it may not have been found yet
