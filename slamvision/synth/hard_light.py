@@ -33,6 +33,13 @@ def dusk(picture: Picture, dice: Dice) -> Picture:
     return _clipped(dim + dice.noise(width, height, 1)[..., None] * dice.uniform(1.5, 6))
 
 
+def grain(picture: Picture, dice: Dice) -> Picture:
+    """As a webcam shows a dim room: sharp, and with all of its sensor's noise."""
+    noise = np.random.default_rng(dice.getrandbits(32)).standard_normal((*picture.shape[:2], 4), np.float32)
+    mixed = noise[..., 3:] + dice.uniform(0.1, 0.8) * noise[..., :3]
+    return _clipped(picture * dice.scale(0.25, 0.8) + mixed * dice.uniform(2.5, 8))
+
+
 def sun(picture: Picture, dice: Dice) -> Picture:
     """Through blinds or a window's bars; what it falls on may be blown out."""
     (x, y), heading = _places(picture), dice.turn()

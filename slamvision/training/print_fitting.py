@@ -1,6 +1,6 @@
 """Tunes PP-OCRv6's small text models to print on discs: blurred, outlined, on patterns, and often Polish."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.resources import files
 from pathlib import Path
 
@@ -18,9 +18,9 @@ from slamvision.training.print_samples import LetteredFaces, strip_batches, view
 from slamvision.training.quantising import in_floats
 from slamvision.vision.reading.alphabet import CHARACTERS, SYMBOLS, TO_SYMBOLS
 
-RECOGNISER_STEPS, RECOGNISER_RATE = 3500, 1.2e-3
-DETECTOR_STEPS, DETECTOR_RATE = 1500, 2e-3
-DETECTOR_FROZEN, RECOGNISER_FROZEN = 5, 16  # convolutions: the stem, and the stem with the first three blocks
+RECOGNISER_STEPS, RECOGNISER_RATE = 7000, 5e-4
+DETECTOR_STEPS, DETECTOR_RATE = 6500, 2e-3
+FROZEN = 5  # convolutions, which are the stem of either model
 CASE_SAY = 0.15  # some fonts have capitals only, so case must not count for much
 
 
@@ -48,7 +48,7 @@ def _ending_with(model: onnx.ModelProto, node: onnx.NodeProto) -> onnx.ModelProt
 def pretrained_detector() -> OnnxNetwork:
     """For each pixel, the logit of lying in the core of a line."""
     model, logits = _published("PP-OCRv6_det_small.onnx", "Sigmoid")
-    return OnnxNetwork(_ending_with(model, helper.make_node("Squeeze", [logits], ["cores"], axes=[1])), DETECTOR_FROZEN)
+    return OnnxNetwork(_ending_with(model, helper.make_node("Squeeze", [logits], ["cores"], axes=[1])), FROZEN)
 
 
 def pretrained_recogniser() -> OnnxNetwork:
@@ -61,7 +61,7 @@ def pretrained_recogniser() -> OnnxNetwork:
         if weights.dims[-1:] == [len(known)]:
             kept = numpy_helper.to_array(weights)[..., [known.index(each) for each in CHARACTERS]]
             weights.CopyFrom(numpy_helper.from_array(kept, weights.name))
-    return OnnxNetwork(_ending_with(model, helper.make_node("Identity", [logits], ["characters"])), RECOGNISER_FROZEN)
+    return OnnxNetwork(_ending_with(model, helper.make_node("Identity", [logits], ["characters"])), FROZEN)
 
 
 def _misreading(log_chances: Tensor, texts: Sequence[str], alphabet: str) -> Tensor:
@@ -71,10 +71,29 @@ def _misreading(log_chances: Tensor, texts: Sequence[str], alphabet: str) -> Ten
     return total / frames.sum()
 
 
+def _tuned(
+    network: nn.Module,
+    rate: float,
+    losses_from: Callable[[Dice], Iterator[Losses]],
+    steps: int,
+    checkpoint: Path,
+    seed: int,
+    *,
+    halfway: bool,
+) -> nn.Module:
+    """A further run forgets print unlike ours. The mean of its first and last weights keeps that, and the gain too."""
+    before = [weights.detach().clone() for weights in network.parameters()]
+    run_steps(network, relative_adam(network.parameters(), rate), losses_from, steps, checkpoint, seed)
+    if halfway:
+        for weights, first in zip(network.parameters(), before, strict=True):
+            weights.detach().lerp_(first, 0.5)
+    return network
+
+
 def fit_recogniser(
     faces: LetteredFaces, checkpoint: Path, seed: int, start: Path | None = None, steps: int = RECOGNISER_STEPS
 ) -> nn.Module:
-    network = OnnxNetwork(in_floats(onnx.load(start)), RECOGNISER_FROZEN) if start else pretrained_recogniser()
+    network = OnnxNetwork(in_floats(onnx.load(start)), FROZEN) if start else pretrained_recogniser()
 
     def losses_from(dice: Dice) -> Iterator[Losses]:
         for strips, texts in strip_batches(faces, dice):
@@ -85,15 +104,13 @@ def fit_recogniser(
                 "case": CASE_SAY * _misreading(cased, texts, CHARACTERS),
             }
 
-    return run_steps(
-        network, relative_adam(network.parameters(), RECOGNISER_RATE), losses_from, steps, checkpoint, seed
-    )
+    return _tuned(network, RECOGNISER_RATE, losses_from, steps, checkpoint, seed, halfway=start is not None)
 
 
 def fit_detector(
     faces: LetteredFaces, checkpoint: Path, seed: int, start: Path | None = None, steps: int = DETECTOR_STEPS
 ) -> nn.Module:
-    network = OnnxNetwork(in_floats(onnx.load(start)), DETECTOR_FROZEN) if start else pretrained_detector()
+    network = OnnxNetwork(in_floats(onnx.load(start)), FROZEN) if start else pretrained_detector()
 
     def losses_from(dice: Dice) -> Iterator[Losses]:
         for views, cores in view_batches(faces, dice):
@@ -104,7 +121,7 @@ def fit_detector(
                 "overlap": 1 - 2 * (found * wanted).sum() / (found.sum() + wanted.sum() + 1),
             }
 
-    return run_steps(network, relative_adam(network.parameters(), DETECTOR_RATE), losses_from, steps, checkpoint, seed)
+    return _tuned(network, DETECTOR_RATE, losses_from, steps, checkpoint, seed, halfway=start is not None)
 
 
 PRINT_FITTERS = {"detector": fit_detector, "recogniser": fit_recogniser}

@@ -21,7 +21,7 @@ from slamvision.synth.assets import Assets
 from slamvision.synth.camera import Optics, jpeg
 from slamvision.synth.canvas import FONT_PIXELS, LINE_MARGIN, Canvas, blend, font_of, polar_grid, turned
 from slamvision.synth.dice import POWERS, Colour, Dice, shaded, small_print
-from slamvision.synth.hard_light import dusk, flash, sun
+from slamvision.synth.hard_light import dusk, flash, grain, sun
 from slamvision.synth.patterns import PATTERNS, foil, patterned, wear
 from slamvision.synth.render import shone_on
 from slamvision.synth.reverses import TRAINING_LAYOUTS, Reverse, collage, qr_picture
@@ -36,7 +36,8 @@ PAINTED_SIZE = 256  # pixels of a painted face
 LIKE_POWER = ("TOWER", "ROWER", "POKER", "POWDER", "MOWER", "FLOWER", "NOC", "MOST")  # so that it is read, not guessed
 FRAME_COUNTS = (8, 10, 13, 16, 20, 25, 31)  # a batch holds strips of one length
 BATCH_FRAMES = 144
-LEGIBLE = 7.0  # height of a track over its blur; smaller print would teach the recogniser to make text up
+LEGIBLE = 8.0  # height of a track over its blur; smaller print would teach the recogniser to make text up
+LEGIBLE_NUMBER = 6.7  # lower, so that it learns how unsure to be of a blurred digit
 DUSK_BLUR = 0.8  # pixels
 VIEWS = 6  # in a batch
 
@@ -145,9 +146,11 @@ class LetteredFaces:
         blend(picture, cv2.warpAffine(face, warp, (side, side), borderMode=cv2.BORDER_REPLICATE), cover)
         optics = Optics.random(dice, side, side, dice.choice([0.2, 0.5, 0.5, 0.7]))
         picture = optics.expose(picture, dice)
-        light = dice.choices([None, dusk, sun, flash], [15, 4, 1, 1])[0]
+        light = dice.choices([None, dusk, grain, sun, flash], [10, 2.5, 6, 1, 1])[0]
         picture = light(picture, dice) if light else picture
-        stored = cv2.imdecode(np.frombuffer(jpeg(picture, dice.randint(50, 98)), np.uint8), cv2.IMREAD_COLOR)
+        stored = cv2.imdecode(
+            np.frombuffer(jpeg(picture, dice.randint(85 if light is grain else 50, 98)), np.uint8), cv2.IMREAD_COLOR
+        )
         assert stored is not None
         prints = []
         for each in sign.prints:
@@ -178,7 +181,7 @@ class LetteredFaces:
             _front(face)
         else:
             (collage if dice.chance(0.45) else dice.choice(TRAINING_LAYOUTS))(face)
-        if dice.chance(0.12):
+        if dice.chance(0.18):
             foil(sign, dice)
         wear(sign, dice)
         return sign
@@ -232,10 +235,11 @@ def _as_found(track: Track, dice: Dice) -> Track:
 def _strips(shot: LetteredFace, dice: Dice) -> Iterator[tuple[Track, PrintedLine | None]]:
     """Print that is upside down or crosswise is to be read as nothing, as is art."""
     for each in shot.prints:
-        track = _as_found(each.track, dice)
-        if each.track.height * shot.outline.minor < LEGIBLE * math.hypot(shot.blur, 0.65):
+        track, has_number = _as_found(each.track, dice), any(map(str.isdigit, each.text))
+        least = LEGIBLE_NUMBER if has_number else LEGIBLE
+        if each.track.height * shot.outline.minor < least * math.hypot(shot.blur, 0.65):
             continue
-        letters = 16 if any(map(str.isdigit, each.text)) else 7  # a long line takes the time of several
+        letters = 16 if has_number else 6  # a long line takes the time of several
         if dice.chance(letters / len(each.text)):
             yield track, each
         if dice.chance(0.25 if len(each.text) < 5 else 0.08):
@@ -294,7 +298,7 @@ def cores_of(prints: list[PrintedLine], places: Array) -> Array:
 
 def view_batches(faces: LetteredFaces, dice: Dice) -> Iterator[tuple[Array, Array]]:
     while True:
-        places = rim_places() if dice.chance(0.15) else grid(dice.choice([128, 160, 160]), FLAT_MARGIN)
+        places = rim_places() if dice.chance(0.15) else grid(dice.choice([128, 160, 160, 160, 192]), FLAT_MARGIN)
         shots = [faces.make(dice) for _ in range(VIEWS)]
         views = [FlatFace(shot.picture, shot.outline).sample(places) for shot in shots]
         views = [evened(view) if dice.chance(0.05) else view for view in views]

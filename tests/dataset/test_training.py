@@ -3,7 +3,7 @@ import pytest
 from dataset import made_up
 
 from slamvision import InputError, train
-from slamvision.bundled_files import MODELS, model_file
+from slamvision.bundled_files import MODELS, PRINT_MODELS, model_file
 from slamvision.geometry import Ellipse
 from slamvision.sighting import Sighting, View
 from slamvision.synth.assets import assets_or_plain
@@ -71,6 +71,20 @@ def test_a_converted_network_answers_as_onnx_runtime_does(recipes, name, tmp_pat
     for one, other in zip(ours, open_model(floats).run(None, {"pictures": pictures.astype(np.float32)}), strict=True):
         assert one.detach().numpy() == pytest.approx(other, abs=1e-3)
     assert network.to_onnx() == model
+
+
+@pytest.mark.parametrize("name", ["detector", "recogniser"])
+def test_the_training_of_a_text_model_can_go_on_from_the_bundled_one(recipes, name):
+    import onnx
+    import torch
+
+    from slamvision.training.onnx_network import OnnxNetwork
+    from slamvision.training.quantising import in_floats
+
+    path, pictures = PRINT_MODELS / f"{name}.onnx", made_up.picture()[None, 60:108, 80:176].astype(np.float32)
+    pictures = (pictures if name == "recogniser" else np.tile(pictures, (1, 2, 1, 1))).transpose(0, 3, 1, 2)
+    ours = OnnxNetwork(in_floats(onnx.load(path)))(torch.from_numpy(pictures))
+    assert ours.detach().numpy() == pytest.approx(open_model(path).run(None, {"pictures": pictures})[0], abs=0.01)
 
 
 def test_a_model_in_bytes_answers_nearly_as_in_floats(recipes, tmp_path):
