@@ -16,7 +16,7 @@ LEAD = 1.0  # legibility by which one way round must lead, summed over the rever
 MATCHED = 3.0  # the most legibility there is: the word POWER, a name and a number
 MIRROR_LEAD = 2.0  # the same to end the check against the picture, as noise can spell a word in a mirror
 SUSPICION = 0.3  # a lesser lead, which warns while more reverses may yet settle it
-PLAIN = 2.85  # legibility above what mirrored print reaches: 2.64 at most on 80 generated reverses
+PLAIN = 2.85  # legibility above what mirrored print reaches: 2.69 at most on 138 synthetic reverses
 MOST_TRIES = 6  # each costs a reading
 
 

@@ -173,13 +173,13 @@ def test_second_decoder_keeps_polish_whole(
     assert capfd.readouterr().err == ""
 
 
-@pytest.mark.parametrize("degrees", [0, 100, 230])
-def test_a_sweep_finds_the_power_that_the_detector_overlooks(monkeypatch, degrees: float) -> None:
-    for finder in ("find_flat", "find_on_rim"):
-        monkeypatch.setattr(reader, finder, lambda *_, **__: [])
-    photo = Reverse().arc("POWER 150", 0.28).photo(60, degrees)
-    assert read(*photo).powers == {}
-    assert read(*photo, insist=True).powers[150] > 0.9
+def test_a_face_that_showed_no_print_gets_a_closer_look_only_if_it_is_insisted_on(monkeypatch) -> None:
+    find_flat = reader.find_flat
+    monkeypatch.setattr(reader, "find_on_rim", lambda face: [])
+    monkeypatch.setattr(reader, "find_flat", lambda *given, faint=False: find_flat(*given, faint=True) if faint else [])
+    photo = Reverse().text("POWER 150", 0, 0.28).photo(60)
+    assert read(*photo, insist=False).powers == {}
+    assert read(*photo).powers[150] > 0.9
 
 
 @pytest.mark.parametrize("text", ["POWERSO", "POWER SO", "POWER ISO", "POWER IOO"])

@@ -14,19 +14,17 @@ from slamvision.vision.reading.names import PrintedName, best_name, natural_case
 from slamvision.vision.reading.power import PowerFinder, PrintedPower
 from slamvision.vision.reading.qr import Payload, parse_payload, read_code
 from slamvision.vision.reading.stakes import stake_fits
-from slamvision.vision.reading.transcript import Transcript, same_place, sweep_rim
+from slamvision.vision.reading.transcript import Transcript, same_place
 
 LEAST_RADIUS = 10  # px; nothing can be read on a smaller face
 TINY_DIGIT = 5  # px across
 LEAST_SHOWN = 0.1  # share of the face
-QUICK_SIDE, CLOSE_SIDE = 160, 224  # px that the detector is given at first, and when that was not enough
-FAINT_SIDE = 192  # px, for the last look
+QUICK_SIDE, CLOSE_SIDE = 160, 192  # px that the detector is given at first, and when that was not enough
 SURE_POWER = 0.985  # chance from which a number is not read again
 GOOD_POWER = 0.9  # and from which no other number is looked for
-FOUND_POWER = 0.5  # and under which the rim is swept, which also turns up much that is no text
 GOOD_NAME = 0.7  # confidence from which no other name is looked for
 MINOR_PRINT = 0.7  # heights of the name; smaller print is skipped once name and POWER are known
-LIKELY_REVERSE = 0.25  # the models' chance from which a POWER is insisted on
+MAYBE_REVERSE = 0.01  # the models' chance from which print is insisted on
 CODED = 0.999  # chance that a field of a QR code is right; the code has its own checksum
 FAINT_FIND = 0.65  # strength of a find that is skipped then too
 
@@ -46,11 +44,11 @@ class Reader:
         *,
         names: Sequence[str] = (),
         powers: Collection[int] = (),
-        insist: bool = False,
+        insist: bool = True,
     ) -> Reading:
         """What the face shows. `mask` spans the rectified face; `names` and `powers` are those that may occur.
 
-        `insist` adds a slow last search for the POWER.
+        With `insist`, even a face that showed no print gets a closer look, which may take art for a number.
         """
         if not outline.minor >= LEAST_RADIUS:
             return Reading()
@@ -59,15 +57,13 @@ class Reader:
             return Reading()
         code = read_code(picture, outline, mask)
         search = _Search(face, parse_payload(code or ""), names, powers)
-        search.run()
-        if insist:
-            search.sweep()
+        search.run(insist)
         return search.reading(code)
 
     def read_sighting(
         self, picture: Picture, sighting: Sighting, *, names: Sequence[str] = (), powers: Collection[int] = ()
     ) -> Reading:
-        insist = sighting.looks[Look.REVERSE] > LIKELY_REVERSE
+        insist = sighting.looks[Look.REVERSE] > MAYBE_REVERSE
         return self.read(picture, sighting.outline, sighting.mask, names=names, powers=powers, insist=insist)
 
 
@@ -79,7 +75,7 @@ class _Search:
         self.power = PrintedPower({})
         self.name: PrintedName | None = None
 
-    def run(self) -> None:
+    def run(self, insist: bool) -> None:
         flat = find_flat(self.face, QUICK_SIDE)
         if any(find.may_follow_rim for find in flat):
             self._read(flat + find_on_rim(self.face))
@@ -88,16 +84,9 @@ class _Search:
             if not (self._is_done() and self.power.labelled):
                 self._read(find_on_rim(self.face))
         self._confirm()
-        if self._is_done():
-            return
-        self._read(find_flat(self.face, CLOSE_SIDE, self._turn(otherwise=math.pi / 4)))
-        if not self._has_power() or not (self.name or self.payload.name):
-            self._read(find_flat(self.face, FAINT_SIDE, self._turn(otherwise=math.pi / 2), faint=True))
-        self._confirm()
-
-    def sweep(self) -> None:
-        if self.payload.power is None and self.power.sureness < FOUND_POWER:
-            self._read(sweep_rim(self.face))
+        if not self._is_done() and (insist or self.transcript.lines):
+            upright = self.transcript.upright
+            self._read(find_flat(self.face, CLOSE_SIDE, math.pi / 4 if upright is None else upright, faint=True))
             self._confirm()
 
     def reading(self, code: str | None) -> Reading:
@@ -114,10 +103,6 @@ class _Search:
         figure, has_label = None if is_coded else self.power.figure, self.power_finder.has_label
         is_tiny = figure is not None and figure.track.length * self.face.radius < TINY_DIGIT * len(figure.token.text)
         return Reading(chances, labelled, name, confidence, lines, code, is_coded, fits, has_label, is_tiny)
-
-    def _turn(self, otherwise: float) -> float:
-        upright = self.transcript.upright
-        return otherwise if upright is None else upright
 
     def _read(self, finds: list[TextFind]) -> None:
         for find in sorted(finds, key=lambda each: -each.promise):

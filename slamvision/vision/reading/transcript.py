@@ -24,10 +24,6 @@ TALL = 0.6  # radii; tracks this high tend to have room to spare
 # Round numbers upside down begin with a nought or end in a one, and read just as surely.
 _LIKE_A_TURNED_NUMBER = re.compile(r"[0O][0-9OSGIL]{0,3}|[0-9OSGIL]{1,3}[1-46-9SGIL]")
 
-REACH, HEIGHT = 0.75, 0.42  # radii, of the band that is swept
-ARCS, ARC = 4, 3.6  # and the radians of each, so that one holds a whole line
-LEAST_LETTERS, SWEPT_LEGIBLE = 3, 0.75
-
 
 class Transcript:
     def __init__(self, face: FlatFace) -> None:
@@ -145,13 +141,3 @@ def _displaces(better: Line, other: Line) -> bool:
 
 def _merit(line: Line) -> float:
     return line.worth - (0.8 if _LIKE_A_TURNED_NUMBER.fullmatch(line.plain) else 0)
-
-
-def sweep_rim(face: FlatFace) -> list[TextFind]:
-    finds = []
-    for turn in (2 * math.pi * number / ARCS for number in range(ARCS)):
-        arc = Track(REACH * math.cos(turn), REACH * math.sin(turn), turn + math.pi / 2, 1 / REACH, ARC * REACH, HEIGHT)
-        line = max((recognise(face, way, padding=0) for way in (arc, arc.reversed())), key=lambda line: line.worth)
-        if len(line.text) >= LEAST_LETTERS and line.confidence > SWEPT_LEGIBLE:
-            finds.append(TextFind(line.extent, line.confidence))
-    return finds
