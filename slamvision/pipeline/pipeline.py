@@ -275,7 +275,8 @@ class Pipeline:
         wants_grip = keeper.tracker.is_alert and not self._faces.knows_slammer and self._reader.grips.is_due(seen.time)
         if wants_grip and sought.target and (grip := observer.grip()):
             self._reader.grips.note(seen.time, *grip, observer.keyframe, sought.target)
-        if seen.arrivals and observer.field is None and self._ground.searches and observer.shows_mat:
+        is_overdue = self.is_reading and self._ground.searches >= FIELD_SEARCHES  # limbs may never leave the mat
+        if seen.arrivals and observer.field is None and self._ground.searches and (observer.shows_mat or is_overdue):
             self._search_field(observer, is_opening=all(new.since < 0 for new in seen.arrivals))
         self._keyframes[seen.time], keeper.caveats = observer.keyframe, self._caveats(observer)
         self._reader.exposure.add(observer.keyframe)

@@ -225,6 +225,17 @@ def test_a_match_with_no_set_up_is_scored_and_its_discs_are_saved(tmp_path):
     assert saved <= Counter(design.power for design in film.table.pool)
 
 
+def test_the_field_is_looked_for_though_limbs_never_leave_the_mat(monkeypatch):
+    film = filmed("plain")
+    monkeypatch.setattr(pipeline.Observer, "shows_mat", False)
+    monkeypatch.setattr(pipeline, "search_field", lambda *_: (film.table.field, film.table.field))
+    monkeypatch.setattr(api, "open_source", lambda *_, **__: Reel(film))
+    monkeypatch.setattr(api, "without_copies", lambda paths, _: paths)
+    borders = []
+    api.score("reel", on_slam=lambda slam: borders.append(slam.border), on_warning=lambda _: None)
+    assert [border is not None for border in borders] == [True]
+
+
 @pytest.mark.parametrize("is_held", [True, False])
 def test_a_found_border_is_dropped_if_the_stacks_do_not_stand_in_it(monkeypatch, is_held):
     film = filmed("plain")
