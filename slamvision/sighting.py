@@ -39,7 +39,7 @@ class Reading:
     coded: bool = False  # the POWER is that in the payload
     stake_fits: Mapping[int, float] = field(default_factory=dict)  # 0 to 1 for each staked POWER, where it is in doubt
     has_label: bool = False  # the word POWER was read, with a number or not
-    is_tiny: bool = False  # the POWER's digits have too few pixels for people to be sure of them
+    is_blurred: bool = False  # the POWER's digits are too small or too faint for people to be sure of them
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,7 @@ PLAUSIBLE = 4.0  # a reading that is less likely than the best by under this, ab
 MODEL_ON_SIDE = 3.4
 MODEL_ON_KIND = 6.0  # a Slammer or a coin differs from a printed disc far more than one side from the other
 MODEL_ON_PRINT = 5.0  # likewise, on whether it is printed on the mat
-TINY_PRINT = 1.5  # the most that is added to the reader's own odds there, as in some fonts a 1 blurs into a 2
+BLURRED_PRINT = 1.5  # the most that is added to the reader's own odds there, as a 1 may blur into a 2
 OTHER_SERIES = 2.3  # against a reverse's being unlike all those beside it, as one in ten may be of another series
 LEGIBLE_RADII = (20.0, 36.0)  # pixels; from nothing read to nearly everything
 CODED = 10.0
@@ -205,7 +205,7 @@ class Likelihoods:
         }
         used_up = self.sighting.hearsay.against_powers.get(power, 0.0)
         said = math.log(chances[power] / max(chances.values()))
-        return max(weights.reading * said, said - TINY_PRINT if self.reading.is_tiny else -math.inf) - used_up
+        return max(weights.reading * said, said - BLURRED_PRINT if self.reading.is_blurred else -math.inf) - used_up
 
     def name(self, name: str | None) -> float:
         """For a disc of that name: none if a name was read that is unlike it."""

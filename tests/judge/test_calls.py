@@ -398,9 +398,9 @@ def test_a_slammer_in_the_aiming_hand_shows_that_none_of_the_discs_stands_in_for
     assert Lesson().verdict(round_).needs_review is (not held)
 
 
-@pytest.mark.parametrize(("is_tiny", "is_asked"), [(False, False), (True, True)])
-def test_tiny_print_that_another_stake_fits_too_is_asked_about(is_tiny, is_asked):
-    reading = Reading({100: 0.96}, True, stake_fits={100: 1.0, 50: 0.38}, is_tiny=is_tiny)
+@pytest.mark.parametrize(("is_blurred", "is_asked"), [(False, False), (True, True)])
+def test_blurred_print_that_another_stake_fits_too_is_asked_about(is_blurred, is_asked):
+    reading = Reading({100: 0.96}, True, stake_fits={100: 1.0, 50: 0.38}, is_blurred=is_blurred)
     verdict = verdict_on(seen(Look.REVERSE, 300, reading=reading), front(500), front(700), SLAMMER)
     assert (Question.POWER in questions(verdict)) == is_asked
 

@@ -11,10 +11,10 @@ from slamvision.vision.reading.alphabet import letters_of
 from slamvision.vision.reading.face import FlatFace
 from slamvision.vision.reading.finder import TextFind, find_flat, find_on_rim
 from slamvision.vision.reading.names import PrintedName, best_name, natural_case
-from slamvision.vision.reading.power import PowerFinder, PrintedPower
+from slamvision.vision.reading.power import Figure, PowerFinder, PrintedPower
 from slamvision.vision.reading.qr import Payload, parse_payload, read_code
 from slamvision.vision.reading.stakes import stake_fits
-from slamvision.vision.reading.transcript import Transcript, same_place
+from slamvision.vision.reading.transcript import SURE, Transcript, same_place
 
 LEAST_RADIUS = 10  # px; nothing can be read on a smaller face
 TINY_DIGIT = 5  # px across
@@ -101,8 +101,12 @@ class _Search:
         is_open = len(self.stakes) > 1 and not is_coded and self.power.sureness < SURE_POWER
         fits = stake_fits(self.transcript, self.power_finder, self.stakes) if is_open else {}
         figure, has_label = None if is_coded else self.power.figure, self.power_finder.has_label
-        is_tiny = figure is not None and figure.track.length * self.face.radius < TINY_DIGIT * len(figure.token.text)
-        return Reading(chances, labelled, name, confidence, lines, code, is_coded, fits, has_label, is_tiny)
+        is_blurred = figure is not None and self._is_blurred(figure)
+        return Reading(chances, labelled, name, confidence, lines, code, is_coded, fits, has_label, is_blurred)
+
+    def _is_blurred(self, figure: Figure) -> bool:
+        is_tiny = figure.track.length * self.face.radius < TINY_DIGIT * len(figure.token.text)
+        return is_tiny or figure.line.confidence < SURE
 
     def _read(self, finds: list[TextFind]) -> None:
         for find in sorted(finds, key=lambda each: -each.promise):
