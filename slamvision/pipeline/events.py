@@ -31,6 +31,7 @@ class SlamJudged:
     field_found: bool  # in the picture, as none was agreed
     sightings: Mapping[Ellipse, Sighting]  # what each outline was judged from
     is_mirrored: bool = False  # a photo whose print was read the other way round
+    rough_fields: tuple[Array, ...] = ()  # in a photo with no border: where a mat seemed to lie
 
     @property
     def picture(self) -> Picture:

@@ -10,11 +10,12 @@ from slamvision.errors import InputError
 from slamvision.geometry import Ellipse, depth_in
 from slamvision.rules import OnBorder
 from slamvision.sighting import Sighting, View
-from slamvision.vision.border import find_border, find_borders
+from slamvision.vision.border import find_borders, if_played_on
 from slamvision.vision.detector import MAT_RADIUS
 
 FIELD_REACH = (0.68, 1.2)  # of a picture's sides; beyond these both ways, a field was drawn on, say, 720p for 1080p
 USUAL_OBLONG = 1.2  # a mat's length over the picture's shorter side
+FEWEST_ON_ROUGH = 0.25  # share of the things; lower than for a border, as it only brings questions
 SET_SIZE = "set field_size in the match file"
 
 
@@ -57,7 +58,15 @@ class AgreedField:
 
 
 def found_field(picture: Picture, view: View) -> Array | None:
-    return find_border(picture, [sighting.outline for sighting in small_things(view)])
+    return photo_fields(picture, view)[0]
+
+
+def photo_fields(picture: Picture, view: View) -> tuple[Array | None, tuple[Array, ...]]:
+    """The border, or else where a mat roughly lies, if one seems to."""
+    things = [sighting.outline for sighting in small_things(view)]
+    found, rough = find_borders(picture, things)
+    found, rough = if_played_on(found, things), if_played_on(rough, things, FEWEST_ON_ROUGH)
+    return found, (rough,) if found is None and rough is not None else ()
 
 
 def search_field(picture: Picture, view: View) -> tuple[Array | None, Array]:

@@ -17,7 +17,7 @@ from slamvision.judge.slams import with_caveats
 from slamvision.judge.verdict import Doubt, Kind, Question, Verdict
 from slamvision.pipeline.events import SlamJudged
 from slamvision.pipeline.faces import FaceReader, silently
-from slamvision.pipeline.field import found_field, small_things
+from slamvision.pipeline.field import photo_fields, small_things
 from slamvision.pipeline.mirror import MirrorCheck, mirrored
 from slamvision.pipeline.patches import Patch, Patches
 from slamvision.pipeline.siblings import with_siblings
@@ -66,7 +66,8 @@ def judge_photo(
     if setting.field_agreed:
         view = replace(view, sightings=small_things(view))
     elif small_things(view) == view.sightings:  # the rim of a close-up's disc is no border
-        setting = replace(setting, field=found_field(picture, view))
+        field, rough_fields = photo_fields(picture, view)
+        setting = replace(setting, field=field, rough_fields=rough_fields)
     recognised = {sighting: faces.recognise(picture, sighting, pool) for sighting in view.sightings}
     sightings, mirror = list(recognised.values()), MirrorCheck(faces)
     verdict = None if pool is None else judge(sightings, setting)
@@ -91,9 +92,8 @@ def judge_photo(
         verdict = replace(verdict, doubts=(*verdict.doubts, LIMB_ON_FIELD))
     is_found = setting.field is not None and not setting.field_agreed
     seen = {sighting.outline: sighting for sighting in sightings}
-    return SlamJudged(
-        source, None, verdict, PictureFrame(picture), setting.field, is_found, seen, mirror.is_surely_mirrored
-    )
+    frame, is_mirrored = PictureFrame(picture), mirror.is_surely_mirrored
+    return SlamJudged(source, None, verdict, frame, setting.field, is_found, seen, is_mirrored, setting.rough_fields)
 
 
 def as_round(judged: SlamJudged, setting: Setting, patches: Patches) -> SeenRound:

@@ -193,7 +193,7 @@ class Pipeline:
     def _photographed(self, frame: Frame, source: str) -> SlamJudged:
         """A round of the match, which teaches the others and gains from them."""
         judged = replace(self.photo(frame.picture, source), frame=frame)
-        setting = self._setting(frame.size, judged.field)
+        setting = replace(self._setting(frame.size, judged.field), rough_fields=judged.rough_fields)
         is_trusted = not any(doubt.caveat for doubt in judged.verdict.doubts)
         if setting.mode is Mode.TRAINING and is_trusted and 0 < len(judged.sightings) <= MOST_FACES // 2:
             seen = self._reader.recall(as_round(judged, setting, self._patches))

@@ -8,6 +8,7 @@ import pytest
 
 import slamvision
 from slamvision.capture.pictures import Photo
+from slamvision.pipeline import field
 from slamvision.store import read_catalog
 from slamvision.synth.assets import BOLD_FONT, Assets
 from slamvision.synth.tables import DrawnTable
@@ -63,6 +64,14 @@ def test_with_no_stakes_the_other_photos_show_that_a_disc_is_missing(shoot):
     short, others = shoot(200, without=50), [shoot(50), shoot(150), shoot(150, 50)]
     assert scored([short]) == [200]
     assert scored([short, *others]) == [None, 50, 150, 200]
+
+
+def test_a_disc_beyond_a_mat_with_no_plain_border_is_asked_about(monkeypatch, table, shoot):
+    rough = table.camera.project(np.array([(-150, -150), (40, -150), (40, 150), (-150, 150)], float))
+    monkeypatch.setattr(field, "find_borders", lambda *_: (None, rough))
+    assert scored([shoot(200, 50), shoot(200), shoot(150, 50)], match={"players": STAKES})[::2] == [None, None]
+    monkeypatch.setattr(field, "find_borders", lambda *_: (None, None))
+    assert scored([shoot(200, 50)], match={"players": STAKES}) == [250]
 
 
 def test_a_picture_that_is_detected_owes_nothing_to_those_before_it(table, shoot, pile):

@@ -24,13 +24,17 @@ def find_border(picture: Picture, things: Sequence[Ellipse] = ()) -> Array | Non
 
     `things` are the round things already found. They give the scale, and most must lie on the field.
     """
-    border = find_borders(picture, things)[0]
+    return if_played_on(find_borders(picture, things)[0], things)
+
+
+def if_played_on(border: Array | None, things: Sequence[Ellipse], share: float = FEWEST_ON_FIELD) -> Array | None:
+    """None unless it has room for play, and holds that share of the things."""
     if border is None or not things:
         return border
     if min(cv2.minAreaRect(border.astype(np.float32))[1]) < NARROWEST_FIELD * min(thing.radius for thing in things):
         return None
     depths = depth_in(border, np.array([(thing.x, thing.y) for thing in things]))
-    return border if np.mean(depths > [-thing.radius for thing in things]) >= FEWEST_ON_FIELD else None
+    return border if np.mean(depths > [-thing.radius for thing in things]) >= share else None
 
 
 def find_borders(picture: Picture, things: Sequence[Ellipse]) -> tuple[Array | None, Array | None]:
