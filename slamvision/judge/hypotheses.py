@@ -134,6 +134,9 @@ class Assignment:
             missing_cost = min(missing_cost, UNSEEN)
         costs[rows:, : last - 1], costs[rows:, last - 1] = missing_cost, slammer_unseen(setting, count)
         costs[rows + 1 : rows + 1 + setting.discs_flown(), : last - 1] = 0
+        if count and count.disc_as_slammer and setting.slammer_flew:  # nothing tells it from a disc in flight
+            costs[rows, : last - 1] = 0
+            costs[rows + 1 :, last - 1] += SEEN_TO_FLY
         for row, options in enumerate(self._cells):
             weights = [-max(option.values()) for option in options]
             costs[row] = weights[:last] + weights[last:] * rows

@@ -239,6 +239,14 @@ def test_what_flew_out_was_a_disc_if_the_ordinary_slammer_shows(way, final):
     assert mat.final[5] == final
 
 
+def test_a_new_reverse_may_be_the_ordinary_slammer_if_something_flew_out():
+    mat, pool = BareMat(), ("owl", "fox", "elk")
+    for flipped, thrown in ((["elk"], True), (["fox"], False), (["elk"], False), (["fox"], True), ([], False)):
+        mat.play(*spread(*flipped, discs=(*pool, "ram") if thrown else pool))
+    mat.play(*spread("ram", discs=("elk", "fox", "ram")), way=(*PAST_THE_STACK, *OUT_AT_THE_TOP))
+    assert mat.final[5] in (None, 0)
+
+
 def test_a_disc_that_is_found_twice_at_one_place_has_no_twin():
     mat = BareMat()
     mat.play(*spread("fox"), front("elk", 706, 560), SLAMMER)
