@@ -36,6 +36,7 @@ from slamvision.pipeline.track_reader import TrackReader
 from slamvision.round_evidence import Caveat
 from slamvision.rules import Mode, Pool, Round
 from slamvision.sighting import View
+from slamvision.tracking.observation import Observation
 from slamvision.vision.cutout import DiscCutout
 from slamvision.vision.segmenter import Segmenter
 
@@ -275,13 +276,17 @@ class Pipeline:
         wants_grip = keeper.tracker.is_alert and not self._faces.knows_slammer and self._reader.grips.is_due(seen.time)
         if wants_grip and sought.target and (grip := observer.grip()):
             self._reader.grips.note(seen.time, *grip, observer.keyframe, sought.target)
-        is_overdue = self.is_reading and self._ground.searches >= FIELD_SEARCHES  # limbs may never leave the mat
-        if seen.arrivals and observer.field is None and self._ground.searches and (observer.shows_mat or is_overdue):
-            self._search_field(observer, is_opening=all(new.since < 0 for new in seen.arrivals))
+        if observer.field is None and self._ground.searches and self._is_search_due(observer, seen):
+            self._search_field(observer, is_opening=max((new.since for new in seen.arrivals), default=0) < 0)
         self._keyframes[seen.time], keeper.caveats = observer.keyframe, self._caveats(observer)
         self._reader.exposure.add(observer.keyframe)
         yield from self._told(keeper.feed(seen))
         self._keyframes = {time: kept for time, kept in self._keyframes.items() if time in keeper.tracker.pictured}
+
+    def _is_search_due(self, observer: Observer, seen: Observation) -> bool:
+        """Limbs may never leave the mat. Then the discs that land must do, as a verdict may follow at once."""
+        is_overdue = self._ground.searches >= FIELD_SEARCHES and (self.is_reading or len(seen.arrivals) > 1)
+        return is_overdue or (bool(seen.arrivals) and observer.shows_mat)
 
     def _set_field(self, observer: Observer, field: Array | None) -> None:
         self._ground.field = field
