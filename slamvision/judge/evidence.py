@@ -33,7 +33,7 @@ STRANGER = 2.0  # the same, where all fronts are enrolled and it is like none of
 SIZE_SPREAD = 0.2  # log of the ratio of radii that perspective explains
 NO_DISC = 0.1  # the models' chance; a front with plain art gets more
 SIDES = (Look.FRONT, Look.REVERSE)
-_DIGITS = re.compile(r"[OIS]*\d[\dOIS]*", re.IGNORECASE)  # with the letters that pass for them
+_DIGITS = re.compile(r"[OSIL]*\d[\dOSIL]*", re.IGNORECASE)  # with the letters that pass for them
 
 
 def either(weights: Iterable[float]) -> float:
@@ -111,7 +111,8 @@ class Likelihoods:
             return nats + weights.labelled * max(sum(reading.powers.values()), 0.5)
         whole, text = _ramp(sighting.visible, 0.55, 0.85), "".join(reading.lines)
         # A bar and a ring in the art read as 10, from which the reader makes 100 by supposing a lost digit.
-        longest = max((len(run) for line in reading.lines for run in _DIGITS.findall(line)), default=math.inf)
+        numbers = (number for line in reading.lines for number in _DIGITS.findall(line.replace(" ", "")))
+        longest = max(map(len, numbers), default=math.inf)
         powers = {p: chance * (1 - whole * (len(str(p)) > longest)) for p, chance in reading.powers.items()}
         read = max((chance for power, chance in powers.items() if power % 10 == 0), default=0.0)  # 95 is a collector's
         staked = max((powers.get(disc.power, 0.0) for disc in self._setting.pool or ()), default=0.0)

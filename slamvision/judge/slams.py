@@ -7,7 +7,7 @@ from slamvision.geometry import depth_in
 from slamvision.judge.calls import Case
 from slamvision.judge.evidence import PLAUSIBLE, SIDES, Likelihoods
 from slamvision.judge.placement import Placement, hiding_chance, likeliest_pile, placement_of
-from slamvision.judge.recall import quarrel
+from slamvision.judge.recall import quarrel, sureness
 from slamvision.judge.setting import Setting, throwing
 from slamvision.judge.verdict import DiscCall, Doubt, Kind, OtherThing, Question, Verdict, doubt_about, place
 from slamvision.round_evidence import Caveat, DiscTrack, RoundEvidence
@@ -117,7 +117,7 @@ def scatter(evidence: RoundEvidence, faces: Faces, setting: Setting) -> tuple[Ca
     tracks = _without_doubles(tracks, faces, lies, setting)
     turned = [track for track in tracks if _may_be_turned(track, tracks, faces)]
     tracks = [track for track in tracks if track not in turned]
-    sightings = [_as_it_lies(track, faces[track]) for track in tracks]
+    sightings = [_either_way(track, evidence.tracks, faces) for track in tracks]
     slammer_away = evidence.slammer_known and all(sighting.printed > SURELY_DISC for sighting in sightings)
     setting = replace(
         setting,
@@ -159,6 +159,18 @@ def _as_it_lies(track: DiscTrack, face: Sighting) -> Sighting:
     return replace(face, outline=last.outline, looks=looks, covers=last.covers * track.present)
 
 
+def _either_way(track: DiscTrack, tracks: Sequence[DiscTrack], faces: Faces) -> Sighting:
+    """Where one disc was taken for both sides, the views cancel, and only print or a likeness can tell."""
+    own = _as_it_lies(track, faces[track])
+    alike = _at_its_place(track, tracks)
+    rivals = [faces[other] for other in alike if _show_both_sides(track, other)]
+    if not (rivals and track in alike):
+        return own
+    looks = {look: (chance + rivals[0].looks[look]) / 2 for look, chance in own.looks.items()}
+    reading = max((own, rivals[0]), key=sureness).reading
+    return replace(own, looks=looks, reading=reading, likenesses=(*own.likenesses, *rivals[0].likenesses))
+
+
 def all_show(tracks: Sequence[DiscTrack], pool_size: int) -> bool:
     return 0 < pool_size <= sum(track.present and track.first.is_disc for track in tracks)
 
@@ -168,16 +180,25 @@ def is_found_again(track: DiscTrack, tracks: Sequence[DiscTrack]) -> bool:
 
     Two that show whole at one place in one picture are one, whichever side each seems to be.
     """
-    alike = [
+    alike = _at_its_place(track, tracks)
+    return track in alike and track is not max(alike, key=lambda each: (each.first.sure_side is not None, each.present))
+
+
+def _show_both_sides(one: DiscTrack, other: DiscTrack) -> bool:
+    return len({one.first.sure_side, other.first.sure_side} - {None}) > 1
+
+
+def _at_its_place(track: DiscTrack, tracks: Sequence[DiscTrack]) -> list[DiscTrack]:
+    """Whole views, its own among them if it is one."""
+    return [
         other
         for other in tracks
         if other.covers is None
         and not other.moved
         and other.first.visible > PLAIN_VIEW
         and other.first.outline.radii_to(track.first.outline) < ONE_PLACE
-        and ((other.present and track.present) or len({other.first.sure_side, track.first.sure_side} - {None}) < 2)
+        and ((other.present and track.present) or not _show_both_sides(track, other))
     ]
-    return track in alike and track is not max(alike, key=lambda each: (each.first.sure_side is not None, each.present))
 
 
 def _without_doubles(

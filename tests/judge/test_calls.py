@@ -420,7 +420,9 @@ def test_what_is_unlike_the_discs_does_not_prove_that_none_is_hidden(stand_in):
     assert Question.MISSING in questions(verdict_on(reverse(300, 50), reverse(500, 50), stand_in, SLAMMER))
 
 
-@pytest.mark.parametrize(("line", "is_asked"), [("10", False), ("100", True), ("1OO", True)])
+@pytest.mark.parametrize(
+    ("line", "is_asked"), [("10", False), ("100", True), ("1OO", True), ("l00", True), ("1 00", True)]
+)
 def test_a_number_that_lacks_a_digit_on_a_whole_front_is_art(line, is_asked):
     drawn = front(500, reading=Reading({100: 0.7, 10: 0.1}, lines=(line,)))
     assert bool(verdict_on(front(300), drawn, pool=None).doubts) == is_asked

@@ -156,6 +156,13 @@ def test_a_disc_that_is_taken_for_either_side_in_turn_does_not_stand_in_for_a_hi
     assert mat.end() == [None]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_the_print_decides_a_disc_that_is_taken_for_either_side(order):
+    mat = Mat(STACK)
+    mat.throw(OWL, FOX, *[front("elk", 800, 500), reverse("elk", 802, 500)][::order], SLAMMER, then=3)
+    assert mat.end() == [250]
+
+
 def test_a_front_that_is_not_known_again_is_no_extra_disc_wherever_it_may_have_come_from():
     mat = Mat(STACK)
     mat.throw(OWL, FOX, SLAMMER, way=OUT_AT_THE_TOP)
