@@ -147,6 +147,8 @@ class DiscLocator:
             arrivals.append(replace(arrival, overlooked=not is_opening and self._was_overlooked(new)))
             if _is_plain_disc(new) and not (again or arrivals[-1].overlooked):
                 (self._first_radii if is_opening else self._radii).append(new.outline.radius)
+        if self._opening[0].frame is not keyframe.frame:
+            self._opening[0].frame.slim()  # it is kept for the whole match
         left = {old for old in touched if self._has_left(old, keyframe, arrivals, where is None)}
         for old in left:
             del self._places[old]
