@@ -238,7 +238,10 @@ class RoundKeeper:
         caveats = (*(each for each in left if each is not Caveat.MIRRORED), *self._reader.caveats)
         seen = self._reader.recall(replace(ruling.seen, evidence=replace(ruling.evidence, caveats=caveats)))
         seen = replace(seen, setting=replace(seen.setting, field=field, rough_fields=rough_fields))
-        return Ruling(seen, self.lesson.verdict(seen))
+        verdict = self.lesson.verdict(seen)
+        if ruling.is_told and {doubt.question for doubt in verdict.doubts} == {Question.STRAY}:
+            return self._in_order(ruling)  # faces that were learned twice, as after a change of light, upset the count
+        return Ruling(seen, verdict)
 
     def _photo_in_hindsight(self, ruling: Ruling) -> Ruling:
         """It has a field of its own. With no stakes, the pool has at least the discs that any photo shows in it."""
