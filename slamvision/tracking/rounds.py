@@ -76,6 +76,7 @@ class OpenRound:
         self._evidence: tuple[int, RoundEvidence] | None = None
         episode.is_slam = True
         episode.settle(time)
+        self.was_miss = episode.stayed is not None
         self.has_slid = episode.stack is not None and episode.stayed not in (None, episode.stack.top)
         for stay in episode.bystanders:
             stay.spare = stay.spare or not (stay.left or caveats)

@@ -302,7 +302,8 @@ class SlamTracker:
         is_uncovering = features.throw < Sure.YES or not (features.stack or self._follows_no_scatter(episode))
         flew_apart = features.effect is Effect.SCATTERED and not features.by_hand
         is_slam = flew_apart or self._throws.chance_in(episode) > SURELY_THROWN
-        if is_slam and self._round and self._round.episode.is_swept:
+        is_plain_slam = flew_apart and features.throw is Sure.YES
+        if self._round and ((is_slam and self._round.episode.is_swept) or (is_plain_slam and self._round.was_miss)):
             is_uncovering = False
         elif self._round and self._round.has_slid:
             is_spread = features.by_hand and features.effect in (Effect.SCATTERED, Effect.LAID_OUT)

@@ -357,3 +357,12 @@ def test_if_the_hand_aims_with_an_unknown_front_no_front_on_the_mat_is_the_slamm
     for flipped, more in (("fox", ()), ("elk", ("bat",)), ("owl", ()), ("fox", ("bat",)), ("elk", ("bat",))):
         mat.play(*spread(flipped, discs=("owl", "fox", "elk", *more)))
     assert mat.final[0] is None  # the bat is of the pool, and was missing
+
+
+def test_a_slam_is_no_uncovering_of_a_miss_that_is_still_in_doubt():
+    mat = with_ram_as_slammer()
+    mat.throw(reverse("bat", 400, 560), hitting=(), then=2)
+    mat.throw(*spread("owl"), then=3)
+    mat.end()
+    assert len(mat.final) == 7
+    assert mat.final[5] in (None, 0)
