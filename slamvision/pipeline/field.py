@@ -10,7 +10,7 @@ from slamvision.errors import InputError
 from slamvision.geometry import Ellipse, depth_in
 from slamvision.rules import OnBorder
 from slamvision.sighting import Sighting, View
-from slamvision.vision.border import find_borders, if_played_on
+from slamvision.vision.border import find_border, find_borders, if_played_on
 from slamvision.vision.detector import MAT_RADIUS
 
 FIELD_REACH = (0.68, 1.2)  # of a picture's sides; beyond these both ways, a field was drawn on, say, 720p for 1080p
@@ -58,7 +58,7 @@ class AgreedField:
 
 
 def found_field(picture: Picture, view: View) -> Array | None:
-    return photo_fields(picture, view)[0]
+    return find_border(picture, [sighting.outline for sighting in small_things(view)])
 
 
 def photo_fields(picture: Picture, view: View) -> tuple[Array | None, tuple[Array, ...]]:

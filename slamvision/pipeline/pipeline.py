@@ -277,7 +277,8 @@ class Pipeline:
         if wants_grip and sought.target and (grip := observer.grip()):
             self._reader.grips.note(seen.time, *grip, observer.keyframe, sought.target)
         if observer.field is None and self._ground.searches and self._is_search_due(observer, seen):
-            self._search_field(observer, is_opening=max((new.since for new in seen.arrivals), default=0) < 0)
+            is_opening = bool(seen.arrivals) and all(new.since < 0 for new in seen.arrivals)
+            self._search_field(observer, is_opening=is_opening)
         self._keyframes[seen.time], keeper.caveats = observer.keyframe, self._caveats(observer)
         self._reader.exposure.add(observer.keyframe)
         yield from self._told(keeper.feed(seen))
