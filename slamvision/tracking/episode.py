@@ -118,6 +118,14 @@ class Episode:
         return max([self._shown_again, *landings, *(flight.time for flight in self.flights[-1:])])
 
     @property
+    def first_rest(self) -> float:
+        """What flies after a pause, once all has landed, is a hand on its way to the next throw."""
+        rest = max([self.hit, self._shown_again, *(stay.since for stay in self._came if not stay.by_hand)])
+        for flight in self.flights:
+            rest = flight.time if 0 < flight.time - rest < SETTLED_SECONDS else rest
+        return min(rest, self.rest)
+
+    @property
     def _is_one_pile(self) -> bool:
         discs = discs_among(self._came)
         return self.stayed is not None or all(stay.radii_from(discs[0]) < ONE_PILE for stay in discs)

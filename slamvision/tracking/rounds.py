@@ -116,7 +116,7 @@ class OpenRound:
         was_touched = not stayed and first_seen > episode.rest + HANDLED_SECONDS
         can_count = episode.seen_bare and not episode.has_unexplained  # or a missing disc may well lie in the field
         return RoundEvidence(
-            episode.rest,
+            episode.first_rest if stayed else episode.rest,
             episode.shown_at,
             tuple(self._track(chain, own) for chain in own),
             tuple(chain.stays[-1].fullest for chain in chains if chain not in own and not chain.stays[-1].left),

@@ -15,7 +15,7 @@ from slamvision.tracking.turns import TURN_SECONDS, Turns
 EARLY_SECONDS, LATE_SECONDS = 0.8, 0.4  # by which a throw may lie before and after the signs of its episode
 FEINT_SECONDS = 2.5  # a player who has drawn back throws so soon
 QUICK_FEINT_SECONDS = 1.75  # the other player seldom does, so then the arms need not show whose it was
-OVERDUE_SECONDS = FEINT_SECONDS + SPOTTING_SECONDS + 0.05
+HESITATION_SECONDS = 5.0  # the same for one who swings several times, where the arms tell whose turn it is
 UNAIDED = 0.7  # chance from which a throw is asked about though nothing moved, or no stack stood
 FAINT = 0.9  # chance below which most throws that were asked about in generated matches were none
 FAINT_IN_TURN = 0.2  # the same for the arm whose turn it is; its throwing again is often noticed
@@ -32,6 +32,11 @@ class Spotted:
     among_spares: bool = False  # its target may be one, and the arm have brought the stack
     is_sure: bool = False  # a miss in all but that its Slammer went back along the arm
     caveat: Caveat | None = None  # once it has a round
+
+    @property
+    def was_at_stack(self) -> bool:
+        """The first disc of a slam to land passes for the next stack, and one that still rolls for a Slammer."""
+        return self.had_target and not (self.top and self.top.played and self.chance < FAINT)
 
 
 class Throws:
@@ -103,16 +108,21 @@ class Throws:
         self.open = [each for each in self.open if each.time < self._hit - TURN_SECONDS]
         return self._hit
 
-    def unclaimed(self, before: float, episode: Episode | None) -> list[Spotted]:
-        """Those that must have a round, each once. The `episode` may yet claim its own."""
-        asked: list[Spotted] = []
-        for throw in [each for each in self.open if each.time < before and not (episode and self.of(episode) is each)]:
+    def unclaimed(self, time: float, episode: Episode | None) -> list[Spotted]:
+        """Those that must have a round by then, each once. The `episode` may yet claim its own."""
+        waited = [each.time for each in self.open if time - each.time > self._patience(each) + SPOTTING_SECONDS + 0.05]
+        before, asked = max([self._hit, *waited]), list[Spotted]()
+        for throw in [each for each in self.open if each.time <= before and not (episode and self.of(episode) is each)]:
             self.open.remove(throw)
             same = [other for other in (*self.open, *asked) if abs(other.time - throw.time) < TURN_SECONDS]
             is_told_twice = any(other in asked or other.chance > throw.chance for other in same)
-            if throw.had_target and not is_told_twice and not self._is_feint(throw):
+            if throw.was_at_stack and not is_told_twice and not self._is_feint(throw):
                 asked.append(replace(throw, caveat=self._caveat(throw)))
         return asked
+
+    def _patience(self, throw: Spotted) -> float:
+        """For how long after it the true throw may come, if it was a feint."""
+        return HESITATION_SECONDS if throw.chance < FAINT and self._turns.has_passed(throw.time) else FEINT_SECONDS
 
     def _caveat(self, throw: Spotted) -> Caveat | None:
         faint = FAINT_IN_TURN if self._turns.has_passed(throw.time) else FAINT
@@ -128,14 +138,15 @@ class Throws:
         return max((each for each in (self._turns.last_hit, *self._times) if each < time), default=-math.inf)
 
     def _is_repeated(self, throw: Spotted) -> bool:
-        soon = (time for time in self._times if 0 < time - throw.time < FEINT_SECONDS)
+        later = self._hit, *(each.time for each in self.open if each.was_at_stack)
+        soon = (time for time in later if 0 < time - throw.time < self._patience(throw))
         return any(self._turns.are_one(throw.time, time) for time in soon)
 
     def _is_feint(self, throw: Spotted) -> bool:
         """A Slammer that is drawn back looks like one that flies, but its true throw follows from the same side."""
-        if throw.is_sure:  # players who look alike seem to throw twice too
-            return self._is_repeated(throw) and self._turns.has_passed(throw.time)
-        for time in self._times if throw.chance < NO_FEINT else ():
+        if self._is_repeated(throw) and self._turns.has_passed(throw.time):  # or the players may just look alike
+            return True
+        for time in self._times if throw.chance < NO_FEINT and not throw.is_sure else ():
             is_same = self._turns.are_one(throw.time, time)
             longest = FEINT_SECONDS if is_same and throw.chance < UNAIDED else QUICK_FEINT_SECONDS
             if is_same is not False and 0 < time - throw.time < longest:

@@ -25,7 +25,7 @@ from slamvision.tracking.slams import (
     thrown,
 )
 from slamvision.tracking.stays import MOST_STRAYS, ONE_PILE, Pile, Stay, Stays, discs_among
-from slamvision.tracking.throws import OVERDUE_SECONDS, Throws
+from slamvision.tracking.throws import Throws
 from slamvision.tracking.turns import Turns
 
 CALM_SECONDS = 0.1  # with nothing loose in motion, before it is asked whether there was a slam
@@ -181,7 +181,7 @@ class SlamTracker:
                 self._round.mark_played()
             self._piles = self._stays.piles()
         self._unknown_thing = self._is_bare and (self._unknown_thing or (seen.unexplained and not left))
-        over += [*self._decide(seen), *self._end_round(seen), *self._overlooked(seen.time - OVERDUE_SECONDS)]
+        over += [*self._decide(seen), *self._end_round(seen), *self._overlooked(seen.time)]
         round_, is_calm = self._round, not 0 < seen.time - self._calm_at < LONGEST_PUSH_SECONDS
         is_settled = round_ and round_.episode.is_settled and is_calm and not self._is_in_play(round_, seen.time)
         return Progress(
@@ -392,14 +392,15 @@ class SlamTracker:
             is_over = is_new and any(seen.time - max(top.reached, top.since) > STANDING_SECONDS for top in built)
         return self._closed() if is_over else []
 
-    def _overlooked(self, before: float) -> list[RoundEvidence]:
+    def _overlooked(self, time: float) -> list[RoundEvidence]:
         """A round for each throw that no episode has made one of."""
         over = []
-        for throw in self._throws.unclaimed(before, self._episode):
+        for throw in self._throws.unclaimed(time, self._episode):
             _log.debug("a throw at %.2f s with no effect, by a chance of %.2f", throw.time, throw.chance)
-            earlier = self._turns.thrown(throw.time, stack_stays=True)
+            is_faint = throw.caveat is Caveat.FAINT_THROW
+            earlier = self._turns.thrown(throw.time, stack_stays=True, is_faint=is_faint)
             over += self._closed()
-            if earlier and throw.chance > SURELY_THROWN and throw.caveat is not Caveat.FAINT_THROW:
+            if earlier and throw.chance > SURELY_THROWN and not is_faint:
                 over.append(_miss(Caveat.TURN_PASSED, earlier, throw.told_at, throw.top))
             miss = _miss(throw.caveat, throw.time + SETTLED_SECONDS, throw.told_at, throw.top)
             over.append(replace(miss, arm=self._turns.last_arm))

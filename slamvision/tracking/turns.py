@@ -37,6 +37,7 @@ class Turns:
     def __init__(self) -> None:
         self._arms = deque[tuple[float, Arm]](maxlen=MOST_ARMS)
         self.last_hit, self.last_arm = -math.inf, blended([])
+        self._was_faint = False  # the last throw; if its arm throws again, it was most likely none
         self._alike = 0  # throws in a row that came from the arm before
         self._are_two = False  # the players have been told apart
         self._stood: float | None = None  # since when a stack has stood, with no round on it
@@ -47,18 +48,18 @@ class Turns:
         if is_strewn or (has_stack and self._stood is None):
             self._stood = None if is_strewn else seen.time
 
-    def thrown(self, hit: float, stack_stays: bool) -> float | None:
+    def thrown(self, hit: float, stack_stays: bool, *, is_faint: bool = False) -> float | None:
         """Takes note of a throw. Gives the time of another one before it, if one seems to have been overlooked."""
         last, arm, overlooked = self.last_arm, self._arm(hit), None
         nats = for_one_player(arm, last)
         self._alike = (self._alike + 1) * (nats > ONE_PLAYER)
         start, end = self._earliest, hit - TURN_SECONDS
-        if nats > SURELY_ONE and self._alike <= MOST_ALIKE and start < end:
+        if nats > SURELY_ONE and self._alike <= MOST_ALIKE and start < end and not self._was_faint:
             is_telling = self._are_two and self._alike == 1
             overlooked = self._visit(start, end, last, arm) or ((start + end) / 2 if is_telling else None)
         self._are_two = nats < TWO_PLAYERS or (self._are_two and self._alike < MOST_ALIKE)
         self._stood = min(hit, self._stood or hit) if stack_stays else None  # though it may not have been found yet
-        self.last_hit, self.last_arm = hit, arm
+        self.last_hit, self.last_arm, self._was_faint = hit, arm, is_faint
         return overlooked
 
     def are_one(self, first: float, second: float) -> bool | None:

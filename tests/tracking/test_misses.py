@@ -6,6 +6,7 @@ import pytest
 from tracking.mat import PAST_THE_STACK, SPREAD, STACK, Mat, Thing, front, reverse, slammer
 
 from slamvision.round_evidence import Arm, Caveat
+from slamvision.rules import Disc
 from slamvision.sighting import Look
 from slamvision.tracking.observation import Arrival, Flight, Observation
 from slamvision.tracking.turns import Turns
@@ -498,7 +499,7 @@ def test_an_unsure_miss_by_the_arm_in_turn_leaves_the_turns_sure_unless_that_arm
     miss(mat, -1)
     mat.wait(1)
     reach(mat, 1, then=0, seconds=0.1)
-    mat.throw(hitting=(), way=((640, 300),), chance=0.5, spotted=0.5, then=4)
+    mat.throw(hitting=(), way=((640, 300),), chance=0.5, spotted=0.5, then=6)
     reach(mat, side, then=0, seconds=0.1)
     mat.throw(*SPREAD, then=2)
     assert mat.end()[:2] == [0, None]
@@ -549,3 +550,50 @@ def test_a_stack_that_slid_is_waited_for_while_a_child_pauses_between_two_of_its
     mat.put(front("owl", 500, 360), elk := front("elk", 655, 360, covers=0.9), taking=[SLID], then=1.2)
     mat.put(front("elk", 655, 500), reverse("fox", 655, 360), taking=[elk], then=3)
     assert mat.end() == [150]
+
+
+@pytest.mark.parametrize(
+    ("chance", "pause", "side", "results"),
+    [
+        (0.15, 4, 1, [0, 250]),
+        (0.15, 4, -1, [0, None, 250]),
+        (0.15, 6, 1, [0, None, 250]),  # and no second question, about a miss after it
+        (0.95, 2, 1, [0, 250]),
+        (0.95, 2, -1, [0, None, 250]),
+    ],
+)
+def test_a_doubtful_throw_by_the_arm_in_turn_was_a_swing_if_that_arm_throws_next(chance, pause, side, results):
+    mat = Mat(STACK)
+    miss(mat, -1)
+    mat.wait(1)
+    reach(mat, 1, then=0, seconds=0.1)
+    mat.spot(chance)
+    slip(mat)
+    mat.wait(pause)
+    reach(mat, side, then=0, seconds=0.1)
+    mat.throw(*SPREAD, then=2)
+    assert mat.end() == results
+
+
+def test_a_disc_that_rolls_past_the_first_to_land_is_no_throw_at_it():
+    rolling = [(560 + 5 * step, 450) for step in range(20)]
+    mat = Mat(STACK, stakes={"A": (Disc(200, "A"),), "B": (Disc(200, "B"),)})
+    mat.spot(0.999)
+    for x in (630, 620, 610):
+        mat.wait(0.05, hiding=[STACK], flights=(Flight(mat.time, (x, 360), 0.4),))
+    mat.put(front("fox", 500, 360), taking=[STACK], then=0.8)
+    mat.spot(0.5)
+    mat.throw(reverse("owl", 700, 440), hitting=(), way=rolling, chance=0.3, spotted=0, then=5)
+    assert len(mat.end()) == 1
+
+
+def test_a_stack_that_slid_keeps_its_time_though_the_next_hand_comes_before_the_players_keep_still():
+    mat = Mat(STACK)
+    mat.throw(SLID, then=0)
+    rest = mat.time
+    mat.wait(1.5, stirring=True)
+    slip(mat)
+    mat.wait(0.9)
+    mat.throw(*SPREAD, hitting=(SLID,), then=3)
+    assert mat.end() == [0, 250]
+    assert mat.sheet.so_far().rounds[0].time == pytest.approx(rest, abs=0.2)
