@@ -29,6 +29,7 @@ MISPAIRED = 7.0  # the most that counts against the other faces, for not making 
 ANY_FACE = 9.0  # against the Slammer's having no faces of its own: players swap it, or the pool holds its twin
 
 FEWEST_DISCS = 2
+OFTEN_HELD = 2  # throws; a hand may once seem to hold the stack's top, but more often that was a Slammer that lay ready
 MOST_PAIRINGS = 60
 NONE = -1  # the number of a face that has never shown
 
@@ -71,14 +72,17 @@ class Counting:
             True: DISC_AS_SLAMMER + HELD * sum(seen.aimed_with_special for seen in throws),
             False: HELD / 2 * sum(seen.aimed_with_disc for seen in throws),  # a special one may bear a picture
         }
-        held = HELD * np.bincount(numbers, minlength=len(roster.faces) + 1)
-        if not len(numbers):  # a stranger may also be a face that was too blurred to be known
+        holds = np.bincount(numbers, minlength=len(roster.faces) + 1)
+        is_top = np.array([*(any(face.topped_stack for face in each) for each in roster.faces), False])
+        self._is_top = is_top & (holds < OFTEN_HELD)
+        held = HELD * holds * ~self._is_top
+        if not held.any():  # a stranger may also be a face that was too blurred to be known
             held[NONE] = HELD / 2 * sum(seen.aimed_with_stranger for seen in throws)
         self._held = held.sum() - held[:, None] - held * (1 - np.eye(len(held)))
         fronts = [number for number in range(len(roster.faces)) if roster.look(number) is Look.FRONT]
         self._held[fronts, NONE] = self._held[NONE, fronts] = self._held[fronts, fronts]  # the stranger is its front
         self._alone = np.array([*(copies == 1 for copies in roster.copies), False])
-        self._stacked = STACKED * self._alone * [*(any(f.topped_stack for f in each) for each in roster.faces), False]
+        self._stacked = STACKED * self._alone * self._is_top
         counts = _conceivable(scatters)
         self._slammers = {(seen, n): list(_slammers(seen, n)) for seen in (*scatters, *misses) for n in counts}
         self._most: dict[SeenRound, float] = {}
@@ -102,7 +106,7 @@ class Counting:
         is_shown = np.isin(np.arange(len(self._alone)), list(numbers.values()))
         in_pool, against = MISTAKEN * (is_shown & self._alone), {}
         not_held = np.zeros(len(is_shown))  # even where players swap Slammers, this one was in the hand
-        if (held := seen.aimed_with) in numbers:
+        if (held := seen.aimed_with) in numbers and not self._is_top[numbers[held]]:
             not_held += MISTAKEN * (np.arange(len(is_shown)) != numbers[held])
         for account in self._accounts:
             pairs, any_face = account.pairs, account.any_face

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from statistics import median_low
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from slamvision.sighting import Sighting
 RIM_ERROR = 0.045  # radii, about 1 mm: what an outline and a drawn border together may be off by
 FOUND_BORDER_ERROR = 0.06  # radii more: a lens bends the sides that we fit as straight
 ROUGH_ERROR = 0.4  # radii, where no edge bears the field model out
+ROUGH_SLIPS = 0.2  # share of its answers that may be stray ones; if more disagree, it cannot tell that side
 HIDDEN_RIM_ERROR = 0.12  # radii more, for a disc that is all hidden
 WHOLE = 0.87  # share of a face; the mask of an open one gives more
 FLAT_DEGREES = 33.0  # a disc that rests on a Slammer or a pile leans less
@@ -73,9 +73,9 @@ def _against_border(sighting: Sighting, setting: Setting) -> Placement:
     error = outline.radius * (RIM_ERROR + HIDDEN_RIM_ERROR * (1 - sighting.visible))
     if setting.field is None:
         frame = np.array([(0, 0), (width, 0), (width, height), (0, height)]) - 0.5
-        within = [_rim_depths(rough, outline).min() / outline.radius for rough in setting.rough_fields]
+        beyond = [_rim_depths(rough, outline).min() < ROUGH_ERROR * outline.radius for rough in setting.rough_fields]
         is_cut = _rim_depths(frame, outline).min() < -error
-        return Placement(doubt=Question.BORDER if is_cut or median_low(within or [math.inf]) < ROUGH_ERROR else None)
+        return Placement(doubt=Question.BORDER if is_cut or sum(beyond) > ROUGH_SLIPS * len(beyond) else None)
     error += outline.radius * FOUND_BORDER_ERROR * (not setting.field_agreed)
     depths = _rim_depths(setting.field, outline)
     outside = bool(np.median(depths) < 0)

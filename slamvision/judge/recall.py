@@ -103,15 +103,22 @@ def sure_name(sighting: Sighting) -> str | None:
 
 
 def _are_named_otherwise(first: Sighting, second: Sighting) -> bool:
-    """Siblings of one POWER differ in nothing else. One view may take the series' title for the name."""
-
-    def lacks(other: Sighting, name: str) -> bool:
-        lines = (sure_name(other) or "", *(other.reading.lines if other.reading else ()))
-        return all(similarity(name, line) < OTHER_NAME for line in lines)
-
+    """Siblings of one POWER differ in nothing else."""
     one, other = sure_name(first), sure_name(second)
     are_reverses = first.side is second.side is Look.REVERSE
-    return bool(are_reverses and one and other and lacks(second, one) and lacks(first, other))
+    return bool(are_reverses and one and other and _lacks(second, one) and _lacks(first, other))
+
+
+def never_reads_as(face: LearnedFace, other: LearnedFace) -> bool:
+    """Its own name may be too fine to be read surely, but several views would come near the other's."""
+    name, named = sure_name(other.evidence), [view for view in face.views if view.reading and view.reading.name]
+    return name is not None and len(named) > 1 and all(_lacks(view, name) for view in named)
+
+
+def _lacks(view: Sighting, name: str) -> bool:
+    """In any line, as one view may take the series' title for the name."""
+    lines = (view.reading.name or "", *view.reading.lines) if view.reading else ()
+    return all(similarity(name, line) < OTHER_NAME for line in lines)
 
 
 def _by_name(own: Sighting, recalls: Sequence[Recall]) -> list[Recall]:

@@ -12,7 +12,16 @@ from slamvision.arrays import Array
 from slamvision.judge.calls import Case
 from slamvision.judge.evidence import SIDES, Likelihoods, plain
 from slamvision.judge.hypotheses import unstaked
-from slamvision.judge.recall import LearnedFace, Recall, known_as, likeliest_power, quarrel, recalled, sure_name
+from slamvision.judge.recall import (
+    LearnedFace,
+    Recall,
+    known_as,
+    likeliest_power,
+    never_reads_as,
+    quarrel,
+    recalled,
+    sure_name,
+)
 from slamvision.judge.setting import PoolCount, Setting
 from slamvision.judge.slams import Faces, all_show, beside_stack, is_found_again, scatter
 from slamvision.round_evidence import DiscTrack, RoundEvidence
@@ -79,7 +88,7 @@ class SeenRound:
     def aimed_with(self) -> LearnedFace | None:
         """Only a front, as a finger may hide what tells a reverse from its siblings."""
         held = {known_as(view, recalls) for view, recalls in self.held.items()}
-        faces = [face for face in held if face and face.seems_front and not face.topped_stack]
+        faces = [face for face in held if face and face.seems_front]
         return faces[0] if len(faces) == 1 else None
 
     @property
@@ -168,4 +177,5 @@ def _namesakes(faces: Sequence[LearnedFace]) -> list[tuple[LearnedFace, LearnedF
 
 
 def _differ(first: LearnedFace, second: LearnedFace) -> bool:
-    return len({first.look, second.look} - {None}) > 1 or quarrel(first.evidence, second.evidence)
+    are_named_apart = never_reads_as(first, second) or never_reads_as(second, first)
+    return len({first.look, second.look} - {None}) > 1 or quarrel(first.evidence, second.evidence) or are_named_apart

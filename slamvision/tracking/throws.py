@@ -38,6 +38,11 @@ class Spotted:
         """The first disc of a slam to land passes for the next stack, and one that still rolls for a Slammer."""
         return self.had_target and not (self.top and self.top.played and self.chance < FAINT)
 
+    @property
+    def has_moved_stack(self) -> bool:
+        """Its top has not shown at its place since."""
+        return not self.is_sure and self.top is not None and self.top.left and self.top.seen < self.time + LATE_SECONDS
+
 
 class Throws:
     def __init__(self, turns: Turns) -> None:

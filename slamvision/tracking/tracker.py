@@ -403,7 +403,8 @@ class SlamTracker:
             if earlier and throw.chance > SURELY_THROWN and not is_faint:
                 over.append(_miss(Caveat.TURN_PASSED, earlier, throw.told_at, throw.top))
             miss = _miss(throw.caveat, throw.time + SETTLED_SECONDS, throw.told_at, throw.top)
-            over.append(replace(miss, arm=self._turns.last_arm))
+            unseen = (Caveat.TOUCHED,) * throw.has_moved_stack  # arms may show that it was a turn, but not what it did
+            over.append(replace(miss, arm=self._turns.last_arm, caveats=(*miss.caveats, *unseen)))
         return over
 
     def _closed(self) -> list[RoundEvidence]:

@@ -20,7 +20,7 @@ NO_MISS, NO_SCATTER = 0.02, 0.002  # the same for a sure round
 LOST = 0.01  # chance that a round before it was overlooked
 
 # Players are told apart by their arms, or look alike, or change places. For each player, the chance of one look.
-HABITS = np.array([(0.96, 0.04), (0.96, 0.96), (0.5, 0.5)])
+HABITS = np.array([(0.98, 0.02), (0.98, 0.98), (0.5, 0.5)])
 HABIT_CHANCES = np.array([0.7, 0.2, 0.1])
 
 SETTLED, UPSET = 0.03, 0.2  # chances of a slip, below which a doubt is dropped and above which one is raised

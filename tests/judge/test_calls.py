@@ -315,6 +315,13 @@ def test_with_no_border_a_flipped_disc_that_seems_off_the_mat_is_asked_about(x, 
     assert questions(verdict) == asked
 
 
+@pytest.mark.parametrize(("narrow", "asked"), [(1, set()), (3, {Question.BORDER})])
+def test_with_no_border_a_side_on_which_the_looks_for_the_mat_disagree_is_asked_about(narrow, asked):
+    rough = (FIELD * (0.5, 1),) * narrow + (FIELD,) * (10 - narrow)
+    verdict = verdict_on(reverse(700, 100), front(300), front(500), SLAMMER, field=None, rough_fields=rough)
+    assert questions(verdict) == asked
+
+
 def test_a_flip_that_may_be_the_slammer_s_twin_is_shown_as_a_flip():
     twins = (reverse(x, 50) for x in (300, 500, 700))
     verdict = verdict_on(*twins, pool=POOL[1:])

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from slamvision.geometry import Ellipse
-from slamvision.judge.recall import LearnedFace, Recall, known_as, pooled, recalled
+from slamvision.judge.recall import LearnedFace, Recall, known_as, never_reads_as, pooled, recalled
 from slamvision.pipeline.album import MOST_FACES, FaceAlbum
 from slamvision.pipeline.patches import Patch
 from slamvision.sighting import Look, Reading, Sighting
@@ -167,3 +167,15 @@ def test_one_poor_view_of_another_power_leaves_a_doubt_and_does_not_win():
         read_as({200: 0.98}), [read_as({200: 0.97}), read_as({200: 0.96}), read_as({50: 0.4})]
     ).reading.powers
     assert powers == pytest.approx({200: 0.59, 50: 0.4}, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("readings", "are_two"),
+    [(("Ksiąlę Wrozka", "Kaązę Wrózka"), True), (("Ksiąlę Wrozka",), False), (("Edycja", "Kapiten Mas"), False)],
+)
+def test_a_name_that_is_never_read_surely_still_tells_a_reverse_from_its_sibling(readings, are_two):
+    def face(names, confidence):
+        named = (Reading({200: 0.99}, True, name, confidence) for name in names)
+        return LearnedFace(tuple(Sighting(SOMEWHERE, UNSURE, reading=reading) for reading in named))
+
+    assert never_reads_as(face(readings, 0.2), face(["Kapitan Max"], 0.9)) is are_two

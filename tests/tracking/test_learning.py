@@ -190,6 +190,14 @@ def test_the_hand_that_aims_shows_which_disc_is_the_slammer(held, final):
     assert mat.final[:2] == final
 
 
+def test_a_face_that_the_hand_always_aims_with_is_the_slammers_though_it_once_passed_for_the_stack():
+    mat = BareMat()
+    mat.hold(front("bat", 900, 100, visible=0.8))
+    for flipped, top in ((["fox"], "bat"), (["bat"], "owl"), (["fox"], "elk")):
+        mat.play(*spread(*flipped, discs=("owl", "fox", "elk", "bat")), next_top=top)
+    assert mat.final == [150, 0, 150]
+
+
 def test_a_special_slammer_in_the_hand_shows_that_all_the_discs_are_the_pool():
     mat = BareMat()
     mat.hold(slammer(900, 100))

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 import pytest
-from tracking.mat import PAST_THE_STACK, SPREAD, STACK, Mat, Thing, front, reverse, slammer
+from tracking.mat import FIELD, PAST_THE_STACK, SPREAD, STACK, Mat, Thing, front, reverse, slammer
 
+from slamvision.pipeline.rounds import Ruling
 from slamvision.round_evidence import Arm, Caveat
 from slamvision.rules import Disc
 from slamvision.sighting import Look
@@ -597,3 +598,20 @@ def test_a_stack_that_slid_keeps_its_time_though_the_next_hand_comes_before_the_
     mat.throw(*SPREAD, hitting=(SLID,), then=3)
     assert mat.end() == [0, 250]
     assert mat.sheet.so_far().rounds[0].time == pytest.approx(rest, abs=0.2)
+
+
+@pytest.mark.parametrize(("landing", "is_asked"), [((), False), ((SLID, reverse("fox", 640, 250)), True)])
+def test_the_order_of_the_arms_makes_no_sure_miss_of_a_throw_after_which_the_stack_has_moved(landing, is_asked):
+    mat = Mat(STACK)
+    miss(mat, -1)
+    mat.wait(1)
+    reach(mat, 1, then=0, seconds=0.1)
+    mat.spot(0.999)
+    mat.wait(0.4, hiding=[STACK])
+    mat.put(*landing, taking=[STACK] if landing else [], then=4)
+    mat.gather(STACK)
+    miss(mat, -1)
+    mat.end()
+    doubtful = [step for step in mat.steps if isinstance(step, Ruling)][1]
+    assert doubtful.verdict.needs_review
+    assert mat.keeper.in_hindsight(doubtful, FIELD, ()).verdict.needs_review is is_asked

@@ -29,6 +29,8 @@ def doubted(throws, tracks=()):
         ("LRLRLR", "......"),
         ("LR_LRL", ".???.."),  # a shadow passed for a miss
         ("LRLLRLR", "..??..."),  # or a practice swing, or a round was lost
+        ("LLRLR", "??..."),  # the second round was lost
+        ("LRLRR", "...??"),
         ("LRL+LRLR", "......."),
         ("LRL|LRLR", "......."),
         ("LRLLLRLR", "........"),  # one throw with the other hand
