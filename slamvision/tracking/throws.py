@@ -16,7 +16,8 @@ EARLY_SECONDS, LATE_SECONDS = 0.8, 0.4  # by which a throw may lie before and af
 FEINT_SECONDS = 2.5  # a player who has drawn back throws so soon
 QUICK_FEINT_SECONDS = 1.75  # the other player seldom does, so then the arms need not show whose it was
 HESITATION_SECONDS = 5.0  # the same for one who swings several times, where the arms tell whose turn it is
-UNAIDED = 0.7  # chance from which a throw is asked about though nothing moved, or no stack stood
+UNAIDED = 0.25  # chance from which a throw is asked about though nothing was seen to move
+LIKELY = 0.7  # the same though no stack stood
 FAINT = 0.9  # chance below which most throws that were asked about in generated matches were none
 FAINT_IN_TURN = 0.2  # the same for the arm whose turn it is; its throwing again is often noticed
 NO_FEINT = 0.99  # chance
@@ -65,7 +66,7 @@ class Throws:
             return
         _, before, had_round, was_unknown = self._lately[0]
         stood = unknown_thing or was_unknown or any(pile.may_be_stack for pile in before)
-        stood |= len(before) <= FEW_PILES and throw.chance > UNAIDED
+        stood |= len(before) <= FEW_PILES and throw.chance > LIKELY
         is_uncovering = had_round and len(piles) > len(before) > 0
         top = before[0].top if before else None
         among_spares = bool(top and top.since < 0 and before[0].strays and not before[0].is_stack)
@@ -153,7 +154,7 @@ class Throws:
             return True
         for time in self._times if throw.chance < NO_FEINT and not throw.is_sure else ():
             is_same = self._turns.are_one(throw.time, time)
-            longest = FEINT_SECONDS if is_same and throw.chance < UNAIDED else QUICK_FEINT_SECONDS
+            longest = FEINT_SECONDS if is_same and throw.chance < LIKELY else QUICK_FEINT_SECONDS
             if is_same is not False and 0 < time - throw.time < longest:
                 return True
         return False

@@ -266,6 +266,8 @@ class SlamTracker:
         is_scatter = features.effect is Effect.SCATTERED and (features.throw is Sure.YES or not features.by_hand)
         if is_scatter and self._holding.apart < last + PAUSE_SECONDS:
             return []  # the last of its discs are still coming down
+        if _is_hidden(episode) and self._throws.chance_in(episode) > SURELY_THROWN:
+            return []  # what seems to stand is one of its discs, and the rest may yet show
         row, self._episode = self._row(episode, features), None
         is_handled = not (episode.flights or features.throw) and (features.by_hand or features.effect is Effect.CHANGED)
         if row is None or (is_handled and not features.unseen):

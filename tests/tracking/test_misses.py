@@ -65,7 +65,7 @@ def test_a_throw_at_a_stack_that_was_taken_for_a_coin_is_asked_about():
     assert mat.end() == [None]
 
 
-@pytest.mark.parametrize(("chance", "results"), [(0.3, []), (0.8, [None]), (0.999, [None])])
+@pytest.mark.parametrize(("chance", "results"), [(0.2, []), (0.3, [None]), (0.8, [None]), (0.999, [None])])
 def test_a_throw_that_only_the_spotter_tells_of_is_never_sure(chance, results):
     mat = Mat(STACK)
     mat.spot(chance)
@@ -209,11 +209,11 @@ def test_a_miss_of_which_nothing_shows_is_noticed_once_the_players_have_been_tol
     assert mat.end() == results
 
 
-def test_one_arm_twice_is_not_asked_about_with_no_time_for_a_throw_between():
+def test_one_arm_twice_adds_no_round_with_no_time_for_a_throw_between():
     mat = Mat(STACK)
     for side in (1, -1, -1):
         miss(mat, side, then=1.4)
-    assert mat.end() == [0, 0, 0]
+    assert mat.end() == [0, 0, None]
 
 
 def swing(mat, side, then):
@@ -615,3 +615,15 @@ def test_the_order_of_the_arms_makes_no_sure_miss_of_a_throw_after_which_the_sta
     doubtful = [step for step in mat.steps if isinstance(step, Ruling)][1]
     assert doubtful.verdict.needs_review
     assert mat.keeper.in_hindsight(doubtful, FIELD, ()).verdict.needs_review is is_asked
+
+
+def test_a_slam_is_one_round_though_a_sibling_hides_the_stack_while_its_last_disc_rolls():
+    mat, first = Mat(STACK), replace(SPREAD[2], y=600)
+    mat.spot(0.999)
+    for place in PAST_THE_STACK:
+        mat.wait(0.05, hiding=[STACK], flights=(Flight(mat.time, place, 0.9),))
+    mat.wait(0.6, hiding=[STACK])
+    mat.wait(0.05, hiding=[STACK], arrivals=(Arrival(mat.sight(first), mat.time - 0.6, mat.time, True),))
+    mat.wait(0.4, hiding=[STACK])
+    mat.throw(*SPREAD[:2], SPREAD[3], spotted=0, then=4)
+    assert mat.end() == [250]
