@@ -10,9 +10,11 @@ from slamvision.bundled_files import models_folder
 from slamvision.cli import batch, catalog, dataset, detect, doctor, history, play, review, score, watch
 from slamvision.cli.console import Console, use_safe_encodings
 from slamvision.cli.options import UsageError, examples
-from slamvision.cli.result_options import console_for
+from slamvision.cli.result_options import console_for, usage_language
+from slamvision.cli.usage import HelpFormatter, Parser
 from slamvision.errors import LibraryError, SlamvisionError
 from slamvision.heap import keep_pictures_off_heap
+from slamvision.reports.language import speaking
 
 COMMANDS = (
     *(play.add_play, history.add_history, score.add_demo, detect.add_detect, score.add_score, batch.add_batch),
@@ -23,11 +25,11 @@ INTERRUPTED, PIPE_CLOSED = 130, 141  # as shells report these signals
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser: argparse.ArgumentParser = Parser(
         prog="slamvision",
         description="A camera referee for the disc game of pogs.",
         epilog=examples("play --demo", "play", "score match.mp4 --report match.html", "score --help"),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=HelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"slamvision {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
@@ -42,11 +44,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     keep_pictures_off_heap()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")  # likewise our pictures, and the decoder has the other cores
-    parser = build_parser()
-    if not (sys.argv[1:] if arguments is None else arguments):
-        parser.print_help(sys.stderr)
-        return 2
-    options = parser.parse_args(arguments)
+    arguments = sys.argv[1:] if arguments is None else arguments
+    with speaking(usage_language(arguments)):
+        parser = build_parser()
+        if not arguments:
+            parser.print_help(sys.stderr)
+            return 2
+        options = parser.parse_args(arguments)
     try:
         with console_for(options) as console:
             return _run(options, console)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from slamvision.cli.console import Console
+from slamvision.cli.usage import HelpFormatter, help_text
 from slamvision.errors import InputError, SlamvisionError
 from slamvision.reports.own_files import OVERLAY_ENDING, is_our_video
 
@@ -23,16 +24,17 @@ class UsageError(SlamvisionError):
 
 
 def examples(*lines: str) -> str:
-    return "examples:\n" + "\n".join(f"  slamvision {line}" for line in lines)
+    return "\n".join([f"{help_text('examples')}:", *(f"  slamvision {line}" for line in lines)])
 
 
 def add_command(commands: Commands, name: str, run: Run | None, summary: str, *shown: str) -> argparse.ArgumentParser:
+    said = help_text(summary)
     parser = commands.add_parser(
         name,
         help=summary,
-        description=f"{summary[0].upper()}{summary[1:]}.",
+        description=f"{said[0].upper()}{said[1:]}.",
         epilog=examples(*shown),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=HelpFormatter,
         allow_abbrev=False,  # or a new option could break someone's script
     )
     parser.set_defaults(run=run)

@@ -1,8 +1,9 @@
 """The options that say in which language results come, and which films are cut from them."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 
 from slamvision.cli.console import Console
@@ -20,6 +21,13 @@ def add_film_options(parser: ArgumentParser) -> None:
 
 def asks_for_files(options: Namespace) -> bool:
     return any(getattr(options, name) for name in ("csv", "report", "video", "overlay", "clips", "highlights"))
+
+
+def usage_language(arguments: Sequence[str]) -> str:
+    """Help and complaints come before the arguments have been parsed."""
+    words = [word for argument in arguments for word in argument.split("=")]
+    asked = [word for flag, word in pairwise(words) if flag == "--lang" and word in LANGUAGES]
+    return ENGLISH if "--json" in arguments else asked[-1] if asked else system_language()
 
 
 @contextmanager

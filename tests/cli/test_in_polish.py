@@ -1,3 +1,4 @@
+import argparse
 import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -5,7 +6,8 @@ from pathlib import Path
 import cv2
 import pytest
 
-from slamvision.reports.language import current_language
+from slamvision.cli import build_parser, main
+from slamvision.reports.language import catalog, current_language
 from slamvision.store.data_folder import AlreadyPlayingError
 
 pytestmark = pytest.mark.usefixtures("made_up_verdicts")
@@ -57,16 +59,16 @@ def test_all_that_is_drawn_in_a_film_is_polish(run, monkeypatch, flag):
 
 
 def test_the_catalog_is_kept_in_polish(run):
-    def catalog(*words):
+    def edit(*words):
         return run("catalog", *words, "--catalog", "k.csv", "--lang", "pl")
 
-    assert catalog("add", "--name", "yes", "--power", "100").out.endswith("1 nowy wiersz w k.csv\n")
-    assert catalog("correct", "1", "--power", "200").out == "Poprawiono: yes (200 POWER)\n"
-    assert [line.split() for line in catalog("list").out.splitlines()] == [
+    assert edit("add", "--name", "yes", "--power", "100").out.endswith("1 nowy wiersz w k.csv\n")
+    assert edit("correct", "1", "--power", "200").out == "Poprawiono: yes (200 POWER)\n"
+    assert [line.split() for line in edit("list").out.splitlines()] == [
         ["Nr", "Nazwa", "POWER", "Awers", "Rewers", "Kody", "QR"],
         ["1", "yes", "200", "nie", "nie", "0"],
     ]
-    assert catalog("correct", "1").err.startswith("błąd: podaj, co zmienić")
+    assert edit("correct", "1").err.startswith("błąd: podaj, co zmienić")
 
 
 def test_the_history_is_told_in_polish(run):
@@ -104,3 +106,43 @@ def test_a_second_play_points_to_the_first_in_polish(run, monkeypatch):
         "Strona jest pod adresem http://127.0.0.1:1/\n",
         "dane: slamvision już działa z tym folderem danych i zostaje przy swoich opcjach\n",
     )
+
+
+def help_texts(parser):
+    yield from (text for group in parser._action_groups for text in (group.title, group.description))
+    for action in parser._actions:
+        yield action.help
+        if isinstance(action, argparse._SubParsersAction):
+            yield from (command.help for command in action._choices_actions)
+            yield from (text for command in action.choices.values() for text in help_texts(command))
+
+
+def test_the_catalog_of_help_holds_just_what_is_asked_of_it():
+    asked = {"usage", "examples", (parser := build_parser()).description, *help_texts(parser)} - {None}
+    assert asked == {entry.msgid for entry in catalog("pl", "help").translated_entries()}
+
+
+@pytest.mark.parametrize("words", [(), ("score",), ("catalog", "add"), ("dataset", "synth")])
+def test_help_follows_the_system(words, monkeypatch, capsys):
+    monkeypatch.setenv("LANGUAGE", "pl")
+    with pytest.raises(SystemExit, match="0"):
+        main([*words, "--help"])
+    assert (told := capsys.readouterr().out).startswith("użycie: slamvision")
+    assert set(ENGLISH.findall(told)) <= {"review"}  # the command
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        ("score --lang pl", "błąd: brakuje argumentów: VIDEO|PHOTO"),
+        ("score a.mp4 --lang=pl --players Ola", "błąd: argument --players: podaj dwie wartości"),
+        ("score a.mp4 --lang pl --slowdown 0", "błąd: argument --slowdown: podaj liczbę większą od 0"),
+        ("score a.mp4 --lang pl --mode x", "błąd: argument --mode: nie ma wyboru 'x'"),
+        ("score a.mp4 --lang pl --fast", "błąd: nieznane argumenty: --fast"),
+        ("score --lang pl --json", "error: the following arguments are required"),
+    ],
+)
+def test_wrong_arguments_are_told_in_polish_unless_a_program_reads_them(words, complaint, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(words.split())
+    assert complaint in capsys.readouterr().err

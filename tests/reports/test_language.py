@@ -34,7 +34,7 @@ SPEAKING = """
     web/listening.py web/phones.py web/recovery.py web/unattended.py
 """
 # Logs, and the text of `--help`.
-UNSPOKEN_CALLS = {"debug", "compile", "add_argument", "add_command", "ArgumentParser", "ArgumentTypeError", "examples"}
+UNSPOKEN_CALLS = {"debug", "compile", "add_argument", "add_command", "Parser", "ArgumentTypeError", "examples"}
 # The beginnings of what only programmers meet, and of what is no message.
 ENGLISH_ONLY = (
     *("seconds must be a finite", "second {} comes after", "is None, not a picture", "must be a BGR", "must be height"),
@@ -122,7 +122,7 @@ def test_the_catalog_of_reports_holds_just_what_is_asked_of_it():
     assert asked == {entry.msgid for entry in catalog("pl", "reports").translated_entries()}
 
 
-@pytest.mark.parametrize("domain", ["reports", "messages"])
+@pytest.mark.parametrize("domain", ["reports", "messages", "help"])
 def test_no_translation_loses_a_field_or_a_plural(domain):
     entries = catalog("pl", domain)
     assert len({(entry.msgctxt, entry.msgid) for entry in entries}) == len(entries)
