@@ -60,7 +60,7 @@ def run_batch(options: Namespace, console: Console) -> None:
     if not videos:
         raise InputError(options.folder, "no video in this folder")
     usual = [video for video in videos if not video.with_suffix(".toml").exists()]
-    usual.sort(key=lambda video: not review_path(video).exists())  # of two copies, the one with answers counts
+    usual.sort(key=lambda video: (not review_path(video).exists(), len(video.name)))  # of two copies, the first counts
     if usual and not (options.match or review_path(usual[-1]).exists()):
         terms_of(options)  # one message for a slip, and not one for each video
     copies = set(usual).difference(without_copies(usual, console.warn))  # one with its own match file is meant

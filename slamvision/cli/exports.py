@@ -44,12 +44,12 @@ class Exports:
         slam = replace(slam, round=round_)
         if options.video:
             self._video.add(slam.source, round_, slam.match.totals, slam.picture)
-        if options.report or options.overlay or options.clips or options.highlights:
+        if options.clips or options.highlights:
+            self._clips.add(slam)
+        if options.report or options.overlay:
             picture = slam.plot(show_codes=options.show_codes)
             if options.report:
                 self._report.add_picture(round_.number, slam.source, picture)
-            if options.clips or options.highlights:
-                self._clips.add(slam, picture)
             if options.overlay:
                 caption = [wording.round_title(round_), *wording.advice_for(round_)]
                 remark = f"-round-{round_.number}"

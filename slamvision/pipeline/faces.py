@@ -202,13 +202,13 @@ class FaceReader:
         return self.read(picture, [self.recognise(picture, sighting, pool) for sighting in sightings], pool)
 
     def _is_known(self, sighting: Sighting, pool: Pool | None) -> bool:
-        """A reverse whose row has no POWER is still worth reading. So is the Slammer's, if its siblings are unknown."""
+        """A reverse is still worth reading with no stakes, as it may be any sibling, or if its row has no POWER."""
         if not _is_decided(sighting):
             return False
         best = sighting.likenesses[0]
-        if best.design is None:
+        if best.design is None:  # and so is the Slammer's, if its siblings are unknown
             return not _is_like_slammers_reverse(sighting) or self._has_all_reverses(pool)
-        return best.look is Look.FRONT or self._designs[best.design].power is not None
+        return best.look is Look.FRONT or (pool is not None and self._designs[best.design].power is not None)
 
     def _has_all_reverses(self, pool: Pool | None) -> bool:
         enrolled = {plain(known.name) for known in self._gallery(pool)[1] if known.name and known.has_reverse}

@@ -19,7 +19,7 @@ from slamvision.reports import wording
 from slamvision.reports.as_video import MovingMark, Scene, annotated, shrunk
 from slamvision.reports.language import _
 from slamvision.reports.messages import translated
-from slamvision.reports.overlay import draw_card, draw_heading, marks_of
+from slamvision.reports.overlay import draw_card, draw_heading, marks_of, overlay
 from slamvision.reports.own_files import CLIP_SIGNATURE
 from slamvision.reports.video_writer import FRAME_RATE, write_video
 from slamvision.rules import Mode
@@ -73,7 +73,13 @@ class Clips:
         self._mirror, self._show_codes, self._slowdown = mirror, show_codes, slowdown
         self._judged: dict[int, _Judged] = {}
 
-    def add(self, slam: Slam, plotted: Picture) -> None:
+    def add(self, slam: Slam) -> None:
+        heading = (
+            wording.totals_words(slam.match.totals),
+            wording.round_title(slam.round),
+            *wording.takes_words(slam.round),
+        )
+        plotted = overlay(slam.picture, slam.round.verdict, slam.border, show_codes=self._show_codes, heading=heading)
         marks = [MovingMark(mark, slam.picture) for mark in marks_of(slam.round.verdict)] if slam.round.verdict else []
         still = cv2.imencode(".jpg", shrunk(plotted, LARGEST_SIDE), [cv2.IMWRITE_JPEG_QUALITY, STILL_QUALITY])[1]
         self._judged[slam.round.number] = _Judged(slam.source, marks, still)

@@ -150,7 +150,7 @@ def annotated(
 
     for time, picture in frames if show_codes else blurred_frames(frames, faces_at):
         scene = scene_at(time)
-        draw_marks(picture, scene.marks_in(time, picture))
+        draw_marks(picture, scene.marks_in(time, picture), scene.caption)
         draw_heading(picture, scene.caption)
         yield time, picture
 

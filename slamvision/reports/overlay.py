@@ -68,8 +68,12 @@ def with_caption(picture: Picture, lines: Sequence[str]) -> Picture:
 def draw_heading(picture: Picture, lines: Sequence[str]) -> None:
     """In place, over the top left corner."""
     size = round(HEADING * letter_size(picture))
-    rows = _rows(lines, size, picture.shape[1])
-    draw_plate(picture, rows, (0, 0, *plate_size(rows, size)), size, INK, PAPER)
+    draw_plate(picture, _rows(lines, size, picture.shape[1]), _heading_box(picture, lines), size, INK, PAPER)
+
+
+def _heading_box(picture: Picture, lines: Sequence[str]) -> Box:
+    size = round(HEADING * letter_size(picture))
+    return 0, 0, *plate_size(_rows(lines, size, picture.shape[1]), size)
 
 
 def draw_card(picture: Picture, lines: Sequence[str]) -> None:
@@ -134,18 +138,21 @@ def marks_of(verdict: Verdict) -> list[Mark]:
     return marks + [Mark(outline, UNSURE, (_("unsure"),)) for outline in unsure if outline and outline not in marked]
 
 
-def overlay(picture: Picture, verdict: Verdict | None, border: Array | None, *, show_codes: bool) -> Picture:
+def overlay(
+    picture: Picture, verdict: Verdict | None, border: Array | None, *, show_codes: bool, heading: Sequence[str] = ()
+) -> Picture:
     marks = marks_of(verdict) if verdict else []
     drawn = picture.copy() if show_codes else without_codes(picture, [mark.outline for mark in marks])
     if border is not None:
         _draw_lines(drawn, [np.vstack([border, border[:1]])], Style(PAPER, 0.08))
-    draw_marks(drawn, marks)
+    draw_marks(drawn, marks, heading)
     return drawn
 
 
-def draw_marks(picture: Picture, marks: Sequence[Mark]) -> None:
-    """In place. Labels keep clear of the discs and of one another where there is room."""
+def draw_marks(picture: Picture, marks: Sequence[Mark], heading: Sequence[str] = ()) -> None:
+    """In place. Labels keep clear of the discs, of one another and of a `heading` to come, where there is room."""
     size, taken = letter_size(picture), [_box_around(mark.outline) for mark in marks]
+    taken += [_heading_box(picture, heading)] * 2 if heading and marks else []
     boxes: list[Box] = []
     for mark in marks:
         boxes.append(_free_box(mark.outline, plate_size(mark.label, size), picture, [*taken, *boxes, *boxes]))

@@ -143,15 +143,19 @@ class Throws:
     def last_before(self, time: float) -> float:
         return max((each for each in (self._turns.last_hit, *self._times) if each < time), default=-math.inf)
 
-    def _is_repeated(self, throw: Spotted) -> bool:
+    def _soon_after(self, throw: Spotted) -> list[float]:
         later = self._hit, *(each.time for each in self.open if each.was_at_stack)
-        soon = (time for time in later if 0 < time - throw.time < self._patience(throw))
-        return any(self._turns.are_one(throw.time, time) for time in soon)
+        return [time for time in later if 0 < time - throw.time < self._patience(throw)]
+
+    def _is_repeated(self, throw: Spotted) -> bool:
+        return any(self._turns.are_one(throw.time, time) for time in self._soon_after(throw))
 
     def _is_feint(self, throw: Spotted) -> bool:
         """A Slammer that is drawn back looks like one that flies, but its true throw follows from the same side."""
         if self._is_repeated(throw) and self._turns.has_passed(throw.time):  # or the players may just look alike
             return True
+        if throw.chance < LIKELY and self._hit in self._soon_after(throw) and self._turns.has_passed(self._hit):
+            return True  # the turn had not passed again
         for time in self._times if throw.chance < NO_FEINT and not throw.is_sure else ():
             is_same = self._turns.are_one(throw.time, time)
             longest = FEINT_SECONDS if is_same and throw.chance < LIKELY else QUICK_FEINT_SECONDS

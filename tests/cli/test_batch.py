@@ -35,10 +35,11 @@ def test_each_video_is_its_own_match_and_a_bad_one_stops_nothing(batch):
     assert "not a video" in rows[1]["note"]
 
 
-def test_a_copy_of_a_video_is_no_second_match(run, monkeypatch):
+@pytest.mark.parametrize("copy", ["final - Copy.mp4", "final (1).mp4"])
+def test_a_copy_of_a_video_is_no_second_match(run, monkeypatch, copy):
     scored = json.dumps({"rounds": [], "totals": {}, "finished": False, "winner": None, "reason": "", "warnings": []})
     monkeypatch.setattr(subprocess, "run", lambda command, **_: subprocess.CompletedProcess(command, 0, scored, b""))
-    for name in ("final.mp4", "final - Copy.mp4"):
+    for name in ("final.mp4", copy):
         write_video(Path("films", name), [(0, floor())])
     ran = run("batch", "films", "--json")
     assert ([line["video"] for line in ran.json], "counts once" in ran.err) == (["final.mp4"], True)

@@ -112,3 +112,11 @@ def test_faces_from_mirrored_photos_are_saved_the_right_way_round(shoot, tmp_pat
     for design in read_catalog(catalog).designs:
         assert slamvision.detect(design.reverse, on_warning=warnings.append).verdict.discs[0].power == design.power
     assert (len(read_catalog(catalog).designs), warnings) == (3, [])
+
+
+def test_a_catalog_with_no_stakes_asks_no_more_than_the_print_alone(shoot, tmp_path_factory):
+    reverses, fronts, catalog = shoot(200, 150, 50), shoot(), tmp_path_factory.mktemp("discs") / "discs.csv"
+    slamvision.enrol(reverses, fronts, catalog=catalog)
+    verdict = slamvision.detect(shoot(200, 50), catalog=catalog).verdict
+    assert (verdict.flipped_power, verdict.needs_review) == (250, False)
+    assert {call.power_source for call in verdict.discs if call.state == "reverse_up"} <= {"print", "qr"}

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import combinations
 
 import cv2
@@ -8,7 +9,7 @@ from reports.made_up import PAYLOAD, call, circle, floor, payloads_in, verdict, 
 
 from slamvision.judge.verdict import Doubt, Kind, OtherThing, Question, Verdict
 from slamvision.reports.as_video import MovingMark, blurred_frames
-from slamvision.reports.overlay import marks_of, overlay, with_caption
+from slamvision.reports.overlay import STYLES, draw_heading, marks_of, overlay, with_caption
 from slamvision.reports.qr_blur import without_codes
 from slamvision.rules import Reason, State
 
@@ -45,6 +46,18 @@ def test_an_overlay_leaves_the_picture_and_its_pixel_places_alone():
     assert drawn.shape[0] > picture.shape[0]
     assert drawn[160, 100].tolist() == [120, 120, 120]
     assert drawn[160, 140].tolist() != [120, 120, 120]
+
+
+def test_a_heading_hides_no_label():
+    def marked(picture):
+        return (picture == STYLES[State.REVERSE_UP].colour).all(axis=2).sum()
+
+    upper = replace(call(State.REVERSE_UP), outline=circle(100, 95))
+    seen, heading = only(upper, replace(call(State.ARTWORK_UP), outline=circle(100, 180))), ["Ola 300", "Round 4 " * 5]
+    drawn = overlay(floor(), seen, None, show_codes=True, heading=heading)
+    before = marked(drawn)
+    draw_heading(drawn, heading)
+    assert marked(drawn) == before
 
 
 @pytest.mark.parametrize("size", [(1, 1), (8, 900)])

@@ -627,3 +627,15 @@ def test_a_slam_is_one_round_though_a_sibling_hides_the_stack_while_its_last_dis
     mat.wait(0.4, hiding=[STACK])
     mat.throw(*SPREAD[:2], SPREAD[3], spotted=0, then=4)
     assert mat.end() == [250]
+
+
+@pytest.mark.parametrize(("side", "results"), [(1, [0, 250]), (-1, [0, None, 250])])
+def test_a_faint_throw_by_an_unseen_arm_was_none_if_the_player_in_turn_throws_soon_after(side, results):
+    mat = Mat(STACK)
+    miss(mat, -1)
+    mat.wait(1)
+    mat.spot(0.3)
+    mat.wait(2)
+    reach(mat, side, then=0, seconds=0.1)
+    mat.throw(*SPREAD, then=2)
+    assert mat.end() == results

@@ -13,13 +13,22 @@ import { say } from "./words.js";
 
 /**
  * The discs to share out: those of the round's pool or its picture, and those of the round before.
+ * With no round before, a front may be any disc that another round has named.
  * @param {Match} match @param {Round} round @returns {Disc[]}
  */
 function offered(match, round) {
   if (round.pool) return round.pool;
-  const seen = round.pieces.flatMap(({ state: lie, power, name }) => (lie && power ? [{ power, name }] : []));
+  const read = (/** @type {Round} */ { pieces }) =>
+    pieces.flatMap(({ state: lie, power, name }) => (lie && power ? [{ power, name }] : []));
+  const seen = read(round);
   const earlier = match.rounds[round.number - 2]?.pool;
-  if (!earlier) return seen;
+  if (!earlier) {
+    const hasUnread = round.pieces.some(({ state: lie, power, is_stack }) => lie && (!power || is_stack));
+    for (const disc of hasUnread ? match.rounds.flatMap(read) : []) {
+      if (disc.name && !seen.some(({ name }) => name === disc.name)) seen.push(disc);
+    }
+    return seen;
+  }
   const discs = earlier.map(({ power, name }) => ({ power, name }));
   const isNew = (/** @type {Disc} */ { power }) => !discs.some((disc) => disc.power === power);
   return [...discs, ...seen.filter(isNew)];
