@@ -27,17 +27,18 @@ LIES = {
 
 def verdict(told, pool):
     """Such as `+200 -100 ?100 !50`: flipped, artwork up, unsure, off the field. Also `hidden`, `stack`, `slam?`,
-    `toss-up`, and `later` for a disc that shows only while uncovering."""
+    `toss-up`, and `later` for a disc that shows only while uncovering. `+200=Żubr` has a name, and `-0` no POWER."""
     words, left, discs, doubts = told.split(), list(pool or ()), [], []
     if told == "stack":
         top = DiscCall(made_up.circle(100, 160, 30), State.ARTWORK_UP, None, None, None, 0.99)
         return Verdict((top,), (), pool and 0, 0, 0, (), pool and tuple(Call(d, State.ARTWORK_UP) for d in pool))
     for at, word in enumerate(word for word in words if word[0] in LIES):
-        outline, power = made_up.circle(100 + 100 * at, 20 if word[0] == "!" else 160, 30), int(word[1:])
+        printed, _, name = word[1:].partition("=")
+        outline, power = made_up.circle(100 + 100 * at, 20 if word[0] == "!" else 160, 30), int(printed) or None
         own = next((disc for disc in left if disc.power == power), None)
         left = list((Counter(left) - Counter([own])).elements())
         identified = len({disc for disc in pool or () if disc.power == power}) == 1
-        discs.append(DiscCall(outline, *LIES[word[0]], None, power, 0.99, disc=own, identified=identified))
+        discs.append(DiscCall(outline, *LIES[word[0]], name or None, power, 0.99, disc=own, identified=identified))
         doubts += [doubt_about(Question.SIDE, outline, made_up.SIZE)] * (word[0] == "?")
     flipped = sum(call.power for call in discs if call.state is State.REVERSE_UP)
     if "hidden" in words or left:

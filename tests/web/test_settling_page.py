@@ -109,6 +109,14 @@ def test_a_video_with_two_open_questions_comes_to_a_final_score_in_polish(review
     assert video.read_bytes() == (SAMPLES / "demo.mp4").read_bytes()
 
 
+def test_the_fronts_of_a_first_takeover_round_are_offered_by_the_names_that_later_rounds_read(
+    film, review_thread, visit
+):
+    film("+100=Żubr -0 -0", "+100=Żubr +50=Ryś -0", "-0 +50=Ryś +50=Wilk")
+    page = visit(review_thread("--mode takeover"))
+    expect(page.locator(".offer .disc .words")).to_have_text(["100 Żubr", "50 Ryś", "50 Wilk"])
+
+
 def test_a_takeover_round_is_staked_agreed_and_divided_with_the_field_moved(film, review_thread, visit):
     film("+100 -50 -50")
     page = visit(review_thread(""), viewport={"width": 390, "height": 800})
