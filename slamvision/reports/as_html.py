@@ -14,7 +14,7 @@ from slamvision.judge.verdict import Question, Verdict
 from slamvision.reports import wording
 from slamvision.reports.language import _, current_language
 from slamvision.reports.messages import translated
-from slamvision.reports.own_calls import OWN_CALL, as_called
+from slamvision.reports.own_calls import as_called
 from slamvision.reports.wording import printable
 from slamvision.rules import Disc, MatchPlan, Mode, Reason, State
 
@@ -138,7 +138,7 @@ class Report:
                 for call in verdict.discs
             )
             headings: tuple[str, ...] = _("The camera saw"), _("Disc"), "POWER", _("Sure")
-            if OWN_CALL in round_.reasons:
+            if wording.OWN_CALL in round_.reasons:
                 headings = _("As settled"), *headings[1:-1]
             yield _table(headings, (map(escaped, row[: len(headings)]) for row in rows))
         yield "</section>"

@@ -7,8 +7,6 @@ from slamvision.judge.scoresheet import ScoredRound
 from slamvision.judge.verdict import DiscCall, Verdict
 from slamvision.rules import MatchPlan, Mention, Reason, State
 
-OWN_CALL = "the players called this round"
-
 
 def as_called(round_: ScoredRound[Verdict], plan: MatchPlan | None) -> ScoredRound[Verdict]:
     """A disc has the call that the lists leave for it, or none where they could mean another disc."""

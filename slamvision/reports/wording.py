@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from slamvision import DiscCall, MatchScore, ScoredRound, Verdict
     from slamvision.judge.verdict import Doubt
 
+OWN_CALL = "the players called this round"
+
 # Controls, marks that reorder or break a line, and the halves that stand for undecodable bytes in a file name.
 UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -87,7 +89,8 @@ def advice_for(round_: ScoredRound[Verdict]) -> list[str]:
     """Nothing once people have settled the round."""
     if not round_.has_question:
         return list(map(translated, round_.turn_advice))
-    return advice_on(round_.verdict.doubts if round_.verdict else ()) or list(map(translated, round_.reasons[:1]))
+    reasons = [translated(reason) for reason in round_.reasons if reason != OWN_CALL]
+    return advice_on(round_.verdict.doubts if round_.verdict else ()) or reasons[:1]
 
 
 def advice_on(doubts: Iterable[Doubt]) -> list[str]:

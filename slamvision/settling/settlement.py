@@ -12,7 +12,7 @@ from slamvision.judge.scoresheet import MatchScore, Scoresheet
 from slamvision.judge.slams import ONE_PLACE
 from slamvision.judge.verdict import Verdict
 from slamvision.pipeline.pipeline import NO_BORDER
-from slamvision.reports.own_calls import OWN_CALL
+from slamvision.reports.wording import OWN_CALL
 from slamvision.rules import Match, Mode, Pool, RoundPlan, RulesError, State, Unseen
 from slamvision.rules.discs import owned_by
 from slamvision.settling import review_file as kept
@@ -182,7 +182,7 @@ class Settlement:
 
     def _with_own_calls(self, score: MatchScore[Verdict]) -> MatchScore[Verdict]:
         rounds = (
-            replace(scored, reasons=(OWN_CALL, *scored.reasons))
+            replace(scored, reasons=(OWN_CALL, *_unfilmed_doubts(settled), *scored.reasons))
             if settled.turn.answered and OWN_CALL not in scored.reasons
             else scored
             for scored, settled in zip(score.rounds, self.rounds, strict=True)
@@ -199,6 +199,11 @@ class Settlement:
                 yield f"round {number}: the match file's call goes before the answers that were given in the review"
         if self.plan.rounds and _shifts(self.turns, max(planned.number for planned in self.plan.rounds)):
             yield "rounds were struck or added in the review; check the numbers of the match file's rounds"
+
+
+def _unfilmed_doubts(round_: SettledRound) -> list[str]:
+    """With no picture there is no verdict to hold them."""
+    return [] if round_.turn.slam else [doubt.advice for doubt in round_.fitted.verdict((0, 0)).doubts]
 
 
 def _shifts(turns: Sequence[Turn], last: int) -> bool:

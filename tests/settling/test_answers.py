@@ -250,3 +250,9 @@ def test_whatever_people_tap_the_questions_end_and_the_picture_agrees_with_the_s
             page.do("accept", round_["number"])
     flips = [sum(p["power"] for p in pieces if p["state"] == UP) for pieces in page.column("pieces")]
     assert powers(score()) == [(power, False) for power in flips]
+
+
+def test_an_added_round_that_later_stakes_leave_open_says_what_is_asked(film, review, run):
+    film("+100 -50 -50")
+    review().do("add", after=1).call(2, None, UP, 50).do("accept", 2)
+    assert "! Round 2: 2 discs are missing" in run("score", "match.mp4", "--stakes", "100", "50,50").out
