@@ -87,8 +87,10 @@ class Throws:
 
     def dismiss(self, episode: Episode, time: float) -> None:
         """The episode is no round. A Slammer that flew is asked about, though the arms were unlike any throw's."""
-        stack, hit = episode.stack, episode.hit
-        if not stack or hit <= self._claimed_until or self.of(episode):
+        stack, hit, throw = episode.stack, episode.hit, self.of(episode)
+        if throw and discs_among(episode.results) == [episode.stayed]:  # the stack has only slid
+            self.open[self.open.index(throw)] = replace(throw, top=episode.stayed)
+        if not stack or hit <= self._claimed_until or throw:
             return
         if episode.was_let_go or (hit_time(episode.flights, stack.top.outline) and episode.saw_slammer(Sure.YES)):
             self.open.append(Spotted(hit, MAYBE_THROWN, time, stack.top, stack.is_stack and episode.stayed is not None))

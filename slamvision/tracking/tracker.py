@@ -309,7 +309,8 @@ class SlamTracker:
             is_uncovering = False
         elif self._round and self._round.has_slid:
             is_spread = features.by_hand and features.effect in (Effect.SCATTERED, Effect.LAID_OUT)
-            is_aimless = not (features.stack or self._throws.of(episode))  # a disc that is slid off seems to fly
+            flew = features.stack and thrown(episode.flights)  # a disc that is slid off seems to fly too
+            is_aimless = not (flew or self._throws.of(episode))
             is_uncovering = is_spread and (features.throw < Sure.YES or is_aimless)
         if is_uncovering and self._round and not self._round.episode.is_gathered and not features.unseen:
             return None

@@ -600,7 +600,9 @@ def test_a_stack_that_slid_keeps_its_time_though_the_next_hand_comes_before_the_
     assert mat.sheet.so_far().rounds[0].time == pytest.approx(rest, abs=0.2)
 
 
-@pytest.mark.parametrize(("landing", "is_asked"), [((), False), ((SLID, reverse("fox", 640, 250)), True)])
+@pytest.mark.parametrize(
+    ("landing", "is_asked"), [((), False), ((SLID,), False), ((SLID, reverse("fox", 640, 250)), True)]
+)
 def test_the_order_of_the_arms_makes_no_sure_miss_of_a_throw_after_which_the_stack_has_moved(landing, is_asked):
     mat = Mat(STACK)
     miss(mat, -1)
@@ -639,3 +641,11 @@ def test_a_faint_throw_by_an_unseen_arm_was_none_if_the_player_in_turn_throws_so
     reach(mat, side, then=0, seconds=0.1)
     mat.throw(*SPREAD, then=2)
     assert mat.end() == results
+
+
+def test_a_pile_that_lost_only_its_top_is_spread_and_not_hit_again_though_the_hand_seems_to_aim():
+    mat, pile = Mat(STACK), front("elk", 590, 360, covers=0.9)
+    mat.throw(replace(STACK, x=690, covers=0), pile, then=0.6)
+    mat.wait(0.2, hiding=[pile], aim=(pile.x, pile.y))
+    mat.put(front("elk", 560, 250), reverse("fox", 590, 360), taking=[pile], then=3)
+    assert mat.end() == [150]
