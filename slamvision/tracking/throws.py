@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from slamvision.round_evidence import Caveat
@@ -116,8 +116,8 @@ class Throws:
         self.open = [each for each in self.open if each.time < self._hit - TURN_SECONDS]
         return self._hit
 
-    def unclaimed(self, time: float, episode: Episode | None) -> list[Spotted]:
-        """Those that must have a round by then, each once. The `episode` may yet claim its own."""
+    def unclaimed(self, time: float, episode: Episode | None) -> Iterator[Spotted]:
+        """Those that must have a round by then; tell the turns of each at once. The `episode` may yet claim its own."""
         waited = [each.time for each in self.open if time - each.time > self._patience(each) + SPOTTING_SECONDS + 0.05]
         before, asked = max([self._hit, *waited]), list[Spotted]()
         for throw in [each for each in self.open if each.time <= before and not (episode and self.of(episode) is each)]:
@@ -126,7 +126,7 @@ class Throws:
             is_told_twice = any(other in asked or other.chance > throw.chance for other in same)
             if throw.was_at_stack and not is_told_twice and not self._is_feint(throw):
                 asked.append(replace(throw, caveat=self._caveat(throw)))
-        return asked
+                yield asked[-1]
 
     def _patience(self, throw: Spotted) -> float:
         """For how long after it the true throw may come, if it was a feint."""
@@ -145,19 +145,24 @@ class Throws:
     def last_before(self, time: float) -> float:
         return max((each for each in (self._turns.last_hit, *self._times) if each < time), default=-math.inf)
 
-    def _soon_after(self, throw: Spotted) -> list[float]:
+    def _sequels(self, throw: Spotted) -> list[float]:
+        """The throws soon after it, until another arm comes to the stack."""
         later = self._hit, *(each.time for each in self.open if each.was_at_stack)
-        return [time for time in later if 0 < time - throw.time < self._patience(throw)]
+        soon = (time for time in later if 0 < time - throw.time < self._patience(throw))
+        return [time for time in soon if self._turns.was_alone(throw.time, time)]
 
     def _is_repeated(self, throw: Spotted) -> bool:
-        return any(self._turns.are_one(throw.time, time) for time in self._soon_after(throw))
+        return any(self._turns.are_one(throw.time, time) for time in self._sequels(throw))
+
+    def _kept_turn(self, throw: Spotted) -> bool:
+        """The player whose turn it was throws next. Those who look alike also seem to throw twice."""
+        is_late_hit = throw.chance < LIKELY and self._hit in self._sequels(throw) and self._turns.has_passed(self._hit)
+        return is_late_hit or (self._is_repeated(throw) and self._turns.has_passed(throw.time))
 
     def _is_feint(self, throw: Spotted) -> bool:
         """A Slammer that is drawn back looks like one that flies, but its true throw follows from the same side."""
-        if self._is_repeated(throw) and self._turns.has_passed(throw.time):  # or the players may just look alike
+        if self._kept_turn(throw) and not throw.has_moved_stack:
             return True
-        if throw.chance < LIKELY and self._hit in self._soon_after(throw) and self._turns.has_passed(self._hit):
-            return True  # the turn had not passed again
         for time in self._times if throw.chance < NO_FEINT and not throw.is_sure else ():
             is_same = self._turns.are_one(throw.time, time)
             longest = FEINT_SECONDS if is_same and throw.chance < LIKELY else QUICK_FEINT_SECONDS

@@ -37,6 +37,7 @@ LONGEST_PUSH_SECONDS = 1.5  # for which discs that are being uncovered hold up a
 SPREAD_SECONDS = 4.0  # after a hit, by which a stack that is spread to check it has come apart
 STANDING_SECONDS = 0.6  # a lone pile that a hand has left for so long is the next stack
 CLEARED_SECONDS = 2.0  # a pile that was lifted to uncover it is back sooner
+TAKING_SECONDS = 1.5  # the next player needs so long to take the Slammer and aim
 WIND_UP_SECONDS = 1.0  # a hand that has swung back is near again by then
 
 _log = logging.getLogger(__name__)
@@ -266,7 +267,7 @@ class SlamTracker:
         is_scatter = features.effect is Effect.SCATTERED and (features.throw is Sure.YES or not features.by_hand)
         if is_scatter and self._holding.apart < last + PAUSE_SECONDS:
             return []  # the last of its discs are still coming down
-        if _is_hidden(episode) and self._throws.chance_in(episode) > SURELY_THROWN:
+        if _is_hidden(episode) and throw and throw.chance > SURELY_THROWN and seen.time - throw.time < TAKING_SECONDS:
             return []  # what seems to stand is one of its discs, and the rest may yet show
         row, self._episode = self._row(episode, features), None
         is_handled = not (episode.flights or features.throw) and (features.by_hand or features.effect is Effect.CHANGED)

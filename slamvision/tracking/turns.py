@@ -54,8 +54,8 @@ class Turns:
         nats = for_one_player(arm, last)
         self._alike = (self._alike + 1) * (nats > ONE_PLAYER)
         start, end = self._earliest, hit - TURN_SECONDS
-        if nats > SURELY_ONE and self._alike <= MOST_ALIKE and start < end and not self._was_faint:
-            is_telling = self._are_two and self._alike == 1
+        if nats > SURELY_ONE and self._alike <= MOST_ALIKE and start < end:
+            is_telling = self._are_two and self._alike == 1 and not self._was_faint
             overlooked = self._visit(start, end, last, arm) or ((start + end) / 2 if is_telling else None)
         self._are_two = nats < TWO_PLAYERS or (self._are_two and self._alike < MOST_ALIKE)
         self._stood = min(hit, self._stood or hit) if stack_stays else None  # though it may not have been found yet
@@ -66,6 +66,10 @@ class Turns:
         """Whether the arms at those times may be one player's. None unless both showed."""
         nats = for_one_player(self._arm(first), self._arm(second))
         return True if nats > ONE_PLAYER else False if nats < TWO_PLAYERS else None
+
+    def was_alone(self, since: float, time: float) -> bool:
+        """No arm but the one at that time has been at the stack."""
+        return self._visit(since, time, self._arm(time)) is None
 
     def has_passed(self, time: float) -> bool:
         """The arm at that time is plainly not the one that threw last."""

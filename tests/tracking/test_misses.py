@@ -649,3 +649,62 @@ def test_a_pile_that_lost_only_its_top_is_spread_and_not_hit_again_though_the_ha
     mat.wait(0.2, hiding=[pile], aim=(pile.x, pile.y))
     mat.put(front("elk", 560, 250), reverse("fox", 590, 360), taking=[pile], then=3)
     assert mat.end() == [150]
+
+
+def faint_miss(mat, side, chance, then):
+    reach(mat, side, then=0, seconds=0.1)
+    mat.spot(chance)
+    slip(mat)
+    mat.wait(then)
+
+
+def hit(mat, side, top=STACK):
+    reach(mat, side, then=0, seconds=0.1)
+    mat.throw(*SPREAD, hitting=(top,), then=3)
+
+
+@pytest.mark.parametrize("chances", [(0.85, 0.6), (0.85, 0.85), (0.6, 0.6)])
+def test_two_faint_misses_of_a_quick_rally_are_no_swings_before_the_hit(chances):
+    mat = Mat(STACK)
+    miss(mat, -1, then=2.7)
+    for side, chance in zip((1, -1), chances, strict=True):
+        faint_miss(mat, side, chance, then=2)
+    hit(mat, 1)
+    assert mat.end() == [0, None, None, 250]
+    assert [each.verdict.doubts[0].caveat for each in mat.sheet.so_far().rounds[1:3]] == [Caveat.MAYBE_MISS] * 2
+
+
+@pytest.mark.parametrize("chance", [0.15, 0.5, 0.85])
+def test_a_faint_throw_is_no_swing_if_the_other_arm_has_come_to_the_stack_since(chance):
+    mat = Mat(STACK)
+    miss(mat, -1, then=2.7)
+    faint_miss(mat, 1, chance, then=1.7)
+    reach(mat, -1)
+    hit(mat, 1)
+    assert mat.end() == [0, None, None, 250]
+
+
+@pytest.mark.parametrize("chance", [0.5, 0.85])
+def test_a_faint_throw_is_no_swing_if_a_disc_has_flipped_under_the_hand(chance):
+    mat = Mat(STACK)
+    miss(mat, -1, then=2.7)
+    reach(mat, 1, then=0, seconds=0.1)
+    mat.spot(chance)
+    mat.wait(0.4, hiding=[STACK])
+    mat.put(SLID, reverse("fox", 640, 250), taking=[STACK])
+    mat.gather(STACK)
+    hit(mat, 1)
+    assert mat.end()[:2] == [0, None]
+
+
+@pytest.mark.parametrize("seconds", [1.5, 3])
+def test_a_stack_that_slid_from_under_a_resting_hand_may_be_hit_again(seconds):
+    mat, slid = Mat(STACK), replace(STACK, x=700)
+    mat.spot(0.999)
+    for place in PAST_THE_STACK:
+        mat.wait(0.05, hiding=[STACK], flights=(Flight(mat.time, place, 0.9),))
+    mat.wait(0.4, hiding=[STACK])
+    mat.wait(0.05, hiding=[STACK], arrivals=(Arrival(mat.sight(slid), mat.time - 0.4, mat.time, True),))
+    mat.wait(seconds, hiding=[STACK])
+    mat.throw(*SPREAD, hitting=(STACK, slid), then=3)
+    assert mat.end()[1:] == [250]
