@@ -403,6 +403,8 @@ class SlamTracker:
             _log.debug("a throw at %.2f s with no effect, by a chance of %.2f", throw.time, throw.chance)
             is_faint = throw.caveat is Caveat.FAINT_THROW
             earlier = self._turns.thrown(throw.time, stack_stays=True, is_faint=is_faint)
+            if self._round and throw.chance > SURELY_THROWN:
+                self._round.episode.cut_off(throw.time)
             over += self._closed()
             if earlier and throw.chance > SURELY_THROWN and not is_faint:
                 over.append(_miss(Caveat.TURN_PASSED, earlier, throw.told_at, throw.top))

@@ -68,8 +68,8 @@ class Turns:
         return True if nats > ONE_PLAYER else False if nats < TWO_PLAYERS else None
 
     def was_alone(self, since: float, time: float) -> bool:
-        """No arm but the one at that time has been at the stack."""
-        return self._visit(since, time, self._arm(time)) is None
+        """No arm but the one at that time has been at the stack while there was time for a throw."""
+        return self._visit(since + TURN_SECONDS, time - TURN_SECONDS, self._arm(time)) is None
 
     def has_passed(self, time: float) -> bool:
         """The arm at that time is plainly not the one that threw last."""

@@ -708,3 +708,22 @@ def test_a_stack_that_slid_from_under_a_resting_hand_may_be_hit_again(seconds):
     mat.wait(seconds, hiding=[STACK])
     mat.throw(*SPREAD, hitting=(STACK, slid), then=3)
     assert mat.end()[1:] == [250]
+
+
+def test_an_open_round_takes_no_discs_that_show_after_the_next_throw():
+    mat, pile = Mat(STACK), front("elk", 650, 360, covers=0.9)
+    mat.throw(pile, front("owl", 400, 200), then=1)
+    mat.spot(0.999)
+    mat.wait(1.2, hiding=[pile])
+    mat.put(reverse("fox", 550, 360, visible=0.5), front("elk", 650, 500), taking=[pile], then=0)
+    mat.wait(4)
+    assert len(mat.end()) == 2
+    assert 550 not in [call.x for call in mat.sheet.so_far().rounds[0].verdict.discs]
+
+
+def test_the_other_arm_that_squares_the_stack_up_just_before_the_throw_has_not_missed():
+    mat = Mat(STACK)
+    miss(mat, -1, then=2.7)
+    faint_miss(mat, -1, 0.3, then=1.1)
+    hit(mat, 1)
+    assert mat.end() == [0, 250]
