@@ -32,7 +32,7 @@ from slamvision.pipeline.field import AgreedField
 from slamvision.pipeline.pipeline import Pipeline
 from slamvision.reports import as_json
 from slamvision.reports.overlay import overlay
-from slamvision.rules import Match, Mode, RulesError
+from slamvision.rules import Match, MatchPlan, Mode, RulesError
 from slamvision.store import Catalog, MatchFile, read_catalog, read_match_file
 from slamvision.vision.detector import DiscDetector
 
@@ -135,6 +135,7 @@ class Referee:
         self._fed: float | None = None  # the second of the caller's latest frame
         self._held = deque[SlamJudged]()  # later rounds may yet settle these, or cast doubt on them
         self._on_final: Callable[[Slam], None] | None = None
+        self._may_strike = False  # a round that has been announced keeps its number
 
     def feed(self, frame: Pixels, seconds: float) -> list[PhaseChanged | Slam]:
         """Takes the next frame of your own camera loop. `seconds` may be of any clock that does not run backwards."""
@@ -189,9 +190,16 @@ class Referee:
                 yield slam
 
     def _revise(self, is_over: bool) -> None:
+        for judged in self._pipeline.false_rounds(self._held, is_over=is_over) if self._may_strike else ():
+            self._sheet.strike(judged.verdict)
         for judged, now in self._pipeline.in_hindsight(self._held, is_over=is_over):
             if (score := self._sheet.revise(judged.verdict, now.verdict)) and self._on_final:
                 self._on_final(_slam(now, score))
+
+
+def _has_one_pool(plan: MatchPlan | None) -> bool:
+    """So a slam is judged alike, whatever its number."""
+    return plan is None or (plan.mode is Mode.TRAINING and not any(each.stakes for each in plan.rounds))
 
 
 def _slam(judged: SlamJudged, score: MatchScore[Verdict]) -> Slam:
@@ -233,7 +241,7 @@ def score(
         match=match, catalog=catalog, models=models, mirror=mirror, slowdown=slowdown, on_warning=on_warning
     )
     paths = without_copies(paths_of(inputs), on_warning)
-    referee._on_final = on_slam
+    referee._on_final, referee._may_strike = on_slam, _has_one_pool(referee._plan)
     try:
         for position, path in enumerate(paths, 1):
             try:

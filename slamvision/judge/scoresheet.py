@@ -24,7 +24,7 @@ from slamvision.rules import (
     Unseen,
     uncalled,
 )
-from slamvision.rules.events import NOBODY, Answer, RoundDoubt, RoundRecord
+from slamvision.rules.events import NOBODY, Answer, MatchEvent, RoundDoubt, RoundRecord
 
 _ASKED = {
     Question.SIDE: "side",
@@ -104,8 +104,7 @@ class Scoresheet(Generic[VerdictT]):
 
     def revise(self, verdict: VerdictT, revised: VerdictT) -> MatchScore[VerdictT] | None:
         """Gives the score up to and with that round. None, and no change, if people's word since may bear on it."""
-        log = self.match.log
-        since = list(takewhile(lambda event: getattr(event, "source", None) is not verdict, reversed(log)))[::-1]
+        log, since = self.match.log, self._since(verdict)
         number = len(self.match.rounds) - sum(isinstance(event, Slammed | Unseen) for event in since)
         said = [event for event in since if not isinstance(event, Slammed | Unseen | Knocked)]
         if len(since) == len(log) or not all(isinstance(event, Answer) and event.round != number for event in said):
@@ -118,6 +117,21 @@ class Scoresheet(Generic[VerdictT]):
         for event in since:
             self.match.push(event)
         return score
+
+    def strike(self, verdict: VerdictT) -> None:
+        """As if it had never been recorded. For a recording, in which nobody has answered yet."""
+        since = self._since(verdict)
+        for _ in range(len(since) + 1):
+            self.match.pop()
+        for event in since:
+            if isinstance(event, Slammed):
+                self.record(cast(VerdictT, event.source), event.time)
+            elif not isinstance(event, Unseen):  # those go by their numbers
+                self.match.push(event)
+
+    def _since(self, verdict: VerdictT) -> list[MatchEvent]:
+        later = takewhile(lambda event: getattr(event, "source", None) is not verdict, reversed(self.match.log))
+        return list(later)[::-1]
 
     def so_far(self) -> MatchScore[VerdictT]:
         """The score of what is recorded. It never raises."""

@@ -37,6 +37,7 @@ from slamvision.round_evidence import Caveat
 from slamvision.rules import Mode, Pool, Round
 from slamvision.sighting import View
 from slamvision.tracking.observation import Observation
+from slamvision.tracking.turn_order import NEIGHBOURS
 from slamvision.vision.cutout import DiscCutout
 from slamvision.vision.segmenter import Segmenter
 
@@ -48,6 +49,10 @@ SMALLEST_RADIUS = 19.0  # pixels; the models are trained from 20
 FIELD_SEARCHES = 2  # pictures of each round in which a mat is looked for
 NO_BORDER = "{}: no border of a mat was found, so all of the picture is field; draw the field to be sure"
 UNEQUAL = "{}: the discs were read as POWER {}, which makes no two equal stakes; check the rounds, or give the stakes"
+NO_TURN = (
+    "{}: what looked like a throw at {:.1f} s is not counted, as the players' arms show that it took no turn;"
+    " if it was a slam, add that round"
+)
 OTHER_SIZE = Doubt(Question.BORDER, f"the field may be meant for pictures of another size: {SET_SIZE}")
 
 _log = logging.getLogger(__name__)
@@ -144,6 +149,17 @@ class Pipeline:
             now = self.judged_anew(judged := held.popleft())
             self._rulings.pop(judged, None)
             yield judged, now
+
+    def false_rounds(self, held: deque[SlamJudged], *, is_over: bool) -> Iterator[SlamJudged]:
+        """Takes from `held` what the players' arms show to have been no slam. Ask before `in_hindsight`."""
+        while is_over or len(held) >= REMEMBERED_ROUNDS:
+            due = [each for each in list(held)[: None if is_over else NEIGHBOURS + 1] if each in self._rulings]
+            rounds = {ruling.evidence: each for each in due if not (ruling := self._rulings[each][0]).shows_reverse}
+            if (struck := self._keeper.order.strike_one_of(list(rounds))) is None:
+                return
+            held.remove(judged := rounds[struck])
+            self._warn(NO_TURN.format(judged.source, judged.time))
+            yield judged
 
     def void_last(self) -> None:
         """The latest slam of a film was struck out."""

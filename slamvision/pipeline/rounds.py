@@ -15,7 +15,7 @@ from slamvision.judge.verdict import Doubt, Question, Verdict, doubt_about_missi
 from slamvision.pipeline.photos import UNSEEN
 from slamvision.round_evidence import Caveat, DiscTrack, RoundEvidence
 from slamvision.rules import Mode, Pool, Reason
-from slamvision.sighting import Sighting
+from slamvision.sighting import Look, Sighting
 from slamvision.tracking.observation import Observation
 from slamvision.tracking.tracker import Phase, SlamTracker
 from slamvision.tracking.turn_order import TurnOrder
@@ -75,6 +75,10 @@ class Ruling:
         """The stakes and the field were known, and left no doubt."""
         setting = self.seen.setting
         return setting.pool is not None and setting.field is not None and not self.verdict.doubts
+
+    @property
+    def shows_reverse(self) -> bool:
+        return any(face.side is Look.REVERSE for face in self.seen.faces.values())
 
     @property
     def may_change(self) -> bool:

@@ -313,10 +313,12 @@ class SlamTracker:
             flew = features.stack and thrown(episode.flights)  # a disc that is slid off seems to fly too
             is_aimless = not (flew or self._throws.of(episode))
             is_uncovering = is_spread and (features.throw < Sure.YES or is_aimless)
+        is_checked = features.by_hand and features.effect is Effect.SCATTERED and self._may_spread_last_hit(episode)
+        is_uncovering |= is_checked and self._round is not None and not self._round.was_miss
         if is_uncovering and self._round and not self._round.episode.is_gathered and not features.unseen:
             return None
-        if features.by_hand and features.effect is Effect.SCATTERED and self._may_spread_last_hit(episode):
-            features = replace(features, throw=Sure.NO)  # players spread a stack that was hit, to see if any flipped
+        if is_checked:  # players spread a stack that was hit, to see if any flipped
+            features = replace(features, throw=Sure.NO)
         if features.effect in (Effect.NONE, Effect.SLID) and self._follows_no_scatter(episode):
             features = replace(features, stack=max(features.stack, Sure.MAYBE))
         row = slams.decide(features)

@@ -25,6 +25,8 @@ HABIT_CHANCES = np.array([0.7, 0.2, 0.1])
 
 SETTLED, UPSET = 0.03, 0.2  # chances of a slip, below which a doubt is dropped and above which one is raised
 NEIGHBOURS = 2  # rounds to each side, among which the place of a slip may be unclear
+NO_TURN = 0.7  # chance from which a round is struck; the model is cautious, and gives few true ones over a half
+FEWEST_TURNS = 6  # for that; fewer arms may well alternate by luck
 
 
 @dataclass(eq=False)
@@ -36,6 +38,7 @@ class _Turn:
     no_slam: float  # chance
     is_toss_up: bool  # it is asked about anyway
     place: int  # of the camera
+    is_miss: bool
 
 
 class TurnOrder:
@@ -55,11 +58,33 @@ class TurnOrder:
         no_slam = max([no_slam, *(NO_SLAM.get(caveat, 0) for caveat in caveats)])
         player = (self._turns[-1].player + max(1, number - self._turns[-1].number)) % 2 if self._turns else 0
         is_toss_up = any(caveat.is_toss_up or caveat is Caveat.UNWATCHED for caveat in caveats)
-        self._turns.append(_Turn(evidence.time, number, player, evidence.arm, no_slam, is_toss_up, self._place))
+        is_miss = evidence.stayed is not None or not evidence.tracks
+        self._turns.append(
+            _Turn(evidence.time, number, player, evidence.arm, no_slam, is_toss_up, self._place, is_miss)
+        )
 
     def void_last(self) -> None:
         """It took no turn."""
         self._turns.pop()
+
+    def strike_one_of(self, rounds: Sequence[RoundEvidence]) -> RoundEvidence | None:
+        """The one that the arms show to have taken no turn, if any. The later turns become the other player's."""
+        turns, by_time = list(self._turns), {each.time: each for each in rounds}
+        places = [at for at, turn in enumerate(turns) if turn.time in by_time and turn.no_slam > NO_SCATTER]
+        if len(turns) < FEWEST_TURNS or not places:
+            return None
+        looks, fits = _sortings(turns)
+        whole = fits @ _chances(turns, looks)
+        none = {at: float(1 - fits @ _chances(turns, looks, thrown=turns[at]) / whole) for at in places}
+        at = max(none, key=none.__getitem__)
+        alike = [none[other] for other in (at - 1, at + 1) if other in none and turns[other].is_miss]
+        chance = none[at] + turns[at].is_miss * max(alike, default=0)  # of two misses in a row, either may go
+        if chance < max(NO_TURN, turns[at].no_slam + LOST):
+            return None
+        self._turns.remove(turns[at])
+        for turn in turns[at + 1 :]:
+            turn.player = 1 - turn.player
+        return by_time[turns[at].time]
 
     def caveats_of(self, evidence: RoundEvidence) -> tuple[Caveat, ...]:
         """Its own, less a doubt that the arms settle, or with one that they raise."""
@@ -88,13 +113,12 @@ def _sortings(turns: list[_Turn]) -> tuple[Array, Array]:
     return looks, np.exp(nats * independent)
 
 
-def _chances(turns: list[_Turn], looks: Array, sound: _Turn | None = None) -> Array:
-    """Of each sorting, by the order of play. `sound` was a slam, and none was lost just before it."""
+def _chances(turns: list[_Turn], looks: Array, thrown: _Turn | None = None, sound: _Turn | None = None) -> Array:
+    """Of each sorting, by the order of play. `thrown` was a slam. So was `sound`, and none was lost just before it."""
     chances = np.ones((len(looks), *HABITS.shape)) * HABIT_CHANCES[:, None]
     for look, turn in zip(looks.T, turns, strict=True):
         own = np.where(look[:, None, None], HABITS, 1 - HABITS)[..., :: (-1) ** turn.player]
-        may_slip = turn is not sound
-        chances = (1 - LOST) * chances + may_slip * LOST * chances[..., ::-1]
-        anyone = may_slip * turn.no_slam * own.mean(axis=2, keepdims=True)
+        chances = (1 - LOST) * chances + (turn is not sound) * LOST * chances[..., ::-1]
+        anyone = (turn not in (thrown, sound)) * turn.no_slam * own.mean(axis=2, keepdims=True)
         chances = (1 - turn.no_slam) * own * chances + anyone * chances[..., ::-1]
     return np.asarray(chances.sum(axis=(1, 2)))
