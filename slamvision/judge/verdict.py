@@ -165,7 +165,7 @@ _ADVICE = {
     Question.SIDE: "cannot tell which side of the disc {place} is up: uncover it, or call it",
     Question.POWER: "cannot read the POWER of the disc {place}: uncover it, or call it",
     Question.IDENTITY: "cannot tell whose disc lies {place}: say which one it is",
-    Question.BORDER: "the disc {place} is too near the border to tell: say whether it counts",
+    Question.BORDER: "cannot tell whether the disc {place} lies in the field: say whether it counts",
     Question.LEAN: "the disc {place} leans: say whether it is on its edge",
     Question.STRAY: "cannot tell whether the round thing {place} was staked: take away what is not in the pool",
 }

@@ -85,7 +85,7 @@ class DiscReader:
         powers = sorted({power for _, power in known if power is not None})
         if len(powers) == 1:
             return powers[0]
-        spell_out = f"write {{ name = {quoted(name)}, power = … }}"
+        spell_out = f"write {{ name = {quoted(name)}, power = … }}, or NAME=POWER after --stakes"
         if powers:
             raise BadValueError(f"{quoted(name)} comes with POWER {' and '.join(map(str, powers))}; {spell_out}")
         if known:

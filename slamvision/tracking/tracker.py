@@ -9,7 +9,7 @@ from slamvision.arrays import Array
 from slamvision.round_evidence import Caveat, DiscTrack, RoundEvidence
 from slamvision.sighting import Look
 from slamvision.tracking import slams
-from slamvision.tracking.episode import FLURRY, SETTLED_SECONDS, SUDDEN_SECONDS, UNSEEN_SECONDS, Episode
+from slamvision.tracking.episode import FEW_PILES, FLURRY, SETTLED_SECONDS, SUDDEN_SECONDS, UNSEEN_SECONDS, Episode
 from slamvision.tracking.observation import SPOTTING_SECONDS, Observation, Sought
 from slamvision.tracking.rounds import OpenRound
 from slamvision.tracking.slams import (
@@ -204,9 +204,10 @@ class SlamTracker:
             self._round.mark_played()
             self._closed_at = max([self._round.episode.rest, *(stay.since for stay in self._round.episode.results)])
             self._scored, self._round = self._round.episode.results, None
-            episode = self._episode
-            if episode and not (episode.unseen or is_thrown) and (not episode.stack or episode.stack.top.played):
-                self._episode = None  # it was the uncovering
+            if (episode := self._episode) and not (episode.unseen or is_thrown):
+                is_scored = len(set(discs_among(episode.results)).intersection(self._scored)) > FEW_PILES
+                if is_scored or not episode.stack or episode.stack.top.played:
+                    self._episode = None  # it was the uncovering
             self._piles = self._stays.piles()
 
     def finish(self) -> list[RoundEvidence]:
@@ -313,12 +314,10 @@ class SlamTracker:
             flew = features.stack and thrown(episode.flights)  # a disc that is slid off seems to fly too
             is_aimless = not (flew or self._throws.of(episode))
             is_uncovering = is_spread and (features.throw < Sure.YES or is_aimless)
-        is_checked = features.by_hand and features.effect is Effect.SCATTERED and self._may_spread_last_hit(episode)
-        is_uncovering |= is_checked and self._round is not None and not self._round.was_miss
         if is_uncovering and self._round and not self._round.episode.is_gathered and not features.unseen:
             return None
-        if is_checked:  # players spread a stack that was hit, to see if any flipped
-            features = replace(features, throw=Sure.NO)
+        if features.by_hand and features.effect is Effect.SCATTERED and self._may_spread_last_hit(episode):
+            features = replace(features, throw=Sure.NO)  # players spread a stack that was hit, to see if any flipped
         if features.effect in (Effect.NONE, Effect.SLID) and self._follows_no_scatter(episode):
             features = replace(features, stack=max(features.stack, Sure.MAYBE))
         row = slams.decide(features)

@@ -79,7 +79,7 @@ class TurnOrder:
         at = max(none, key=none.__getitem__)
         alike = [none[other] for other in (at - 1, at + 1) if other in none and turns[other].is_miss]
         chance = none[at] + turns[at].is_miss * max(alike, default=0)  # of two misses in a row, either may go
-        if chance < max(NO_TURN, turns[at].no_slam + LOST):
+        if chance < NO_TURN or none[at] < turns[at].no_slam + LOST:  # the arms must add to the doubt
             return None
         self._turns.remove(turns[at])
         for turn in turns[at + 1 :]:

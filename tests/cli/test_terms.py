@@ -70,6 +70,7 @@ def test_flags_mend_a_file_whose_paths_stay_its_own(run):
         ("--stakes 200 ,", "B must stake at least one disc"),
         ("--stakes 200 999x50", "1 to 200 discs"),
         ("--stakes 200 Lis", "there is no catalog"),
+        ("--stakes 200 Lis", "NAME=POWER after --stakes"),
         ("--players Ola ola", "both players are named Ola"),
         ("--players Ola Jan --first Jam", 'did you mean "Jan"'),
     ],

@@ -17,6 +17,9 @@ from slamvision.errors import InputError
 from slamvision.pipeline import pipeline
 from slamvision.pipeline.events import Phase, PhaseChanged
 from slamvision.pipeline.locator import DiscLocator
+from slamvision.pipeline.throws import ThrowSpotter
+from slamvision.reports.language import speaking
+from slamvision.reports.messages import translated
 from slamvision.round_evidence import Caveat
 from slamvision.store import read_catalog
 from slamvision.synth.assets import assets_or_plain
@@ -25,6 +28,7 @@ from slamvision.synth.film_script import RATE, FilmConditions
 from slamvision.synth.films import stage_match
 from slamvision.synth.heedless import stage_heedless
 from slamvision.synth.tables import DrawnTable
+from slamvision.tracking.observation import SPOTTING_SECONDS, Throw
 from slamvision.vision.detector import DiscDetector
 
 
@@ -223,6 +227,23 @@ def test_a_match_with_no_set_up_is_scored_and_its_discs_are_saved(tmp_path):
     saved = Counter(design.power for design in read_catalog(tmp_path / "discs.csv").designs)
     assert set(saved) == {power for _, power in flipped}
     assert saved <= Counter(design.power for design in film.table.pool)
+
+
+def test_a_false_throw_that_the_arms_belie_is_struck_from_a_recording_with_a_note(tmp_path, monkeypatch):
+    film = stage_heedless(assets_or_plain(), 9001, size=(768, 432), kinds=["miss", "idle"], traits=FilmConditions())
+    false, feed, slams, warnings = [Throw(film.rounds[3].hit - 2.7, 0.6)], ThrowSpotter.feed, [], []
+
+    def feed_one_more(spotter, time, cues):
+        return feed(spotter, time, cues) or (false.pop() if false and time > false[0].time + SPOTTING_SECONDS else None)
+
+    monkeypatch.setattr(ThrowSpotter, "feed", feed_one_more)
+    write_video(film, video := tmp_path / "match.mp4", preset="ultrafast")
+    match = api.score(video, on_slam=slams.append, on_warning=warnings.append)
+    assert [slam.round.number for slam in slams] == [each.number for each in match.rounds] == [1, 2, 3, 4, 5, 6]
+    assert all(truth.start < each.time < truth.end for each, truth in zip(match.rounds, film.rounds, strict=True))
+    (note,) = (warning for warning in warnings if "it took no turn" in warning)
+    with speaking("pl"):
+        assert "nie jest liczone" in translated(note)
 
 
 def test_the_field_is_looked_for_though_limbs_never_leave_the_mat(monkeypatch):

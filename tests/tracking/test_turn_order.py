@@ -47,6 +47,34 @@ def test_a_round_that_was_lost_somewhere_among_unseen_arms_is_asked_about(throws
     assert doubted(throws, tracks=(None, None)) == asked
 
 
+@pytest.mark.parametrize(
+    ("throws", "left"),
+    [
+        ("LRrLRLR", "LRLRLR"),  # a swing after the miss
+        ("LRlLRLR", "LRLRLR"),  # or before it
+        ("lLRLRlLR", "LRLRLR"),
+        ("LRlRLR", "LRlRLR"),
+        ("LLlLLLL", "LLlLLLL"),  # side by side
+        ("LLL-LLL", "LLL-LLL"),
+        ("LR-LRLR", "LRLRLR"),
+        ("LRL-LRL", "LRL-LRL"),
+        ("LRLRLR-", "LRLRLR-"),  # no later arm tells
+        ("LRrLR", "LRrLR"),  # too few
+        ("LRLLRLR", "LRLLRLR"),  # a round may as well have been lost
+    ],
+)
+def test_a_doubtful_round_is_struck_where_the_players_take_turns_only_without_it(throws, left):
+    """l and r are faint throws, and - a turn that seems to have passed."""
+    order, rounds = TurnOrder(), {}
+    for number, throw in enumerate(throws, 1):
+        rounds[evidence := RoundEvidence(5.0 * number, 0, (), arm=ARMS.get(throw.upper()))] = throw
+        order.add(evidence, [Caveat.TURN_PASSED] if throw == "-" else [Caveat.FAINT_THROW] * throw.islower(), number)
+    while struck := order.strike_one_of(list(rounds)):
+        del rounds[struck]
+    assert "".join(rounds.values()) == left
+    assert left == throws or not any(map(order.caveats_of, rounds))
+
+
 def test_a_toss_up_keeps_its_own_reason():
     order, evidence = TurnOrder(), RoundEvidence(5.0, 0, ())
     order.add(evidence, [Caveat.FAINT_THROW], 1)

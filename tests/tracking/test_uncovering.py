@@ -40,6 +40,15 @@ def test_one_push_may_move_every_disc(mat):
     assert mat.end() == [250]
 
 
+def test_a_pile_that_is_spread_at_once_is_no_second_slam_though_a_disc_slips_from_the_hand():
+    mat = Mat(STACK)
+    mat.throw(FOX, SLAMMER, then=0.7)
+    mat.put(ELK, taking=(FOX,), then=0.05)
+    mat.wait(0.05, hiding=[ELK], flights=(Flight(mat.time, (760, 300), 0.3),), aim=(760, 300))
+    mat.put(SLID_FOX, reverse("elk", 600, 300), reverse("owl", 700, 300), taking=(ELK,), then=3)
+    assert mat.end() == [250]
+
+
 def test_a_disc_keeps_its_call_wherever_it_is_slid(mat):
     mat.put(reverse("owl", 60, 200), taking=(OWL,))
     mat.put(SLID_FOX, reverse("elk", 1200, 300), taking=(FOX,))
