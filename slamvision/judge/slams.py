@@ -194,7 +194,7 @@ def _at_its_place(track: DiscTrack, tracks: Sequence[DiscTrack]) -> list[DiscTra
         other
         for other in tracks
         if other.covers is None
-        and not other.moved
+        and all(view.outline.radii_to(other.first.outline) < ONE_PLACE for view in other.views)
         and other.first.visible > PLAIN_VIEW
         and other.first.outline.radii_to(track.first.outline) < ONE_PLACE
         and ((other.present and track.present) or not _show_both_sides(track, other))

@@ -70,7 +70,8 @@ class TurnOrder:
     def strike_one_of(self, rounds: Sequence[RoundEvidence]) -> RoundEvidence | None:
         """The one that the arms show to have taken no turn, if any. The later turns become the other player's."""
         turns, by_time = list(self._turns), {each.time: each for each in rounds}
-        places = [at for at, turn in enumerate(turns) if turn.time in by_time and turn.no_slam > NO_SCATTER]
+        doubtful = (at for at, turn in enumerate(turns) if turn.time in by_time and turn.no_slam > NO_SCATTER)
+        places = [at for at in doubtful if any(turn.arm for turn in turns[at:])]
         if len(turns) < FEWEST_TURNS or not places:
             return None
         looks, fits = _sortings(turns)
@@ -79,7 +80,7 @@ class TurnOrder:
         at = max(none, key=none.__getitem__)
         alike = [none[other] for other in (at - 1, at + 1) if other in none and turns[other].is_miss]
         chance = none[at] + turns[at].is_miss * max(alike, default=0)  # of two misses in a row, either may go
-        if chance < NO_TURN or none[at] < turns[at].no_slam + LOST:  # the arms must add to the doubt
+        if chance < NO_TURN:
             return None
         self._turns.remove(turns[at])
         for turn in turns[at + 1 :]:

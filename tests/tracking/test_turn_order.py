@@ -55,7 +55,7 @@ def test_a_round_that_was_lost_somewhere_among_unseen_arms_is_asked_about(throws
         ("lLRLRlLR", "LRLRLR"),
         ("LRlRLR", "LRlRLR"),
         ("LLlLLLL", "LLlLLLL"),  # side by side
-        ("LLL-LLL", "LLL-LLL"),
+        ("LLL-LLL", "LLLLLL"),  # so one arm seems to throw twice anyway
         ("LR-LRLR", "LRLRLR"),
         ("LRL-LRL", "LRL-LRL"),
         ("LRLRLR-", "LRLRLR-"),  # no later arm tells

@@ -159,6 +159,13 @@ def test_a_thing_that_is_not_known_again_where_it_lies_counts_once():
     assert (mat.end(), len(mat.verdict.others)) == ([250], 1)
 
 
+def test_a_disc_that_is_found_twice_and_then_nudged_does_not_stand_in_for_a_hidden_one():
+    mat, owl = Mat(STACK), front("owl", 400, 200)
+    mat.throw(owl, FOX, front("shaded", owl.x + 4, owl.y), SLAMMER, then=0.3)
+    mat.put(replace(owl, y=owl.y + 6), taking=(owl,))
+    assert mat.end() == [None]
+
+
 def test_a_disc_that_is_taken_for_either_side_in_turn_does_not_stand_in_for_a_hidden_one():
     mat = Mat(STACK)
     mat.throw(OWL, FOX, reverse("elk", FOX.x + 2, FOX.y), SLAMMER)
