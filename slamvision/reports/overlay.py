@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import TypeAlias
 
 import cv2
@@ -67,13 +67,14 @@ def with_caption(picture: Picture, lines: Sequence[str]) -> Picture:
 
 def draw_heading(picture: Picture, lines: Sequence[str]) -> None:
     """In place, over the top left corner."""
-    size = round(HEADING * letter_size(picture))
-    draw_plate(picture, _rows(lines, size, picture.shape[1]), _heading_box(picture, lines), size, INK, PAPER)
+    draw_plate(picture, *_heading(tuple(lines), letter_size(picture), picture.shape[1]), INK, PAPER)
 
 
-def _heading_box(picture: Picture, lines: Sequence[str]) -> Box:
-    size = round(HEADING * letter_size(picture))
-    return 0, 0, *plate_size(_rows(lines, size, picture.shape[1]), size)
+@lru_cache(maxsize=4)  # a film has the same one for many frames
+def _heading(lines: tuple[str, ...], letters: int, width: int) -> tuple[list[str], Box, int]:
+    """Its rows, its place and the size of its letters."""
+    rows = _rows(lines, size := round(HEADING * letters), width)
+    return rows, (0, 0, *plate_size(rows, size)), size
 
 
 def draw_card(picture: Picture, lines: Sequence[str]) -> None:
@@ -152,7 +153,7 @@ def overlay(
 def draw_marks(picture: Picture, marks: Sequence[Mark], heading: Sequence[str] = ()) -> None:
     """In place. Labels keep clear of the discs, of one another and of a `heading` to come, where there is room."""
     size, taken = letter_size(picture), [_box_around(mark.outline) for mark in marks]
-    taken += [_heading_box(picture, heading)] * 2 if heading and marks else []
+    taken += [_heading(tuple(heading), size, picture.shape[1])[1]] * 2 if heading else []
     boxes: list[Box] = []
     for mark in marks:
         boxes.append(_free_box(mark.outline, plate_size(mark.label, size), picture, [*taken, *boxes, *boxes]))
