@@ -24,7 +24,7 @@ from slamvision.capture.pictures import as_picture, read_picture
 from slamvision.capture.source import PictureFrame, Source
 from slamvision.enrolment.register import Enrolment, enrol_from_play, enrol_pair
 from slamvision.errors import InputError, SlamvisionError
-from slamvision.judge.scoresheet import MatchScore, ScoredRound, Scoresheet
+from slamvision.judge.scoresheet import STRUCK, MatchScore, ScoredRound, Scoresheet, may_strike
 from slamvision.judge.verdict import Verdict
 from slamvision.pipeline.events import Event, PhaseChanged, SlamJudged
 from slamvision.pipeline.faces import FaceReader
@@ -32,7 +32,7 @@ from slamvision.pipeline.field import AgreedField
 from slamvision.pipeline.pipeline import Pipeline
 from slamvision.reports import as_json
 from slamvision.reports.overlay import overlay
-from slamvision.rules import Match, MatchPlan, Mode, RulesError
+from slamvision.rules import Match, Mode, RulesError
 from slamvision.store import Catalog, MatchFile, read_catalog, read_match_file
 from slamvision.vision.detector import DiscDetector
 
@@ -135,7 +135,7 @@ class Referee:
         self._fed: float | None = None  # the second of the caller's latest frame
         self._held = deque[SlamJudged]()  # later rounds may yet settle these, or cast doubt on them
         self._on_final: Callable[[Slam], None] | None = None
-        self._may_strike = False  # a round that has been announced keeps its number
+        self._on_struck: Callable[[Slam], None] | None = None  # with None, each round keeps the number it was given
 
     def feed(self, frame: Pixels, seconds: float) -> list[PhaseChanged | Slam]:
         """Takes the next frame of your own camera loop. `seconds` may be of any clock that does not run backwards."""
@@ -190,16 +190,12 @@ class Referee:
                 yield slam
 
     def _revise(self, is_over: bool) -> None:
-        for judged in self._pipeline.false_rounds(self._held, is_over=is_over) if self._may_strike else ():
-            self._sheet.strike(judged.verdict)
+        if self._on_struck:
+            for judged in self._pipeline.false_rounds(self._held, is_over=is_over):
+                self._on_struck(_slam(judged, self._sheet.strike(judged.verdict)))
         for judged, now in self._pipeline.in_hindsight(self._held, is_over=is_over):
             if (score := self._sheet.revise(judged.verdict, now.verdict)) and self._on_final:
                 self._on_final(_slam(now, score))
-
-
-def _has_one_pool(plan: MatchPlan | None) -> bool:
-    """So a slam is judged alike, whatever its number."""
-    return plan is None or (plan.mode is Mode.TRAINING and not any(each.stakes for each in plan.rounds))
 
 
 def _slam(judged: SlamJudged, score: MatchScore[Verdict]) -> Slam:
@@ -231,17 +227,26 @@ def score(
     on_progress: OnProgress | None = None,
     on_warning: OnWarning = _log,
     on_error: Callable[[SlamvisionError], None] | None = None,
+    on_struck: Callable[[Slam], None] | None = None,
 ) -> MatchScore[Verdict]:
     """Score one match from videos and photos that follow one another.
 
     `on_slam` gets each round once no later one can change it. `learn` is a catalog to add the match's discs to.
     With `on_error`, a bad input goes there instead of being raised, and the other inputs are still scored.
+    `on_struck` gets each doubtful round that is left out, as the players' arms show that it took no turn.
     """
+    struck: list[str] = []
+
+    def strike(slam: Slam) -> None:
+        struck.append(STRUCK.format(slam.source, slam.round.time))
+        if on_struck:
+            on_struck(slam)
+
     referee = Referee(
         match=match, catalog=catalog, models=models, mirror=mirror, slowdown=slowdown, on_warning=on_warning
     )
     paths = without_copies(paths_of(inputs), on_warning)
-    referee._on_final, referee._may_strike = on_slam, _has_one_pool(referee._plan)
+    referee._on_final, referee._on_struck = on_slam, strike if may_strike(referee._plan) else None
     try:
         for position, path in enumerate(paths, 1):
             try:
@@ -259,6 +264,7 @@ def score(
             raise
         on_error(error)
         result = replace(referee._sheet.so_far(), winner=None)
+    result = replace(result, warnings=(*struck, *result.warnings))
     for warning in result.warnings if result.rounds or match else ():
         on_warning(warning)
     try:

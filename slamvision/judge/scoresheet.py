@@ -26,6 +26,11 @@ from slamvision.rules import (
 )
 from slamvision.rules.events import NOBODY, Answer, MatchEvent, RoundDoubt, RoundRecord
 
+STRUCK = (
+    "{}: what looked like a throw at {:.1f} s is not counted, as the players' arms show that it took no turn;"
+    " if it was a slam, restore it with `slamvision review`"
+)
+
 _ASKED = {
     Question.SIDE: "side",
     Question.STRAY: "side",
@@ -118,16 +123,16 @@ class Scoresheet(Generic[VerdictT]):
             self.match.push(event)
         return score
 
-    def strike(self, verdict: VerdictT) -> None:
-        """As if it had never been recorded. For a recording, in which nobody has answered yet."""
+    def strike(self, verdict: VerdictT) -> MatchScore[VerdictT]:
+        """Takes it out of a match that `may_strike` and has no answer yet. Gives the score up to and with it."""
         since = self._since(verdict)
-        for _ in range(len(since) + 1):
+        for _ in since:
             self.match.pop()
+        score = self.so_far()
+        self.match.pop()
         for event in since:
-            if isinstance(event, Slammed):
-                self.record(cast(VerdictT, event.source), event.time)
-            elif not isinstance(event, Unseen):  # those go by their numbers
-                self.match.push(event)
+            self.match.push(event)
+        return score
 
     def _since(self, verdict: VerdictT) -> list[MatchEvent]:
         later = takewhile(lambda event: getattr(event, "source", None) is not verdict, reversed(self.match.log))
@@ -203,6 +208,11 @@ class Scoresheet(Generic[VerdictT]):
                 yield f"round {number}: if this was no slam, every later round is the other player's"
             if number > standing.counted_rounds:
                 yield f"round {number}: {_why_uncounted(standing)}"
+
+
+def may_strike(plan: MatchPlan | None) -> bool:
+    """Whether a slam is scored alike whatever its number, so that the referee may strike a false one before it."""
+    return plan is None or (plan.mode is Mode.TRAINING and not plan.rounds)
 
 
 def slam_from(verdict: Verdict, pool: Pool | None, mode: Mode, time: float | None = None) -> Slammed:

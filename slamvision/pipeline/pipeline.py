@@ -49,10 +49,6 @@ SMALLEST_RADIUS = 19.0  # pixels; the models are trained from 20
 FIELD_SEARCHES = 2  # pictures of each round in which a mat is looked for
 NO_BORDER = "{}: no border of a mat was found, so all of the picture is field; draw the field to be sure"
 UNEQUAL = "{}: the discs were read as POWER {}, which makes no two equal stakes; check the rounds, or give the stakes"
-NO_TURN = (
-    "{}: what looked like a throw at {:.1f} s is not counted, as the players' arms show that it took no turn;"
-    " if it was a slam, add that round"
-)
 OTHER_SIZE = Doubt(Question.BORDER, f"the field may be meant for pictures of another size: {SET_SIZE}")
 
 _log = logging.getLogger(__name__)
@@ -154,12 +150,11 @@ class Pipeline:
         """Takes from `held` what the players' arms show to have been no slam. Ask before `in_hindsight`."""
         while is_over or len(held) >= REMEMBERED_ROUNDS:
             due = [each for each in list(held)[: None if is_over else NEIGHBOURS + 1] if each in self._rulings]
-            rounds = {ruling.evidence: each for each in due if not (ruling := self._rulings[each][0]).shows_reverse}
+            rounds = {ruling.evidence: each for each in due if (ruling := self._rulings[each][0]).may_be_struck}
             if (struck := self._keeper.order.strike_one_of(list(rounds))) is None:
                 return
-            held.remove(judged := rounds[struck])
-            self._warn(NO_TURN.format(judged.source, judged.time))
-            yield judged
+            held.remove(rounds[struck])
+            yield rounds[struck]
 
     def void_last(self) -> None:
         """The latest slam of a film was struck out."""

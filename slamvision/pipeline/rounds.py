@@ -77,8 +77,10 @@ class Ruling:
         return setting.pool is not None and setting.field is not None and not self.verdict.doubts
 
     @property
-    def shows_reverse(self) -> bool:
-        return any(face.side is Look.REVERSE for face in self.seen.faces.values())
+    def may_be_struck(self) -> bool:
+        """No POWER would be lost with it, and no gap in the film, which may hide several rounds."""
+        shows_reverse = any(face.side is Look.REVERSE for face in self.seen.faces.values())
+        return not (shows_reverse or Caveat.UNWATCHED in self.evidence.caveats)
 
     @property
     def may_change(self) -> bool:

@@ -15,6 +15,7 @@ import slamvision
 from slamvision.bundled_files import model_files
 from slamvision.capture.pictures import open_file
 from slamvision.errors import InputError
+from slamvision.judge.scoresheet import STRUCK
 from slamvision.reports.qr_blur import without_codes
 from slamvision.rules import Disc, MatchPlan, Mention, Mode, RulesError
 from slamvision.settling import review_path
@@ -28,7 +29,7 @@ from slamvision.settling.review_file import (
     read_review,
     review_bytes,
 )
-from slamvision.settling.settlement import Settlement
+from slamvision.settling.settlement import Settlement, are_one_slam
 from slamvision.settling.sheets import all_owned, with_owners
 from slamvision.store import MatchFile, read_catalog, read_match_file
 from slamvision.store.match_file import MatchDocument
@@ -152,37 +153,45 @@ class Dossier:
         judging: Judging,
         more: Mapping[str, Any],
     ) -> Review:
-        slams: list[KeptSlam] = []
-        pictures: list[bytes] = []
+        found: list[tuple[KeptSlam, bytes]] = []
         warnings: list[str] = []
         seats = dict(zip(review.seats, SEATS, strict=True))
         sources = dict(zip(map(str, self.inputs), review.viewing.sources, strict=True))
 
-        def keep(slam: slamvision.Slam) -> None:
+        def keep(slam: slamvision.Slam, struck: str | None = None) -> None:
             verdict, (height, width) = slam.round.verdict, slam.picture.shape[:2]
             assert verdict
             pool = [call.disc for call in verdict.pool_calls or () if call.disc.owner in seats]
-            slams.append(
-                KeptSlam(
-                    key=RoundKey(source=sources[slam.source], time=slam.round.time),
-                    verdict=with_owners(verdict, seats),
-                    pool=all_owned(pool, seats) or None,
-                    mode=slam.round.mode,
-                    size=(width, height),
-                    border=None if slam.border is None else slam.border.tolist(),
-                    border_found=slam.border_found,
-                )
+            kept = KeptSlam(
+                key=RoundKey(source=sources[slam.source], time=slam.round.time),
+                verdict=with_owners(verdict, seats),
+                pool=all_owned(pool, seats) or None,
+                mode=slam.round.mode,
+                size=(width, height),
+                border=None if slam.border is None else slam.border.tolist(),
+                border_found=slam.border_found,
+                struck=struck,
             )
             faces = [call.outline for call in verdict.discs] + [other.outline for other in verdict.others]
             picture = slam.picture if judging.show_codes else without_codes(slam.picture, faces)
-            pictures.append(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes())
+            found.append((kept, cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, QUALITY])[1].tobytes()))
+
+        def keep_struck(slam: slamvision.Slam) -> None:
+            is_struck = self._may_strike(RoundKey(source=sources[slam.source], time=slam.round.time))
+            keep(slam, STRUCK.format(slam.source, slam.round.time) if is_struck else None)
 
         def judge(match: MatchDocument | None) -> slamvision.MatchScore[slamvision.Verdict]:
-            for gathered in (slams, pictures, warnings):
+            for gathered in (found, warnings):
                 gathered.clear()
             settings = {name: value for name, value in asdict(judging).items() if name != "show_codes"}
             return slamvision.score(
-                self.inputs, match=match, on_slam=keep, on_warning=warnings.append, **settings, **more
+                self.inputs,
+                match=match,
+                on_slam=keep,
+                on_struck=keep_struck,
+                on_warning=warnings.append,
+                **settings,
+                **more,
             )
 
         try:
@@ -192,8 +201,16 @@ class Dossier:
             score = judge(MatchDocument({**(document or _USUAL_TERMS).table(), "rounds": rounds}, terms.path))
         # What is said of the match is worked out anew after each answer.
         own = tuple(text for text in warnings if text not in score.warnings or text.startswith("void"))
-        self.pictures = pictures
-        return review.model_copy(update={"slams": tuple(slams), "warnings": own})
+        found.sort(key=lambda each: (review.viewing.sources.index(each[0].key.source), each[0].key.time or 0))
+        self.pictures = [picture for _, picture in found]
+        return review.model_copy(update={"slams": tuple(slam for slam, _ in found), "warnings": own})
+
+    def _may_strike(self, key: RoundKey) -> bool:
+        """Not anew once people have answered, as they may have struck another in its place."""
+        kept = self._kept
+        if not (kept and any(answer.round.source == key.source for answer in kept.answers)):
+            return True
+        return any(slam.struck and are_one_slam(slam.key, key) for slam in kept.slams)
 
 
 def _digest(path: Path) -> str:

@@ -52,6 +52,7 @@ class KeptSlam(Kept):
     size: tuple[int, int]
     border: Points | None
     border_found: bool
+    struck: str | None = None  # the warning, if the referee has left it out; people may restore it
 
 
 class Piece(Kept):

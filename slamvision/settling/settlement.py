@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from slamvision.geometry import project
-from slamvision.judge.scoresheet import MatchScore, Scoresheet
+from slamvision.judge.scoresheet import MatchScore, Scoresheet, may_strike
 from slamvision.judge.slams import ONE_PLACE
 from slamvision.judge.verdict import Verdict
 from slamvision.pipeline.pipeline import NO_BORDER
@@ -67,7 +67,10 @@ class Settlement:
             dict(zip(SEATS, review.seats, strict=True)),
             dict(zip(review.seats, SEATS, strict=True)),
         )
-        self.turns = [Turn(slam.key, slam, at, slam.border) for at, slam in enumerate(review.slams)]
+        self.turns = [
+            Turn(slam.key, slam, at, slam.border, struck=bool(slam.struck) and may_strike(self.plan))
+            for at, slam in enumerate(review.slams)
+        ]
         self._sources = review.viewing.sources
         self._planned = {each.number: Turn(RoundKey(source="", added=each.number)) for each in self.plan.rounds}
         self.heard = [at for at, answer in enumerate(review.answers) if self._hear(answer)]
@@ -134,12 +137,8 @@ class Settlement:
         return True
 
     def _turn_of(self, key: RoundKey) -> Turn | None:
-        def apart(turn: Turn) -> float:
-            return abs((turn.key.time or 0) - (key.time or 0))
-
-        turns = (*self.turns, *self._planned.values())
-        alike = (turn for turn in turns if (turn.key.source, turn.key.added) == (key.source, key.added))
-        return min((turn for turn in alike if apart(turn) <= SAME_SLAM_SECONDS), key=apart, default=None)
+        alike = (turn for turn in (*self.turns, *self._planned.values()) if are_one_slam(turn.key, key))
+        return min(alike, key=lambda turn: _seconds_apart(turn.key, key), default=None)
 
     def _in_play(self) -> Iterator[Turn]:
         for turn in (*(turn for turn in self.turns if not turn.struck), None):
@@ -190,6 +189,7 @@ class Settlement:
         return replace(score, rounds=tuple(rounds))
 
     def _warnings(self) -> Iterator[str]:
+        yield from (turn.slam.struck for turn in self.turns if turn.struck and turn.slam and turn.slam.struck)
         if self._has_strays:
             yield "some answers are about slams that the camera no longer finds, and are not used; check the rounds"
         for number in self._overruled:
@@ -199,6 +199,15 @@ class Settlement:
                 yield f"round {number}: the match file's call goes before the answers that were given in the review"
         if self.plan.rounds and _shifts(self.turns, max(planned.number for planned in self.plan.rounds)):
             yield "rounds were struck or added in the review; check the numbers of the match file's rounds"
+
+
+def are_one_slam(first: RoundKey, second: RoundKey) -> bool:
+    is_alike = (first.source, first.added) == (second.source, second.added)
+    return is_alike and _seconds_apart(first, second) <= SAME_SLAM_SECONDS
+
+
+def _seconds_apart(first: RoundKey, second: RoundKey) -> float:
+    return abs((first.time or 0) - (second.time or 0))
 
 
 def _unfilmed_doubts(round_: SettledRound) -> list[str]:

@@ -71,16 +71,19 @@ class TurnOrder:
         """The one that the arms show to have taken no turn, if any. The later turns become the other player's."""
         turns, by_time = list(self._turns), {each.time: each for each in rounds}
         doubtful = (at for at, turn in enumerate(turns) if turn.time in by_time and turn.no_slam > NO_SCATTER)
-        places = [at for at in doubtful if any(turn.arm for turn in turns[at:])]
+        places = [at for at in doubtful if _arms_bear_on(turns, at)]
         if len(turns) < FEWEST_TURNS or not places:
             return None
         looks, fits = _sortings(turns)
         whole = fits @ _chances(turns, looks)
-        none = {at: float(1 - fits @ _chances(turns, looks, thrown=turns[at]) / whole) for at in places}
-        at = max(none, key=none.__getitem__)
-        alike = [none[other] for other in (at - 1, at + 1) if other in none and turns[other].is_miss]
-        chance = none[at] + turns[at].is_miss * max(alike, default=0)  # of two misses in a row, either may go
-        if chance < NO_TURN:
+
+        def any_false(*some: int) -> float:
+            return float(1 - fits @ _chances(turns, looks, thrown=[turns[each] for each in some]) / whole)
+
+        at = max(places, key=any_false)
+        misses = [other for other in (at - 1, at + 1) if other in places and turns[other].is_miss and turns[at].is_miss]
+        just_one = (2 * any_false(at, other) - any_false(at) - any_false(other) for other in misses)  # either may go
+        if max(any_false(at), *just_one, 0) < NO_TURN:
             return None
         self._turns.remove(turns[at])
         for turn in turns[at + 1 :]:
@@ -103,6 +106,12 @@ class TurnOrder:
         return others if slip < SETTLED else evidence.caveats
 
 
+def _arms_bear_on(turns: list[_Turn], at: int) -> bool:
+    """One before that round can be compared with one after it. Its own stands for either."""
+    shown = [each for each, turn in enumerate(turns) if turn.arm and turn.place == turns[at].place]
+    return len(shown) > 1 and shown[0] <= at <= shown[-1]
+
+
 def _sortings(turns: list[_Turn]) -> tuple[Array, Array]:
     """All ways to sort the arms into two looks, and how well each fits them."""
     looks = np.array(list(product((False, True), repeat=len(turns))))
@@ -114,12 +123,12 @@ def _sortings(turns: list[_Turn]) -> tuple[Array, Array]:
     return looks, np.exp(nats * independent)
 
 
-def _chances(turns: list[_Turn], looks: Array, thrown: _Turn | None = None, sound: _Turn | None = None) -> Array:
-    """Of each sorting, by the order of play. `thrown` was a slam. So was `sound`, and none was lost just before it."""
+def _chances(turns: list[_Turn], looks: Array, thrown: Sequence[_Turn] = (), sound: _Turn | None = None) -> Array:
+    """Of each sorting, by the order of play. `thrown` were slams. So was `sound`, and none was lost just before it."""
     chances = np.ones((len(looks), *HABITS.shape)) * HABIT_CHANCES[:, None]
     for look, turn in zip(looks.T, turns, strict=True):
         own = np.where(look[:, None, None], HABITS, 1 - HABITS)[..., :: (-1) ** turn.player]
         chances = (1 - LOST) * chances + (turn is not sound) * LOST * chances[..., ::-1]
-        anyone = (turn not in (thrown, sound)) * turn.no_slam * own.mean(axis=2, keepdims=True)
+        anyone = (turn not in (*thrown, sound)) * turn.no_slam * own.mean(axis=2, keepdims=True)
         chances = (1 - turn.no_slam) * own * chances + anyone * chances[..., ::-1]
     return np.asarray(chances.sum(axis=(1, 2)))

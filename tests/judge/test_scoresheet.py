@@ -221,12 +221,12 @@ def test_an_earlier_verdict_is_revised_unless_people_have_called_that_round():
     assert sheet.so_far().totals == {"A": 100, "B": 50}
 
 
-def test_after_a_struck_slam_the_later_ones_move_up_to_the_rounds_that_the_plan_speaks_of():
-    sheet, swing = sheet_for(RoundPlan(3, unseen=True), void=(20.0,)), seen("aaa")
+def test_after_a_struck_slam_the_later_ones_move_up_and_change_players():
+    sheet, swing = sheet_for(void=(20.0,)), seen("aaa")
     sheet.record(seen("raa"), 5), sheet.record(swing, 10), sheet.record(seen("ara"), 15)
     assert sheet.drop_if_void(20)
     sheet.record(seen("arr"), 25)
-    sheet.strike(swing)
+    assert [each.time for each in sheet.strike(swing).rounds] == [5, 10]
     score = sheet.finish()
     rounds = [(each.player, each.time, each.flipped_power) for each in score.rounds]
-    assert (rounds, score.warnings) == ([("A", 5, 100), ("B", 15, 50), ("A", None, 0), ("B", 25, 100)], ())
+    assert (rounds, score.warnings) == ([("A", 5, 100), ("B", 15, 50), ("A", 25, 100)], ())

@@ -238,10 +238,11 @@ def test_a_false_throw_that_the_arms_belie_is_struck_from_a_recording_with_a_not
 
     monkeypatch.setattr(ThrowSpotter, "feed", feed_one_more)
     write_video(film, video := tmp_path / "match.mp4", preset="ultrafast")
-    match = api.score(video, on_slam=slams.append, on_warning=warnings.append)
+    match = api.score(video, on_slam=slams.append, on_struck=(struck := []).append, on_warning=warnings.append)
     assert [slam.round.number for slam in slams] == [each.number for each in match.rounds] == [1, 2, 3, 4, 5, 6]
     assert all(truth.start < each.time < truth.end for each, truth in zip(match.rounds, film.rounds, strict=True))
     (note,) = (warning for warning in warnings if "it took no turn" in warning)
+    assert note in match.warnings and [slam.round.number for slam in struck] in ([3], [4])
     with speaking("pl"):
         assert "nie jest liczone" in translated(note)
 

@@ -83,7 +83,7 @@ def phrases_in(node):
         parts = [part.value for part in node.values if isinstance(part, ast.FormattedValue)]
     else:
         is_text = isinstance(node, ast.Constant) and isinstance(node.value, str)
-        text, parts = re.sub(r"\{\w+\}", "{}", node.value) if is_text else "", ast.iter_child_nodes(node)
+        text, parts = re.sub(r"\{[\w:.]+\}", "{}", node.value) if is_text else "", ast.iter_child_nodes(node)
     if re.search(r"[a-z]{2} [a-z{]|\} [a-z]{2}", text):
         yield text
     for part in parts:

@@ -1,13 +1,14 @@
 """A stand-in for the camera: made-up verdicts, scored by the real rules."""
 
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 from reports import made_up
 
 import slamvision
 from slamvision.api import read_terms
-from slamvision.judge.scoresheet import Scoresheet
+from slamvision.judge.scoresheet import STRUCK, Scoresheet, may_strike
 from slamvision.judge.slams import TURNED
 from slamvision.judge.verdict import DiscCall, Doubt, Question, Verdict, doubt_about, doubt_about_missing
 from slamvision.pipeline.pipeline import NO_BORDER
@@ -57,21 +58,28 @@ class Film:
 
     def __init__(self, *slams):
         self.slams, self.late, self.decoded = slams, 0.0, 0
+        self.false = ()  # the slams that the players' arms belie, counted from 1
         self.learning_fails, self.learns = False, []
         self.border, self.drift = BORDER, 0  # pixels to the right, from slam to slam
         self.picture = made_up.with_code(made_up.floor(), x=380, y=160, side=60)
 
-    def __call__(self, inputs, *, match, on_slam, on_warning, learn=None, on_error=None, **_):
+    def __call__(self, inputs, *, match, on_slam, on_warning, learn=None, on_error=None, on_struck=None, **_):
         self.learned = learn
         self.decoded += 1
         terms, _ = read_terms(match, None)
-        sheet = Scoresheet(terms and terms.plan)
+        sheet, slams, struck = Scoresheet(terms and terms.plan), [], []
         for at, told in enumerate(self.slams, 1):
             if told and not sheet.drop_if_void(time := 10.0 * at + self.late):
                 round_ = sheet.record(verdict(told, sheet.coming_round().pool), time)
                 border = self.border and np.add(self.border, (self.drift * at, 0))
-                on_slam(slamvision.Slam(str(inputs[0]), round_, sheet.so_far(), self.picture, border, False))
-        score = sheet.finish()
+                slams.append(slamvision.Slam(str(inputs[0]), round_, sheet.so_far(), self.picture, border, False))
+                if at in self.false and may_strike(terms and terms.plan):
+                    sheet.strike(round_.verdict)
+                    (on_struck or id)(slams.pop())
+                    struck.append(STRUCK.format(inputs[0], time))
+        for slam in slams:
+            on_slam(slam)
+        score = replace(score := sheet.finish(), warnings=(*struck, *score.warnings))
         for warning in (*[NO_BORDER.format(inputs[0])] * (not self.border), *score.warnings):
             on_warning(warning)
         if self.learning_fails:

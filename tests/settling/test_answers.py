@@ -256,3 +256,36 @@ def test_an_added_round_that_later_stakes_leave_open_says_what_is_asked(film, re
     film("+100 -50 -50")
     review().do("add", after=1).call(2, None, UP, 50).do("accept", 2)
     assert "! Round 2: 2 discs are missing" in run("score", "match.mp4", "--stakes", "100", "50,50").out
+
+
+def told_of_strike(match):
+    return any("took no turn" in warning for warning in match["warnings"])
+
+
+def test_a_round_that_the_referee_struck_can_be_restored_at_its_place(film, review, score):
+    film(CLEAR, "stack toss-up", "+100 -200 -100").false = [2]
+    plain, page = score(), review()
+    assert (score(), powers(plain), told_of_strike(plain)) == (plain, [(200, False), (100, False)], True)
+    assert page.view["struck"] == [{"turn": 1, "time": 20}]
+    assert page.do("restore", turn=1).column("asks") == [None, "calls", None]
+    page.do("accept", 2)
+    for flags in ("", "--show-codes"):
+        assert (powers(match := score(flags)), told_of_strike(match)) == (
+            [(200, False), (0, False), (100, False)],
+            False,
+        )
+
+
+def test_judging_again_strikes_nothing_new_once_people_have_answered(film, review, score):
+    camera = film(CLEAR, "stack toss-up", "stack", "+100 -200 -100")
+    before = review().do("strike", 3).do("accept", 2).view["rounds"]
+    camera.false = [2]
+    assert review("--again").view["rounds"] == before
+    assert not told_of_strike(score())
+
+
+def test_a_struck_round_is_back_for_terms_that_go_by_the_rounds_numbers(film, review, score):
+    film(CLEAR, "stack toss-up", CLEAR).false = [2]
+    review()
+    Path("calls.toml").write_text('players = ["A", "B"]\n[[rounds]]\nnumber = 2\nflipped = []\n')
+    assert [power for power, _ in powers(score("--match calls.toml"))] == [200, 0, 200]

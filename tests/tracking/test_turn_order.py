@@ -54,6 +54,10 @@ def test_a_round_that_was_lost_somewhere_among_unseen_arms_is_asked_about(throws
         ("LRlLRLR", "LRLRLR"),  # or before it
         ("lLRLRlLR", "LRLRLR"),
         ("LRlRLR", "LRlRLR"),
+        ("LRlrLRLR", "LRlrLRLR"),
+        ("lrlrlr", "lrlrlr"),
+        ("LLllLL", "LLllLL"),
+        ("-RLRLR", "-RLRLR"),  # no earlier arm tells
         ("LLlLLLL", "LLlLLLL"),  # side by side
         ("LLL-LLL", "LLLLLL"),  # so one arm seems to throw twice anyway
         ("LR-LRLR", "LRLRLR"),

@@ -64,7 +64,6 @@ class SlamFinder:
                 yield from self._settled(is_over=False)
 
     def _settled(self, *, is_over: bool) -> Iterator[tuple[Slam, bytes]]:
-        deque(self._pipeline.false_rounds(self._held, is_over=is_over), maxlen=0)
         for _, now in self._pipeline.in_hindsight(self._held, is_over=is_over):
             yield self._kept(now.verdict, now.picture, now.field)
 
