@@ -7,7 +7,7 @@ import lap
 import numpy as np
 
 from slamvision.round_evidence import Arm, Caveat, DiscTrack, RoundEvidence
-from slamvision.sighting import SURELY_THERE, Sighting
+from slamvision.sighting import SURELY_THERE, Look, Sighting
 from slamvision.tracking.episode import Episode
 from slamvision.tracking.slams import flown_out
 from slamvision.tracking.stays import ONE_PILE, Stay, discs_among
@@ -109,6 +109,8 @@ class OpenRound:
     def _collect(self, slammer_known: bool) -> RoundEvidence:
         episode = self.episode
         results, stayed, stack = episode.results, episode.stayed, episode.stack.top if episode.stack else None
+        if stayed and stayed.fullest.sure_side is Look.REVERSE and not (episode.stack and episode.stack.is_stack):
+            stayed = None  # it was a disc of the last round
         chains = link([*episode.bystanders, *results])
         own = [chain for chain in chains if chain.stays[0] in results]
         landed = [stay.outline for stay in results if episode.has_landed(stay)]

@@ -85,7 +85,7 @@ TABLE = (
     Row(MAYBE, MAYBE, (LAID_OUT,), Caveat.MAYBE_SLAM),
     Row(YES, YES, (CHANGED,), Caveat.TOUCHED),
     Row(YES, MAYBE, (CHANGED,), Caveat.MAYBE_SLAM),
-    Row(NO, YES, (SCATTERED,), Caveat.NO_STACK),
+    Row(NO, YES, (SCATTERED, SLID), Caveat.NO_STACK),
     Row(NO, NO, (SCATTERED,), Caveat.NO_STACK, by_hand=False),
     Row(NO, YES, (CHANGED,), Caveat.NO_STACK, by_hand=False),
 )

@@ -727,3 +727,13 @@ def test_the_other_arm_that_squares_the_stack_up_just_before_the_throw_has_not_m
     faint_miss(mat, -1, 0.3, then=1.1)
     hit(mat, 1)
     assert mat.end() == [0, 250]
+
+
+@pytest.mark.parametrize("pushed", [(reverse("owl", 640, 400),), (reverse("owl", 640, 400), front("fox", 650, 410))])
+def test_a_reverse_that_hardly_moves_in_a_rushed_slam_is_no_stack_that_slid(pushed):
+    mat = Mat(STACK, stakes=None)
+    mat.throw(owl := reverse("owl", 560, 420), fox := front("fox", 400, 200))
+    mat.put(*pushed, taking=[fox, owl], then=0.1)
+    mat.throw(reverse("owl", 600, 430), front("fox", 730, 420), hitting=pushed, way=((600, 380), (520, 200)), then=3)
+    assert mat.end() in ([200, 200], [200, None])
+    assert sorted(call.state for call in mat.verdict.discs) == ["artwork_up", "reverse_up"]
