@@ -173,6 +173,8 @@ class SlamTracker:
             self._episode = Episode(began, self._stays, left, self._piles, self._holding, self._unknown_thing)
         self._time, self._calm_at = seen.time, self._calm_at if seen.stirring else seen.time
         self._holding = self._holding.then(seen.time, seen.aim, [pile.top.outline for pile in self._stacks])
+        if self._holding.apart == seen.time:
+            self._turns.aimed(seen.time)
         for episode in self._episodes:
             episode.update(seen, came, left)
         if seen.arrivals or left:

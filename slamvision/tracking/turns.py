@@ -36,6 +36,7 @@ class Turns:
 
     def __init__(self) -> None:
         self._arms = deque[tuple[float, Arm]](maxlen=MOST_ARMS)
+        self._aims = deque[float](maxlen=MOST_ARMS)
         self.last_hit, self.last_arm = -math.inf, blended([])
         self._was_faint = False  # the last throw; if its arm throws again, it was most likely none
         self._alike = 0  # throws in a row that came from the arm before
@@ -48,6 +49,10 @@ class Turns:
         if is_strewn or (has_stack and self._stood is None):
             self._stood = None if is_strewn else seen.time
 
+    def aimed(self, time: float) -> None:
+        """A hand held a round thing beside the stack."""
+        self._aims.append(time)
+
     def thrown(self, hit: float, stack_stays: bool, *, is_faint: bool = False) -> float | None:
         """Takes note of a throw. Gives the time of another one before it, if one seems to have been overlooked."""
         last, arm, overlooked = self.last_arm, self._arm(hit), None
@@ -57,6 +62,9 @@ class Turns:
         if nats > SURELY_ONE and self._alike <= MOST_ALIKE and start < end:
             is_telling = self._are_two and self._alike == 1 and not self._was_faint
             overlooked = self._visit(start, end, last, arm) or ((start + end) / 2 if is_telling else None)
+        elif self.last_hit == -math.inf:  # an arm that only came to the first stack may have built it
+            aims = [t for t in self._aims if start < t < end and for_one_player(self._arm(t), arm) < TWO_PLAYERS]
+            overlooked = aims[-1] if len(aims) > 1 else None
         self._are_two = nats < TWO_PLAYERS or (self._are_two and self._alike < MOST_ALIKE)
         self._stood = min(hit, self._stood or hit) if stack_stays else None  # though it may not have been found yet
         self.last_hit, self.last_arm, self._was_faint = hit, arm, is_faint

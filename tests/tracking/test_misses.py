@@ -313,6 +313,16 @@ def test_an_arm_from_across_the_mat_before_the_first_throw_may_have_built_the_st
     assert mat.end() == [0]
 
 
+@pytest.mark.parametrize(("side", "results"), [(-1, [None, 0]), (1, [0])])
+def test_a_first_throw_may_have_been_lost_if_the_other_arm_took_aim_before_it(side, results):
+    mat = Mat(STACK)
+    mat.wait(1)
+    mat.wait(0.3, arm=Arm(1.0, (side, 0), (4.5,) * 3), aim=(STACK.x + 130 * side, STACK.y))
+    mat.wait(1.5)
+    miss(mat, 1)
+    assert mat.end() == results
+
+
 def test_feet_that_pass_for_flights_are_no_sure_miss():
     mat = Mat(STACK)
     mat.spot(0.3)
