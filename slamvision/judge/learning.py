@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from slamvision.judge.counting import Counting, can_be_halved
 from slamvision.judge.evidence import PLAUSIBLE
 from slamvision.judge.pairing import Attendance, Pairing
-from slamvision.judge.recall import LearnedFace, recalled
+from slamvision.judge.recall import LearnedFace, distrusted, likeliest_power, recalled
 from slamvision.judge.roster import Roster, SeenRound
 from slamvision.judge.setting import PoolCount, Setting
 from slamvision.judge.slams import Faces, judge_round
@@ -62,6 +62,7 @@ class Lesson:
         hearsay, faces = self.pattern.hearsay(seen) if self.pattern else {}, {}
         for track, own in seen.faces.items():
             face, known = recalled(own, seen.recalls.get(track, ()), distrust=self.is_unequal), seen.known[track]
+            face = distrusted(face) if self.powers and likeliest_power(face) not in self.powers else face
             faces[track] = replace(face, hearsay=hearsay[known]) if known in hearsay else face
         return faces
 

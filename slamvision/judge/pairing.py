@@ -128,21 +128,30 @@ class Pairing:
         return [copy for copy in copies if self._leanings[self._numbers[copy]] >= OPEN_SIDE]
 
     def against_powers(self, shown: Collection[int]) -> dict[int, dict[int, float]]:
-        """For each ill-read reverse of a round, nats against each staked POWER, as other reverses have used it up."""
-        powers, copies = [disc.power for disc in self._pool or ()], self._reverses if self._pool else []
-        costs, open_ = np.zeros((len(powers) + len(copies),) * 2), {}
-        for row, copy in enumerate(copies):
-            views = self._views[number := int(self._numbers[copy])]
-            read = {power: -fmean(view.power(power, Look.REVERSE) for view in views) for power in set(powers)}
-            costs[row, len(powers) :] = min(MOST, 2 * self._strays[copy])  # it is another of them, learned twice
-            if number in shown and sum(nats < MOST for nats in read.values()) > 1:
-                open_[number] = row  # its reading is weighed in that round
-            else:
-                costs[row, : len(powers)] = [min(MOST, read[power]) for power in powers]
-        if not open_:
+        """For each reverse of a round, nats against each staked POWER, as other reverses have used it up.
+
+        What those of the round say of one another is left out, as that is weighed in the round.
+        """
+        copies = self._reverses if self._pool else []
+        own = [copy for copy in copies if self._numbers[copy] in shown]
+        if not own:
             return {}
-        extra, against = detours(costs, lap.lapjv(costs)[1]), {}
-        for number, row in open_.items():
-            nats = {p: float(extra[row, : len(powers)][np.equal(powers, p)].min()) for p in set(powers)}
+        among_all, in_round, against = self._power_costs(copies), self._power_costs(own), {}
+        for number, costs in in_round.items():
+            nats = {power: among_all[number][power] - cost for power, cost in costs.items()}
             against[number] = {power: min(MOST, cost - min(nats.values())) for power, cost in nats.items()}
         return against
+
+    def _power_costs(self, copies: Sequence[int]) -> dict[int, dict[int, float]]:
+        """Of each staked POWER for each of those reverses, if they share the stakes out among them."""
+        powers, numbers = [disc.power for disc in self._pool or ()], self._numbers[copies].tolist()
+        costs = np.zeros((len(powers) + len(copies),) * 2)
+        for row, (copy, number) in enumerate(zip(copies, numbers, strict=True)):
+            read = {p: -fmean(view.power(p, Look.REVERSE) for view in self._views[number]) for p in set(powers)}
+            costs[row, : len(powers)] = [min(MOST, read[power]) for power in powers]
+            costs[row, len(powers) :] = min(MOST, 2 * self._strays[copy])  # it is another of them, learned twice
+        extra = detours(costs, lap.lapjv(costs)[1])[:, : len(powers)]
+        return {
+            number: {power: float(extra[row, np.equal(powers, power)].min()) for power in set(powers)}
+            for row, number in enumerate(numbers)
+        }

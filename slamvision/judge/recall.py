@@ -23,7 +23,7 @@ STACKED_FRONT = {look: 0.9997 if look is Look.FRONT else 0.0001 for look in Look
 SIBLING = 1.0  # against a reverse's being an unseen one of the same series
 SAME_FRONT = 5.0  # fronts have no siblings, so their kinship tells
 SAME_CHANCE = 0.9  # from which another view is believed to show this face
-DISTRUST = 0.95  # what is left of a lone reading, where the stakes cannot have been equal
+DISTRUST = 0.95  # what is left of a lone reading, if it makes the stakes unequal or no disc has that POWER
 
 Chances = Mapping[int, float]
 
@@ -142,7 +142,7 @@ def recalled(own: Sighting, recalls: Sequence[Recall], distrust: bool = False) -
     elif others := _other_views(own, recalls):
         together = pooled(own, others)
     elif face and distrust:
-        together = _weakened(own, DISTRUST)
+        together = distrusted(own)
     sides = tuple(
         Likeness(None, look, recall.kinship, recall.identity)
         for recall in recalls
@@ -159,6 +159,10 @@ def _other_views(own: Sighting, recalls: Sequence[Recall]) -> list[Sighting]:
     if best is None or (chance := _chance(best, recalls)) < ASSERTED or quarrel(own, best.face.evidence):
         return []
     return [_weakened(view, chance) for view in best.face.views if view.outline != own.outline]
+
+
+def distrusted(view: Sighting) -> Sighting:
+    return _weakened(view, DISTRUST)
 
 
 def _weakened(view: Sighting, share: float) -> Sighting:

@@ -16,7 +16,7 @@ from slamvision.tracking.observation import SPOTTING_SECONDS, Arrival, Flight, O
 
 SIZE, RADIUS, STEP = (1280, 720), 40, 0.05
 FIELD = np.array([(200.0, 60), (1080, 60), (1080, 660), (200, 660)])
-POWERS = {"owl": 200, "fox": 150, "elk": 50, "bat": 500, "ram": 100}
+POWERS = {"owl": 200, "fox": 150, "elk": 50, "bat": 500, "ram": 100, "yak": 200}
 STAKES = {"A": (Disc(200, "A"),), "B": (Disc(150, "B"), Disc(50, "B"))}
 HAND = Ellipse(500, 500, 120, 120)
 PAST_THE_STACK = ((600, 300), (520, 200))
@@ -34,6 +34,8 @@ class Thing:
     doubt: float = 0.0  # the models' chance of the other side
     thick: float = 0.0  # their chance of a Slammer
     misread: int | None = None  # a POWER that fits the print as well
+    misread_by: float = 0.5  # the reader's chance of it
+    blurred: bool = False
 
 
 def front(name, x, y, **more):
@@ -147,8 +149,9 @@ class Mat:
             looks |= {Look.SLAMMER: thing.thick, thing.look: 0.9997 - thing.thick}
         sighting = Sighting(Ellipse(thing.x, thing.y, RADIUS, RADIUS), looks, thing.visible, thing.covers)
         legible = thing.look is Look.REVERSE and thing.visible > 0.6
-        powers = {POWERS.get(thing.name): 0.5, thing.misread: 0.5} if thing.misread else {POWERS.get(thing.name): 0.999}
-        sighting = replace(sighting, reading=Reading(powers, True) if legible else Reading())
+        own, chance = POWERS.get(thing.name), thing.misread_by
+        powers = {own: 1 - chance, thing.misread: chance} if thing.misread else {own: 0.999}
+        sighting = replace(sighting, reading=Reading(powers, True, is_blurred=thing.blurred) if legible else Reading())
         self._lying[thing], self._names[sighting] = sighting, (thing.name, thing.look)
         return sighting
 

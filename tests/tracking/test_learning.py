@@ -27,7 +27,7 @@ from slamvision.judge.slams import judge_round
 from slamvision.judge.verdict import Question
 from slamvision.pipeline.rounds import Ruling
 from slamvision.round_evidence import Caveat, DiscTrack, RoundEvidence
-from slamvision.rules import State
+from slamvision.rules import Disc, State
 from slamvision.sighting import Reading
 
 
@@ -300,6 +300,25 @@ def test_a_power_that_another_reverse_has_used_up_is_ruled_out(later, first):
     for name in later:
         mat.play(*spread(name), SLAMMER)
     assert mat.final[0] == first
+
+
+@pytest.mark.parametrize(("later", "first"), [([], None), (["owl", "owl"], 350)])
+def test_a_power_is_used_up_by_a_reverse_of_the_round_together_with_one_of_another(later, first):
+    discs = ("yak", "fox", "owl", "elk", "ram")
+    mat = BareMat({"A": (Disc(200, "A"), Disc(150, "A")), "B": (Disc(200, "B"), Disc(50, "B"), Disc(100, "B"))})
+    yak, fox, *others = spread("yak", "fox", discs=discs)
+    mat.play(replace(yak, blurred=True), replace(fox, misread=200), *others, SLAMMER)
+    for name in later:
+        mat.play(*spread(name, discs=discs), SLAMMER)
+    assert mat.final[0] == first
+
+
+def test_a_power_that_no_disc_of_the_pool_has_is_asked_about_however_surely_it_is_read():
+    mat, (owl, fox, elk) = BareMat(), spread("fox")
+    for flipped in (["owl"], ["fox"], ["elk"]):
+        mat.play(*spread(*flipped), SLAMMER)
+    mat.play(owl, replace(fox, misread=250, misread_by=0.995), elk, SLAMMER)
+    assert mat.final == [200, 150, 50, None]
 
 
 @pytest.mark.parametrize("seed", range(12))
