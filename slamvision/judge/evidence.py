@@ -107,8 +107,8 @@ class Likelihoods:
         """For a reverse, from a POWER or a code; against it, from a legible face with neither."""
         sighting, reading, weights = self.sighting, self.reading, self._weights
         nats = weights.code * (reading.qr is not None)
-        if reading.labelled:
-            return nats + weights.labelled * max(sum(reading.powers.values()), 0.5)
+        if reading.labelled:  # blurred words on a front may pass for the label, but then no number is plain
+            return nats + weights.labelled * max([0.5, *reading.powers.values()])
         whole, text = _ramp(sighting.visible, 0.55, 0.85), "".join(reading.lines)
         # A bar and a ring in the art read as 10, from which the reader makes 100 by supposing a lost digit.
         numbers = (number for line in reading.lines for number in _DIGITS.findall(line.replace(" ", "")))

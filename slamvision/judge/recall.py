@@ -16,6 +16,7 @@ ASSERTED = 0.5  # chance from which a reading claims a POWER
 CONTESTED, CLEAN = 0.3, 0.985  # chances: of another POWER in one view, and of a reading that outweighs that
 NAMED = 0.5  # the reader's confidence from which a name is believed
 OTHER_NAME = 0.5  # similarity; a misreading of such a name stays above it
+ONE_NAME = 0.8  # similarity
 STACKED_FRONT = {look: 0.9997 if look is Look.FRONT else 0.0001 for look in Look}
 
 
@@ -107,6 +108,12 @@ def _are_named_otherwise(first: Sighting, second: Sighting) -> bool:
     one, other = sure_name(first), sure_name(second)
     are_reverses = first.side is second.side is Look.REVERSE
     return bool(are_reverses and one and other and _lacks(second, one) and _lacks(first, other))
+
+
+def read_alike(first: Sighting, second: Sighting) -> bool:
+    """Two reverses bear one name, but for a letter or so."""
+    one, other = sure_name(first), sure_name(second)
+    return bool(first.side is second.side is Look.REVERSE and one and other and similarity(one, other) > ONE_NAME)
 
 
 def never_reads_as(face: LearnedFace, other: LearnedFace) -> bool:

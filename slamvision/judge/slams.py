@@ -7,7 +7,7 @@ from slamvision.geometry import depth_in
 from slamvision.judge.calls import Case
 from slamvision.judge.evidence import PLAUSIBLE, SIDES, Likelihoods
 from slamvision.judge.placement import Placement, hiding_chance, likeliest_pile, placement_of
-from slamvision.judge.recall import quarrel, sureness
+from slamvision.judge.recall import quarrel, read_alike, sureness
 from slamvision.judge.setting import Setting, throwing
 from slamvision.judge.verdict import DiscCall, Doubt, Kind, OtherThing, Question, Verdict, doubt_about, place
 from slamvision.round_evidence import Caveat, DiscTrack, RoundEvidence
@@ -213,7 +213,7 @@ def _without_doubles(
         hardly_seen = best.sure_side is None and best.visible < PLAIN_VIEW
         lie_alike = [t for t in later if lies[t] == lies[track] or lies[t].doubt]  # a doubt is asked about anyway
         alike = [t for t in lie_alike if sides[t] is sides[track] and not quarrel(faces[t], faces[track])]
-        doubles = later if hardly_seen else alike if are_enough else []
+        doubles = later if hardly_seen else [t for t in alike if are_enough or read_alike(faces[t], faces[track])]
         if track.present or not doubles or best.is_slammer:
             kept.append(track)
         elif not hardly_seen:

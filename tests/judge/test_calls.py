@@ -398,6 +398,24 @@ def test_a_stack_has_not_stayed_if_a_reverse_that_only_looks_like_a_front_comes_
     assert judge_round(evidence, faces, Setting((1400, 800), NAMED[:2], designs=designs)).flipped_power == 100
 
 
+@pytest.mark.parametrize(("name", "missing"), [("Mgietka", 1), ("Wilk", 0)])
+def test_a_reverse_that_was_not_known_again_but_has_the_same_name_stands_in_for_no_other(name, missing):
+    top, below = (
+        seen(Look.REVERSE, x, reading=Reading({50: 0.999}, True, each, 0.9))
+        for x, each in ((500, "Mgiełka"), (520, name))
+    )
+    faces = {DiscTrack((each,), each): each for each in (front(300), SLAMMER)}
+    faces |= {DiscTrack((top,), top, present=False): top, DiscTrack((below,), below, covers=(top,)): below}
+    verdict = judge_round(RoundEvidence(1, 2, tuple(faces)), faces, Setting((1400, 800), POOL))
+    assert (verdict.missing, verdict.needs_review) == (missing, bool(missing))
+
+
+@pytest.mark.parametrize(("powers", "asked"), [({50: 0.35, 200: 0.3, 500: 0.2}, {Question.SIDE}), ({50: 0.99}, set())])
+def test_a_label_with_no_plain_number_does_not_make_a_front_a_reverse(powers, asked):
+    blurred = replace(front(700, reading=Reading(powers, True)), looks={**front(0).looks, Look.REVERSE: 0.1})
+    assert questions(verdict_on(reverse(300, 100), reverse(500, 50), blurred, SLAMMER)) == asked
+
+
 @pytest.mark.parametrize("held", [{}, {SLAMMER: ()}])
 def test_a_slammer_in_the_aiming_hand_shows_that_none_of_the_discs_stands_in_for_a_hidden_one(held):
     faces = {DiscTrack((each,), each): each for each in (reverse(300, 100), front(500, covers=0.7), front(700))}
