@@ -372,11 +372,10 @@ class SlamTracker:
             self._round.episode.cut_off(episode.began)
         hit, self._episode = self._throws.claim(episode), None
         over = self._closed() + self._overlooked(hit)
-        overlooked = self._turns.thrown(hit, features.effect is not Effect.SCATTERED)
+        top = episode.stack.top if episode.stack else None
+        overlooked = self._turns.thrown(hit, features.effect is not Effect.SCATTERED, top)
         if overlooked and not episode.unseen:
-            over.append(
-                _miss(Caveat.TURN_PASSED, overlooked, episode.shown_at, episode.stack.top if episode.stack else None)
-            )
+            over.append(_miss(Caveat.TURN_PASSED, overlooked, episode.shown_at, top))
         doubts = [caveat for caveat in caveats if caveat]
         self._round = OpenRound(episode, doubts, self._time or 0.0, self._turns.last_arm)
         self._last_flight = episode.flights[-1].time if episode.flights else self._last_flight
@@ -405,7 +404,7 @@ class SlamTracker:
         for throw in self._throws.unclaimed(time, self._episode):
             _log.debug("a throw at %.2f s with no effect, by a chance of %.2f", throw.time, throw.chance)
             is_faint = throw.caveat is Caveat.FAINT_THROW
-            earlier = self._turns.thrown(throw.time, stack_stays=True, is_faint=is_faint)
+            earlier = self._turns.thrown(throw.time, stack_stays=True, top=throw.top, is_faint=is_faint)
             if self._round and throw.chance > SURELY_THROWN:
                 self._round.episode.cut_off(throw.time)
             over += self._closed()

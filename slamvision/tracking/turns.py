@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from slamvision.round_evidence import Arm
 from slamvision.tracking.observation import Observation, Point, blended
+from slamvision.tracking.stays import Stay
 
 TURN_SECONDS = 1.0  # from one player's throw to the other's, at the quickest
 WITHDRAWING_SECONDS = 0.6  # in which the arm that built the stack goes back
@@ -53,7 +54,7 @@ class Turns:
         """A hand held a round thing beside the stack."""
         self._aims.append(time)
 
-    def thrown(self, hit: float, stack_stays: bool, *, is_faint: bool = False) -> float | None:
+    def thrown(self, hit: float, stack_stays: bool, top: Stay | None = None, *, is_faint: bool = False) -> float | None:
         """Takes note of a throw. Gives the time of another one before it, if one seems to have been overlooked."""
         last, arm, overlooked = self.last_arm, self._arm(hit), None
         nats = for_one_player(arm, last)
@@ -62,7 +63,8 @@ class Turns:
         if nats > SURELY_ONE and self._alike <= MOST_ALIKE and start < end:
             is_telling = self._are_two and self._alike == 1 and not self._was_faint
             overlooked = self._visit(start, end, last, arm) or ((start + end) / 2 if is_telling else None)
-        elif self.last_hit == -math.inf:  # an arm that only came to the first stack may have built it
+        elif top and self.last_hit == -math.inf:  # an arm that only came to the first stack may have built it
+            start = max(start, top.since + WITHDRAWING_SECONDS)
             aims = [t for t in self._aims if start < t < end and for_one_player(self._arm(t), arm) < TWO_PLAYERS]
             overlooked = aims[-1] if len(aims) > 1 else None
         self._are_two = nats < TWO_PLAYERS or (self._are_two and self._alike < MOST_ALIKE)

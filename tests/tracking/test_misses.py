@@ -323,6 +323,15 @@ def test_a_first_throw_may_have_been_lost_if_the_other_arm_took_aim_before_it(si
     assert mat.end() == results
 
 
+def test_an_arm_that_brings_the_last_disc_of_the_first_stack_has_not_taken_aim():
+    mat = Mat(STACK)
+    mat.wait(1)
+    mat.wait(0.3, arm=Arm(1.0, (-1, 0), (4.5,) * 3), aim=(STACK.x - 130, STACK.y))
+    mat.put(replace(STACK, name="fox"), taking=[STACK], then=1.5)
+    miss(mat, 1)
+    assert mat.end() == [0]
+
+
 def test_feet_that_pass_for_flights_are_no_sure_miss():
     mat = Mat(STACK)
     mat.spot(0.3)
