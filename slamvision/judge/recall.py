@@ -228,7 +228,9 @@ def _powers(opinions: Sequence[Chances]) -> Chances:
     if len({max(chances, key=chances.__getitem__) for chances in claims}) > 1:
         return {power: fmean(chances.get(power, 0.0) for chances in claims) for each in claims for power in each}
     if rival := max(_rivals(opinions), key=lambda each: sum(each.values()), default=None):
-        return {power: (1 - sum(rival.values())) * chance for power, chance in opinions[0].items()} | dict(rival)
+        share = min(ASSERTED, against := sum(rival.values()))  # two rivals must not rule the surest reading out
+        kept = {power: (1 - share) * chance for power, chance in opinions[0].items()}
+        return kept | {power: share * chance / against for power, chance in rival.items()}
     weakened = [{power: SECOND_OPINION * chance for power, chance in chances.items()} for chances in opinions[1:]]
     return reduce(_combined, weakened, opinions[0])
 

@@ -57,6 +57,11 @@ def test_views_that_disagree_leave_a_doubt():
     assert min(powers[200], powers[500]) >= 0.3
 
 
+def test_a_view_that_wavers_between_two_other_powers_does_not_rule_out_the_surest_reading():
+    powers = pooled(read_as({200: 0.95}), [read_as({100: 0.45, 500: 0.45})]).reading.powers
+    assert powers == pytest.approx({200: 0.475, 100: 0.25, 500: 0.25})
+
+
 def album_of(*views, topped_stack=False):
     album = FaceAlbum()
     for view in views:
