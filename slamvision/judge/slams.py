@@ -103,7 +103,8 @@ def _stayed(evidence: RoundEvidence, faces: Faces, setting: Setting) -> Verdict 
 def _may_be_slammer(face: Sighting, setting: Setting) -> bool:
     """An ordinary disc may be the Slammer. Its close-ups or the other rounds say so, and a front scores nothing."""
     if setting.slammer_faces:
-        return any(like.look is Look.SLAMMER and like.identity > 0 for like in face.likenesses[:1])
+        least = PLAUSIBLE if face.side is Look.REVERSE else 0  # a reverse would score, so a faint likeness won't do
+        return any(like.look is Look.SLAMMER and like.identity > least for like in face.likenesses[:1])
     against, counts = face.hearsay.against_slammer, [count for count in setting.counts if count.cost < PLAUSIBLE]
     is_known = all(count.disc_as_slammer and against.get(throwing(count), PLAUSIBLE) <= 0 for count in counts)
     return face.side is Look.FRONT or (bool(counts) and is_known)

@@ -451,3 +451,13 @@ def test_what_is_unlike_the_discs_does_not_prove_that_none_is_hidden(stand_in):
 def test_a_number_that_lacks_a_digit_on_a_whole_front_is_art(line, is_asked):
     drawn = front(500, reading=Reading({100: 0.7, 10: 0.1}, lines=(line,)))
     assert bool(verdict_on(front(300), drawn, pool=None).doubts) == is_asked
+
+
+@pytest.mark.parametrize(("identity", "is_slammer"), [(0.1, False), (15, True)])
+def test_a_faint_likeness_makes_no_slammer_of_a_reverse_beside_a_stack_that_slid(identity, is_slammer):
+    like = Likeness(None, Look.SLAMMER, identity + 2, identity)
+    top, beside = front(400), reverse(520, 100, likenesses=(like,))
+    faces = {DiscTrack((view,), view): view for view in (top, beside)}
+    evidence = RoundEvidence(1, 2, tuple(faces), stack=top, stayed=top)
+    verdict = judge_round(evidence, faces, Setting((1400, 800), POOL[:2], slammer_faces=2))
+    assert (verdict.flipped_power == 0 and not verdict.needs_review) == is_slammer
