@@ -31,13 +31,15 @@ class Spotted:
     top: Stay | None  # of the likeliest stack before it
     had_target: bool
     among_spares: bool = False  # its target may be one, and the arm have brought the stack
+    among_played: bool = False  # discs of the open round still lay about
     is_sure: bool = False  # a miss in all but that its Slammer went back along the arm
     caveat: Caveat | None = None  # once it has a round
 
     @property
     def was_at_stack(self) -> bool:
-        """The first disc of a slam to land passes for the next stack, and one that still rolls for a Slammer."""
-        return self.had_target and not (self.top and self.top.played and self.chance < FAINT)
+        """A disc of the last slam passes for a Slammer while it still rolls, or as it is slid onto the next stack."""
+        is_last_slams = self.top is not None and (self.top.played or (self.among_played and self.has_moved_stack))
+        return self.had_target and not (is_last_slams and self.chance < FAINT)
 
     @property
     def has_moved_stack(self) -> bool:
@@ -70,7 +72,8 @@ class Throws:
         is_uncovering = had_round and len(piles) > len(before) > 0
         top = before[0].top if before else None
         among_spares = bool(top and top.since < 0 and before[0].strays and not before[0].is_stack)
-        spotted = Spotted(throw.time, throw.chance, seen.time, top, stood and not is_uncovering, among_spares)
+        had_target, among_played = stood and not is_uncovering, had_round and any(pile.top.played for pile in before)
+        spotted = Spotted(throw.time, throw.chance, seen.time, top, had_target, among_spares, among_played)
         if throw.chance < UNAIDED and self._moved_at < throw.time - LATE_SECONDS:
             self._unaided = spotted
         else:

@@ -268,8 +268,8 @@ class SlamTracker:
             return []
         features = self._features(episode)
         is_scatter = features.effect is Effect.SCATTERED and (features.throw is Sure.YES or not features.by_hand)
-        if is_scatter and self._holding.apart < last + PAUSE_SECONDS:
-            return []  # the last of its discs are still coming down
+        if (is_scatter or self._calm_at <= last) and self._holding.apart < last + PAUSE_SECONDS:
+            return []  # the last of its discs are still coming down, or one rolls edge-on and hardly shows
         if _is_hidden(episode) and throw and throw.chance > SURELY_THROWN and seen.time - throw.time < TAKING_SECONDS:
             return []  # what seems to stand is one of its discs, and the rest may yet show
         row, self._episode = self._row(episode, features), None

@@ -756,3 +756,24 @@ def test_a_reverse_that_hardly_moves_in_a_rushed_slam_is_no_stack_that_slid(push
     mat.throw(reverse("owl", 600, 430), front("fox", 730, 420), hitting=pushed, way=((600, 380), (520, 200)), then=3)
     assert mat.end() in ([200, 200], [200, None])
     assert sorted(call.state for call in mat.verdict.discs) == ["artwork_up", "reverse_up"]
+
+
+def test_a_disc_that_rolls_edge_on_for_a_while_does_not_end_its_slam_as_a_miss():
+    mat = Mat(STACK)
+    mat.spot(0.999)
+    for place in PAST_THE_STACK:
+        mat.wait(0.05, flights=(Flight(mat.time, place, 0.9),), stirring=True)
+    mat.wait(1, stirring=True)
+    mat.throw(*SPREAD, chance=0.4, spotted=0, then=4)
+    assert mat.end() == [250]
+
+
+@pytest.mark.parametrize(("chance", "later"), [(0.3, []), (0.999, [None])])
+def test_the_last_disc_that_is_slid_onto_the_next_stack_is_no_faint_throw(chance, later):
+    owl, fox, elk, thrown = SPREAD
+    mat, pile = Mat(STACK), front("elk", 640, 360, covers=0.9)
+    mat.throw(*SPREAD, front("bat", 900, 150, visible=0.4))
+    mat.put(pile, taking=[owl, elk, thrown])
+    mat.spot(chance)
+    mat.put(front("fox", 640, 360, covers=0.9), taking=[pile, fox], then=7)
+    assert mat.end()[1:] == later
