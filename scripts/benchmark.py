@@ -8,6 +8,7 @@ DVR-Scan needs an environment of its own, as its OpenCV wheel would overwrite ou
 """
 
 import argparse
+import compileall
 import json
 import os
 import platform
@@ -225,6 +226,7 @@ def main() -> None:
     if not (options.film or options.photo or options.only == ["crowd"]):
         parser.error("give at least one --film or --photo")
     print(f"{platform.platform()}, {os.cpu_count()} cores; times are medians of {options.repeats}")
+    compileall.compile_dir(Path(__file__).parents[1] / "slamvision", quiet=1)  # as installing does
     # A child's peak memory starts from its parent's, so those parts come before this process loads any model.
     if options.film and "films" in options.only:
         print_table(film_rows(options.film, options.dvr_scan, options.repeats))

@@ -6,7 +6,7 @@ import sys
 from functools import cache
 
 M_TRIM_THRESHOLD, M_MMAP_THRESHOLD, M_ARENA_MAX = -1, -3, -8  # see mallopt(3)
-PICTURE_BYTES = 2_000_000  # under a 720p picture; a lower limit would slow the models' many tensors
+PICTURE_BYTES = 3_000_000  # between a 720p and a 1080p picture; what is kept off the heap takes longer to come by
 SPARE_BYTES = 16_000_000  # at the heap's top; with the default, it would shrink and grow for every frame
 
 

@@ -153,4 +153,4 @@ class DecodedFrame(Frame):
             return self.picture
         if self._hdr:
             return self._display.show(tone_map(self._decoded.to_ndarray(format="rgb48le"), self._hdr))
-        return self._display.show(self._decoded.to_ndarray(format="bgr24"))
+        return self._display.show(self._decoded.to_ndarray(format="bgr24", threads=1))

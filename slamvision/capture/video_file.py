@@ -1,12 +1,12 @@
 """A recording as a source. It is decoded to its end, past any damage, a few frames ahead."""
 
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Mapping
-from contextlib import closing, suppress
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing
 from heapq import heappop, heappush
 from pathlib import Path
-from queue import Empty, Queue
-from threading import Event, Thread
+from queue import SimpleQueue
+from threading import Event, Semaphore, Thread
 from typing import Any, TypeVar
 
 import av
@@ -24,6 +24,7 @@ SKIM_MAX_GAP_SECONDS = 0.11  # a longer run of skipped frames could hide a short
 MISSING_SECONDS = 0.5  # sound headers overstate a duration by less
 ASSUMED_RATE = 30  # frames per second, for bare streams that carry no times
 
+PIXELS_PER_THREAD, MOST_THREADS = 1_000_000, 6  # of the decoder; one keeps ahead of the referee at 720p
 QUEUE_FRAMES = 8  # lets decoding go on while the caller is busy with a picture
 LARGE_FRAME = 1.5e6  # pixels, from which half as many wait
 # FFmpeg would also play text files, and playlists that point anywhere.
@@ -32,42 +33,36 @@ SLOWED_MIN_FACTOR = 1.5  # a variable frame rate differs less from the camera's 
 HIGH_SPEED_RATE = 100  # frames per second; slow-motion modes start at 120, ordinary video ends at 60
 
 
-def read_ahead(
-    items: Generator[Item, None, None], depth: int, prepare: Callable[[Item], object] = lambda item: None
-) -> Generator[Item, None, None]:
-    """Yield the same items, and raise the same error. Closing this generator ends the thread.
-
-    While the thread is well ahead, it calls `prepare` on each.
-    """
-    queue: Queue[tuple[Item] | BaseException | None] = Queue(depth)
-    abandoned = Event()
+def read_ahead(items: Generator[Item, None, None], depth: int) -> Generator[Item, None, None]:
+    """Yield the same items, and raise the same error. Closing this generator ends the thread."""
+    queue = SimpleQueue[tuple[Item] | BaseException | None]()
+    room, abandoned = Semaphore(depth), Event()
+    batch = max(1, depth // 2)  # waking the thread for each item would slow the caller
 
     def produce() -> None:
-        ending = None
         try:
             with closing(items):
                 for item in items:
-                    if queue.qsize() > depth // 2:
-                        prepare(item)
                     queue.put((item,))
+                    room.acquire()
                     if abandoned.is_set():
                         return
         except BaseException as error:
-            ending = error
-        if not abandoned.is_set():
-            queue.put(ending)
+            queue.put(error)
+        queue.put(None)
 
     thread = Thread(target=produce, name="slamvision-read-ahead", daemon=True)
     thread.start()
     try:
-        while (message := queue.get()) is not None:
+        for taken, message in enumerate(iter(queue.get, None), 1):
             if isinstance(message, BaseException):
                 raise message
+            if taken % batch == 0:
+                room.release(batch)
             yield message[0]
     finally:
         abandoned.set()
-        with suppress(Empty):
-            queue.get_nowait()  # makes room for the one item that the thread may still put
+        room.release()
         thread.join()
 
 
@@ -86,6 +81,8 @@ class Decoding:
         self._read_until = 0.0  # seconds, over all tracks
         self._damaged_from: float | None = None
         self._awaited: list[int] = []  # a heap of the timestamps sent to the decoder while skimming
+        # Each thread puts off the end of skimming by a frame, so their number must not depend on the computer.
+        stream.codec_context.thread_count = min(MOST_THREADS, 1 + stream.width * stream.height // PIXELS_PER_THREAD)
         stream.codec_context.thread_type = "AUTO"
         self._can_skim, self._skimming = self._interval < 1 / SKIM_MIN_RATE, False
 
@@ -204,7 +201,7 @@ class VideoFile(Source):
     def frames(self) -> Frames:
         # A change of `every_frame` takes effect a fixed number of frames later, however the threads are timed.
         wishes = deque([self.every_frame] * (self._ahead + 3))
-        with closing(read_ahead(self._decode(wishes), self._ahead, _shrink_ahead)) as items:
+        with closing(read_ahead(self._decode(wishes), self._ahead)) as items:
             for item in items:
                 wishes.append(self.every_frame)
                 if self._closed:
@@ -246,12 +243,6 @@ class VideoFile(Source):
                 raise InputError(self.name, f"the frames are larger than the limit of {MAX_MEGAPIXELS} megapixels")
             return stream
         raise InputError(self.name, "the file holds no video that can be decoded")
-
-
-def _shrink_ahead(item: Frame | Notice) -> None:
-    """A caller who lags has found something moving, and will want these."""
-    if isinstance(item, Frame):
-        _ = item.coarse, item.thumbnail
 
 
 def _slow_motion(tags: Mapping[str, str], frame_rate: float | None) -> SlowMotion | None:

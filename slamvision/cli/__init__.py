@@ -1,6 +1,8 @@
 """The command line. Each command imports what is slow only when it runs, so that `--help` answers at once."""
 
 import argparse
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -42,6 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Exit status: 0 done, 1 some input could not be used, 2 wrong usage."""
     use_safe_encodings()
     keep_pictures_off_heap()
+    atexit.register(gc.freeze)  # or Python searches all objects for cycles as it ends
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")  # likewise our pictures, and the decoder has the other cores
     arguments = sys.argv[1:] if arguments is None else arguments

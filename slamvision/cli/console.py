@@ -35,6 +35,7 @@ class Console:
         self.warnings: list[str] = []
         self._progress_width = 0
         self._progress_at = time.monotonic()
+        self._is_terminal = sys.stderr.isatty()
 
     def out(self, lines: str | Iterable[str]) -> None:
         self.clear_progress()
@@ -77,12 +78,11 @@ class Console:
             return translated(message)
 
     def _show_progress(self, text: str) -> None:
-        terminal = sys.stderr.isatty()
-        if time.monotonic() - self._progress_at < (REDRAW_SECONDS if terminal else LOG_SECONDS):
+        if time.monotonic() - self._progress_at < (REDRAW_SECONDS if self._is_terminal else LOG_SECONDS):
             return
         self._progress_at = time.monotonic()
         line = printable(text)
-        if not terminal:
+        if not self._is_terminal:
             _write(sys.stderr, f"{line}\n")
             return
         line = line[: shutil.get_terminal_size().columns - 1].ljust(self._progress_width)

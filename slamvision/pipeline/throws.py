@@ -52,7 +52,7 @@ class ThrowCues:
             rows, columns = np.indices(segments.limb.shape).reshape(2, -1)
             self._laid_for, self._radii = laid_for, np.hypot(columns - x, rows - y) / radius
             rings = np.eye(len(SPOTTER_RINGS) + 1, dtype=np.float32) / np.float32(math.pi * radius**2)
-            self._rings = rings[np.searchsorted(SPOTTER_RINGS, self._radii)]
+            self._rings = rings[:, np.searchsorted(SPOTTER_RINGS, self._radii)].copy()
         hand = np.minimum(segments.limb + segments.held, 1).ravel()
         steps = SPOTTER_RATE * min(0.2, max(0.03, seen.time - self._time))
         gained = (hand - (hand if self._hand is None else self._hand)) / steps
@@ -64,7 +64,7 @@ class ThrowCues:
             flights[np.searchsorted(SPOTTER_RINGS, gap)] += flight.chance
         nearness = [2 / (1 + self._radii[mask > 0.5].min(initial=FAR)) for mask in (hand, segments.held.ravel())]
         state = [*nearness, sought.target is not None, min(1.0, sought.piles / 4)]
-        cues = np.concatenate([(np.array(masks) @ self._rings).ravel(), flights, self._changes(seen), state])
+        cues = np.concatenate([*(self._rings @ mask for mask in masks), flights, self._changes(seen), state])
         return cues.astype(np.float32)
 
     def _changes(self, seen: Observation) -> Array:

@@ -37,7 +37,7 @@ class Stay:
     def latest(self) -> Sighting:
         return self.views[-1]
 
-    @property
+    @cached_property
     def fullest(self) -> Sighting:
         return max(self.views, key=lambda view: round(view.visible, 1))
 
@@ -52,6 +52,11 @@ class Stay:
     @property
     def was_handled(self) -> bool:
         return self.reached >= self.seen - REACH_SECONDS
+
+    def add_view(self, view: Sighting) -> None:
+        self.views.append(view)
+        del self.views[1 : 1 - MOST_VIEWS]
+        vars(self).pop("fullest", None)
 
     def holds(self, point: Point) -> bool:
         return math.dist(point, (self.outline.x, self.outline.y)) < self.outline.radius
@@ -81,8 +86,7 @@ class Stays:
             if not stay.left and stay.latest not in seen.covered and not seen.blind:
                 stay.seen = seen.time
             if stay.latest in again:
-                stay.views.append(again[stay.latest])
-                del stay.views[1 : 1 - MOST_VIEWS]
+                stay.add_view(again[stay.latest])
         came = [
             Stay([new.sighting], new.after, new.since, new.by_hand, new.resemblances, seen.time, spare=new.overlooked)
             for new in seen.arrivals

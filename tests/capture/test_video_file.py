@@ -204,3 +204,12 @@ def test_reading_ahead_is_bounded_and_passes_errors_on():
     assert len(made) <= 4
     with pytest.raises(OSError, match="the disk is gone"):
         list(read_ahead(numbers(), depth=2))
+
+
+@pytest.mark.parametrize("depth", [1, 2, 3, 8])
+def test_reading_ahead_keeps_the_order_and_its_distance(depth):
+    made = []
+    for taken, number in enumerate(read_ahead((made.append(n) or n for n in range(50)), depth)):
+        assert number == taken
+        assert len(made) <= taken + depth + 2
+    assert taken == 49
