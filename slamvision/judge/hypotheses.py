@@ -25,6 +25,7 @@ CLUTTER_LIKE_A_DISC = 1.5  # more, in the field and of just the discs' size
 SLAMMER_UNSEEN = 2.5  # it may bounce away, or be picked up
 SLAMMER_AWAY = 0.5  # the same where the pool is only counted: some tables never show it, and that must prove little
 UNSEEN = 4.5  # against a disc's not showing in one round; that is far commoner than a stray one in the field
+FLOWN_UNSEEN = 3.5  # the same, where the Slammer could stand in for it; one in 20 rounds loses a disc, often unseen
 SEEN_TO_FLY = 2.2  # for its being away, if something left the picture
 SLAMMER_MISTAKEN = 6.0  # what is plainly a disc is the Slammer that is known to look otherwise
 OTHER_DESIGN = 2.5  # a staked disc is none of the enrolled designs of its POWER
@@ -131,7 +132,7 @@ class Assignment:
         rows, last = len(evidences), len(self._discs) + 1
         self._costs = costs = np.zeros((rows + last, rows + last))  # each row has a "something else" of its own
         if count and count.disc_as_slammer:  # or it would take the place of any disc that flew out unseen
-            missing_cost = min(missing_cost, UNSEEN)
+            missing_cost = min(missing_cost, FLOWN_UNSEEN)
         costs[rows:, : last - 1], costs[rows:, last - 1] = missing_cost, slammer_unseen(setting, count)
         costs[rows + 1 : rows + 1 + setting.discs_flown(), : last - 1] = 0
         if count and count.disc_as_slammer and setting.slammer_flew:  # nothing tells it from a disc in flight

@@ -276,7 +276,8 @@ class Episode:
 
     def _throw_that_hit(self, slammers: Sequence[Stay], unlike_a_hand: bool, is_spotted: bool) -> Sure:
         """A hand that spreads a stack turns no disc over, and is on them until they stop."""
-        aimed = self.began - self._holding.last < AIMED_SECONDS
+        is_more_than_a_push = unlike_a_hand or is_spotted or bool(self.flights)  # a hand that slides the stack holds it
+        aimed = is_more_than_a_push and self.began - self._holding.last < AIMED_SECONDS
         signs = thrown(self.flights) + aimed + any(not slammer.by_hand for slammer in slammers)
         signs += (unlike_a_hand and bool(signs or self.flights)) + is_spotted
         return Sure.YES if is_spotted and not self.stack else Sure(min(signs, Sure.YES))

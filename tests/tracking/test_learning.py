@@ -228,7 +228,8 @@ def with_ram_as_slammer():
 
 
 def test_the_slammer_is_the_disc_that_is_gone_whenever_one_too_few_show():
-    assert with_ram_as_slammer().final == [50, 150, 50, 150, 0]
+    """The elk's reverse has else shown only beside the Slammer's, so alone it may be that, with a disc flown out."""
+    assert with_ram_as_slammer().final == [50, 150, None, 150, 0]
 
 
 @pytest.mark.parametrize(("name", "final"), [("ram", 0), ("fox", None)])
@@ -247,11 +248,12 @@ def test_what_flew_out_was_a_disc_if_the_ordinary_slammer_shows(way, final):
     assert mat.final[5] == final
 
 
-def test_a_new_reverse_may_be_the_ordinary_slammer_if_something_flew_out():
+@pytest.mark.parametrize("way", [OUT_AT_THE_TOP, ()], ids=["seen", "unseen"])
+def test_a_new_reverse_may_be_the_ordinary_slammer_if_something_flew_out(way):
     mat, pool = BareMat(), ("owl", "fox", "elk")
     for flipped, thrown in ((["elk"], True), (["fox"], False), (["elk"], False), (["fox"], True), ([], False)):
         mat.play(*spread(*flipped, discs=(*pool, "ram") if thrown else pool))
-    mat.play(*spread("ram", discs=("elk", "fox", "ram")), way=(*PAST_THE_STACK, *OUT_AT_THE_TOP))
+    mat.play(*spread("ram", discs=("elk", "fox", "ram")), way=(*PAST_THE_STACK, *way))
     assert mat.final[5] in (None, 0)
 
 

@@ -167,6 +167,12 @@ def test_discs_that_scatter_with_no_throw_seen_are_a_round_to_review(mat):
     assert (mat.end(), advice(mat)) == ([None], [Caveat.MAYBE_SLAM.advice])
 
 
+def test_a_hand_that_holds_the_stack_and_leaves_two_things_has_not_surely_thrown(mat):
+    mat.aim(side=1)
+    mat.put(front("owl", 560, 300, covers=0.9), reverse("letter", 690, 310, doubt=0.3), taking=(STACK,), then=3)
+    assert (mat.end(), Caveat.MAYBE_SLAM.advice in advice(mat)) == ([None], True)
+
+
 def test_a_slam_whose_stack_was_never_seen_is_a_round_to_review():
     mat = Mat()
     mat.throw(*SPREAD, hitting=())
