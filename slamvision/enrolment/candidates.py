@@ -1,7 +1,8 @@
 """Discs as photographed for enrolment: which front goes with which reverse, and whether the catalog has them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -82,6 +83,19 @@ class DiscPhoto:
 def shots_in(picture: Picture, detector: DiscDetector) -> list[DiscPhoto]:
     view = detector.look_harder(picture, detector.look(picture))
     return [DiscPhoto(picture, detector.reconsider(picture, sighting)) for sighting in view.sightings]
+
+
+def with_agreed_name(reading: Reading, views: Sequence[Sighting]) -> Reading:
+    """The name that most speaks for in these views of one face. It is the less sure, the more speaks for others."""
+    votes = defaultdict[str, list[float]](list)
+    for each in (view.reading for view in views):
+        if each and each.name and each.name_confidence:
+            votes[each.name].append(each.name_confidence)
+    if not votes:
+        return reading
+    name = max(votes, key=lambda name: sum(votes[name]))
+    share = sum(votes[name]) / sum(map(sum, votes.values()))
+    return replace(reading, name=name, name_confidence=min(max(votes[name]), share))
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from slamvision.capture.pictures import read_picture, write_picture
-from slamvision.enrolment.candidates import Candidate, DiscPhoto, known_design, pair_up, shots_in
+from slamvision.enrolment.candidates import Candidate, DiscPhoto, known_design, pair_up, shots_in, with_agreed_name
 from slamvision.errors import InputError
 from slamvision.judge.learning import Lesson
 from slamvision.judge.recall import LearnedFace
@@ -158,7 +158,7 @@ def enrol_from_play(album: Sequence[AlbumPage], lesson: Lesson, catalog: Path, d
         page.face: DiscPhoto(page.patch.picture, page.patch.sighting) for page in album
     }
     candidates = [
-        Candidate(shots.get(lesson.partners.get(face)), shot, reading, "in play")
+        Candidate(shots.get(lesson.partners.get(face)), shot, with_agreed_name(reading, face.views), "in play")
         for face, shot in shots.items()
         if face and face.power and (reading := face.evidence.reading)
     ]

@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 
 from slamvision.capture.pictures import read_picture, write_picture
-from slamvision.enrolment.candidates import pair_up
+from slamvision.enrolment.candidates import Candidate, pair_up, with_agreed_name
 from slamvision.enrolment.register import enrol_close_ups, enrol_pair
 from slamvision.errors import InputError
 from slamvision.evaluation.tables import write_table
 from slamvision.geometry import Ellipse
 from slamvision.judge.evidence import plain
 from slamvision.pipeline.faces import CACHE_VARIABLE, enrolled_face
-from slamvision.sighting import Likeness, Look
+from slamvision.sighting import Likeness, Look, Reading, Sighting
 from slamvision.store.catalog import read_catalog
 from slamvision.synth.tables import DrawnTable
 from slamvision.vision.detector import DiscDetector
@@ -119,3 +119,19 @@ def test_a_sibling_that_passes_for_a_known_reverse_is_told_apart_by_its_print(ta
         (False, 75),
         (True, table.pool[other].power),
     ]
+
+
+@pytest.mark.parametrize(
+    ("readings", "name", "check"),
+    [
+        ([("Głal", 0.69), ("Głaz", 0.99), ("Głaz", 0.95)], "Głaz", None),
+        ([("Gwóżdż", 0.81), ("Gwóźdź", 0.55)], "Gwóżdż", "check the name"),
+        ([("Pojek", 0.5), ("Pojek", 0.5)], "Pojek", "check the name"),
+        ([(None, 0.0), ("Smok", 0.9)], "Smok", None),
+        ([(None, 0.0)], None, "fill in the name, which could not be read"),
+    ],
+)
+def test_a_name_from_play_is_that_of_most_views_and_is_flagged_if_they_differ(readings, name, check):
+    readings = [Reading({100: 0.99}, name=text, name_confidence=chance) for text, chance in readings]
+    agreed = with_agreed_name(readings[0], [Sighting(Ellipse(0, 0, 40, 40), {}, reading=each) for each in readings])
+    assert (agreed.name, Candidate(None, None, agreed, "in play").check) == (name, check)
