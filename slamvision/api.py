@@ -256,7 +256,8 @@ def score(
                 if on_error is None:
                     referee._revise(is_over=True)
                     raise
-                on_error(_with_effect_on_turns(error, referee._sheet.so_far()) if position < len(paths) else error)
+                number = len(referee._sheet.so_far().rounds) + len(struck) + 1  # with [[rounds]], none is struck
+                on_error(_with_effect_on_turns(error, number) if position < len(paths) else error)
         result = referee.finish()
     except RulesError as error:  # no later round can be scored either
         referee._revise(is_over=True)
@@ -348,8 +349,8 @@ def _plain(value: dict[str, Any]) -> dict[str, Any]:
     return dict(json.loads(json.dumps(value)))
 
 
-def _with_effect_on_turns(error: InputError, so_far: MatchScore[Verdict]) -> InputError:
-    cure = f"if it held a round, add [[rounds]] number = {len(so_far.rounds) + 1}, unseen = true to the match file"
+def _with_effect_on_turns(error: InputError, number: int) -> InputError:
+    cure = f"if it held a round, add [[rounds]] number = {number}, unseen = true to the match file"
     return InputError(error.source, f"{error.cause}; skipping it uses no turn, so later turns may be swapped ({cure})")
 
 

@@ -2,10 +2,13 @@ import csv
 import json
 
 import pytest
+from reports.made_up import verdict
 
+from slamvision.judge.scoresheet import Scoresheet
 from slamvision.reports.as_csv import csv_bytes
 from slamvision.reports.as_json import json_line
-from slamvision.reports.wording import aligned, clock, printable
+from slamvision.reports.language import speaking
+from slamvision.reports.wording import advice_for, aligned, clock, printable
 
 STEERING = "a\x1b[2J\r\n\x9b\u202e\udcff"
 
@@ -44,3 +47,17 @@ def test_columns_line_up_with_numbers_at_the_right():
 @pytest.mark.parametrize(("seconds", "text"), [(6.24, "0:06.2"), (59.97, "1:00.0"), (3725, "62:05.0")])
 def test_clock(seconds, text):
     assert clock(seconds) == text
+
+
+@pytest.mark.parametrize(
+    ("time", "language", "advice"),
+    [
+        (None, "en", "one disc is hidden: uncover the pile at the left"),
+        (7.5, "en", "one disc is hidden"),
+        (7.5, "pl", "jeden krążek jest zakryty"),
+    ],
+)
+def test_nobody_is_told_to_uncover_the_discs_of_a_filmed_round(time, language, advice):
+    (sheet := Scoresheet(None)).record(verdict(unsure=True), time)
+    with speaking(language):
+        assert advice_for(sheet.so_far().rounds[0]) == [advice]
