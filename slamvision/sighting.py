@@ -40,6 +40,7 @@ class Reading:
     stake_fits: Mapping[int, float] = field(default_factory=dict)  # 0 to 1 for each staked POWER, where it is in doubt
     has_label: bool = False  # the word POWER was read, with a number or not
     is_blurred: bool = False  # the POWER's digits are too small or too faint for people to be sure of them
+    mistaken: float = 0.0  # the chance that it is a sibling's print, where it was taken over from a view like this one
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ MODEL_ON_SIDE = 3.4
 MODEL_ON_KIND = 6.0  # a Slammer or a coin differs from a printed disc far more than one side from the other
 MODEL_ON_PRINT = 5.0  # likewise, on whether it is printed on the mat
 BLURRED_PRINT = 1.5  # the most that is added to the reader's own odds there, as a 1 may blur into a 2
+SIBLINGS_POWER = 1.0  # against a sibling's having one given POWER, and not the one that was read
 OTHER_SERIES = 2.3  # against a reverse's being unlike all those beside it, as one in ten may be of another series
 LEGIBLE_RADII = (20.0, 36.0)  # pixels; from nothing read to nearly everything
 CODED = 10.0
@@ -210,7 +211,9 @@ class Likelihoods:
         }
         used_up = self.sighting.hearsay.against_powers.get(power, 0.0)
         said = math.log(chances[power] / max(chances.values()))
-        return max(weights.reading * said, said - BLURRED_PRINT if self.reading.is_blurred else -math.inf) - used_up
+        blurred = said - BLURRED_PRINT if self.reading.is_blurred else -math.inf
+        siblings = math.log(self.reading.mistaken) - SIBLINGS_POWER if self.reading.mistaken > 0 else -math.inf
+        return max(weights.reading * said, blurred, siblings) - used_up
 
     def name(self, name: str | None) -> float:
         """For a disc of that name: none if a name was read that is unlike it."""

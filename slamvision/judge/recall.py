@@ -23,6 +23,7 @@ STACKED_FRONT = {look: 0.9997 if look is Look.FRONT else 0.0001 for look in Look
 # In nats. On generated tables, 3 of 380 pairs of reverses with different POWER passed 12, and none passed 14.
 SIBLING = 1.0  # against a reverse's being an unseen one of the same series
 SAME_FRONT = 5.0  # fronts have no siblings, so their kinship tells
+SAME_NAME = 0.1  # chance that a sibling bears the same name, which may be the series' title
 SAME_CHANCE = 0.9  # from which another view is believed to show this face
 DISTRUST = 0.95  # what is left of a lone reading, if it makes the stakes unequal or no disc has that POWER
 
@@ -165,18 +166,19 @@ def _other_views(own: Sighting, recalls: Sequence[Recall]) -> list[Sighting]:
     best = max(recalls, key=lambda recall: recall.identity, default=None)
     if best is None or (chance := _chance(best, recalls)) < ASSERTED or quarrel(own, best.face.evidence):
         return []
-    return [_weakened(view, chance) for view in best.face.views if view.outline != own.outline]
+    mistaken = (1 - chance) * (SAME_NAME if sure_name(own) and are_namesakes(own, best.face.evidence) else 1)
+    return [_weakened(view, chance, mistaken) for view in best.face.views if view.outline != own.outline]
 
 
 def distrusted(view: Sighting) -> Sighting:
     return _weakened(view, DISTRUST)
 
 
-def _weakened(view: Sighting, share: float) -> Sighting:
+def _weakened(view: Sighting, share: float, mistaken: float = 0.0) -> Sighting:
     if view.reading is None:
         return view
     powers = {power: share * chance for power, chance in view.reading.powers.items()}
-    return replace(view, reading=replace(view.reading, powers=powers, stake_fits={}))
+    return replace(view, reading=replace(view.reading, powers=powers, stake_fits={}, mistaken=mistaken))
 
 
 def pooled(own: Sighting, others: Sequence[Sighting]) -> Sighting:

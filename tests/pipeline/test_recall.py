@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from slamvision.geometry import Ellipse
+from slamvision.judge.evidence import PLAUSIBLE, Likelihoods
 from slamvision.judge.recall import LearnedFace, Recall, known_as, never_reads_as, pooled, recalled
+from slamvision.judge.setting import Setting
 from slamvision.pipeline.album import MOST_FACES, FaceAlbum
 from slamvision.pipeline.patches import Patch
 from slamvision.sighting import Look, Reading, Sighting
@@ -128,6 +130,13 @@ def test_a_view_that_was_learned_as_a_face_of_its_own_still_gains_from_its_like(
     own, other = read_as({}), read_as({200: 0.99}, Ellipse(300, 100, 40, 40))
     recalls = [Recall(LearnedFace((own,)), 10, 15), Recall(LearnedFace((other,)), 10, 11)]
     assert 0.8 < recalled(own, recalls).reading.powers[200] < 0.9
+
+
+@pytest.mark.parametrize(("identity", "is_sure"), [(11, False), (15, True)])
+def test_a_power_that_is_taken_over_is_no_surer_than_the_likeness(identity, is_sure):
+    other = read_as({50: 0.999}, Ellipse(300, 100, 40, 40))
+    face = Likelihoods(recalled(read_as({}), [Recall(LearnedFace((other,)), 10, identity)]), Setting((0, 0)), None)
+    assert (face.power(50, Look.REVERSE) - face.power(200, Look.REVERSE) > PLAUSIBLE) == is_sure
 
 
 @pytest.mark.parametrize(("later", "is_known"), [(Reading({50: 0.3}), True), (Reading({50: 0.99}, True), False)])
