@@ -21,6 +21,8 @@ DOUBT_DECAY = 0.7  # per step; in five steps only edges that match are left
 MIN_MATCHES = 12  # the map has eight unknowns
 # In landmarks: how firmly shift, turn and zoom, then shear and tilt stay put where edges leave them open.
 DAMPING = np.diag([0.1, 0.1, 0.1, 0.1, 0.5, 0.5, 0.5, 0.5])
+ON_LIMB = 0.02  # of a landmark's say
+BY_LIMB = np.ones((5, 5), np.uint8)  # cells of a mask; a limb's own edge lies at its rim
 LOCAL_MEAN = (9, 9)  # pixels; taking it away leaves edges, whatever the light
 
 MIN_SUPPORT = 0.3  # of the landmarks; chance finds a tenth
@@ -74,6 +76,13 @@ class Landmarks:
             [nx, ny, outward, ny * u - nx * v, nx * u - ny * v, nx * v + ny * u, -outward * u, -outward * v]
         )
         self.spread = self._spread_of(self._points)
+        self._trust = np.ones(len(x))
+
+    def distrust(self, limbs: Array, to_mask: Array) -> None:
+        """Those on limbs hardly steer a fit, or it would bend to follow a knee and keep only a mat's rim in place."""
+        x, y = project(to_mask, self._points).round().astype(int).T
+        near = cv2.dilate(limbs.view(np.uint8), BY_LIMB).take(np.ravel_multi_index((y, x), limbs.shape, mode="clip"))
+        self._trust = np.where(near, ON_LIMB, 1.0)
 
     def sentries(self, warp: Array, luma: Array) -> tuple[Array, Array]:
         """Where the steepest lie in a picture, as flat indices, and by how many grey levels each may change."""
@@ -91,7 +100,7 @@ class Landmarks:
             if alike.sum() < MIN_MATCHES:
                 return Fit(warp, 0, 0)
             scale = max(2 * float(np.sort(np.abs(offsets[alike]))[alike.sum() // 2]), MATCH_PIXELS / 4, doubt)
-            weighted = self._effects.T * (alike / (1 + (offsets / scale) ** 2) ** 2)
+            weighted = self._effects.T * (self._trust * alike / (1 + (offsets / scale) ** 2) ** 2)
             change = np.linalg.solve(weighted @ self._effects + DAMPING, weighted @ offsets)
             if (np.abs(change).max() < DONE_PIXELS and doubt < MATCH_PIXELS) or step == steps - 1:
                 break
@@ -168,6 +177,7 @@ class CameraTracker:
         self._searched_at = -np.inf
         self._was_moving = False
         self._watch: tuple[Array, Array, Array] | None = None
+        self._limbs: tuple[Array, Array] | None = None
         self._support = 1.0  # the best since a fit was last reconsidered
 
     def follow(self, view: GreyView) -> None:
@@ -175,6 +185,7 @@ class CameraTracker:
         view.pose = self._pose
         if not self._latest.is_telling or self._stands_still(view):
             return
+        self._distrust_limbs(self._latest, self._latest.view.pose @ self._drift)
         search = abs(view.frame.time - self._searched_at) >= SEARCH_SECONDS
         guess = view.warp_from(self._latest.view)
         fit = self._latest.fit(view, guess)
@@ -205,6 +216,7 @@ class CameraTracker:
 
     def settle(self, view: GreyView) -> bool:
         """Take a still view as the new background. False if it is not known where the camera now points."""
+        self._distrust_limbs(self._first, IDENTITY)
         fit = self._first.locate(view, self.from_first(view))
         found = _is_sound(fit)
         if found:
@@ -215,6 +227,15 @@ class CameraTracker:
             found = not self._first.is_telling  # with nothing to go by, the camera is taken to be fixed
         self._latest = _Background(view)
         return found
+
+    def mind(self, limbs: Array, to_mask: Array) -> None:
+        """Where they are now. `to_mask` leads from the first frame to that mask."""
+        self._limbs = limbs, to_mask
+
+    def _distrust_limbs(self, background: "_Background", from_first: Array) -> None:
+        if self._limbs:
+            limbs, to_mask = self._limbs
+            background.landmarks.distrust(limbs, to_mask @ np.linalg.inv(from_first))
 
     def recognises(self, view: GreyView) -> bool:
         """Whether it shows the same background from the same place."""

@@ -89,6 +89,10 @@ class Stabiliser:
         self._to_small = wanted
         return step
 
+    def mind(self, limbs: Array) -> None:
+        """A mask of cells, which move by themselves."""
+        self._camera.mind(limbs, scaling(self.size, self.cells) @ self._to_small)
+
     def finds_floor_in(self, frame: Frame) -> bool:
         return self._camera.recognises(GreyView(frame, self._luma_size))
 

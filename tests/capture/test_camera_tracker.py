@@ -41,6 +41,28 @@ def test_a_camera_that_pans_over_that_floor_is_still_followed():
     assert project(tracker.from_first(view), MIDDLE)[0] == pytest.approx((255, 135), abs=3)
 
 
+def on_a_round_mat(time):
+    """Its rim alone does not say where the points within it are. Gives the mask of the knees too."""
+    picture = np.full((4 * SIZE[1], 4 * SIZE[0]), 200, np.uint8)
+    cv2.circle(picture, (4 * 240, 4 * 135), 440, 120, -1)
+    for x, y in KNEES[:2]:
+        cv2.ellipse(picture, (4 * x, round(4 * (y + 6 * np.sin(time)))), (300, 150), 0, 0, 360, 40, -1)
+    picture = cv2.resize(picture, SIZE, interpolation=cv2.INTER_AREA)
+    return GreyView(PictureFrame(cv2.merge([picture] * 3), time), SIZE), picture < 80
+
+
+@pytest.mark.parametrize("are_known", [False, True])
+def test_knees_move_what_lies_on_a_round_mat_unless_they_are_known(are_known):
+    view, knees = on_a_round_mat(0)
+    tracker = CameraTracker(view)
+    for time in np.arange(1, 25) / 15:
+        tracker.mind(knees & are_known, np.eye(3))
+        view, knees = on_a_round_mat(time)
+        tracker.follow(view)
+    disc = MIDDLE - (70, 0)
+    assert (np.linalg.norm(project(tracker.from_first(view), disc) - disc) < 0.5) == are_known
+
+
 def in_dim_light(time, shift=0):
     """A plain mat on a plain floor, in so much noise that most landmarks are made of it."""
     picture = np.full((SIZE[1], SIZE[0], 3), 45.0)
