@@ -7,6 +7,7 @@ import shutil
 import sys
 import time
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
 from threading import Thread
 from typing import Any, TextIO
@@ -35,7 +36,6 @@ class Console:
         self.warnings: list[str] = []
         self._progress_width = 0
         self._progress_at = time.monotonic()
-        self._is_terminal = sys.stderr.isatty()
 
     def out(self, lines: str | Iterable[str]) -> None:
         self.clear_progress()
@@ -76,6 +76,10 @@ class Console:
     def _translated(self, message: str) -> str:
         with speaking(self._language):
             return translated(message)
+
+    @cached_property
+    def _is_terminal(self) -> bool:
+        return sys.stderr.isatty()
 
     def _show_progress(self, text: str) -> None:
         if time.monotonic() - self._progress_at < (REDRAW_SECONDS if self._is_terminal else LOG_SECONDS):

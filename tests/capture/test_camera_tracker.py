@@ -63,6 +63,14 @@ def test_knees_move_what_lies_on_a_round_mat_unless_they_are_known(are_known):
     assert (np.linalg.norm(project(tracker.from_first(view), disc) - disc) < 0.5) == are_known
 
 
+def test_a_floor_with_no_edge_is_taken_to_stay_whatever_limbs_come():
+    ramp = cv2.merge([np.tile(np.linspace(80, 160, SIZE[0]), (SIZE[1], 1)).astype(np.uint8)] * 3)
+    tracker = CameraTracker(GreyView(PictureFrame(ramp), SIZE))
+    tracker.mind(np.ones(SIZE[::-1], bool), np.eye(3))
+    tracker.follow(view := GreyView(PictureFrame(ramp, 1.0), SIZE))
+    assert tracker.settle(view)
+
+
 def in_dim_light(time, shift=0):
     """A plain mat on a plain floor, in so much noise that most landmarks are made of it."""
     picture = np.full((SIZE[1], SIZE[0], 3), 45.0)

@@ -46,6 +46,21 @@ def test_a_skipped_input_says_how_to_keep_the_turns(run):
     assert [each["player"] for each in run(*arguments).json[0]["rounds"]] == ["Ola", "Jan", "Ola"]
 
 
+def test_that_number_counts_a_struck_round_as_such_a_match_file_brings_it_back(run, monkeypatch):
+    def strike_the_second(pipeline, held, is_over):
+        if len(held) == 2 and not struck:
+            struck.append(held.pop())
+            yield struck[0]
+
+    struck = []
+    monkeypatch.setattr("slamvision.api.Pipeline.false_rounds", strike_the_second)
+    monkeypatch.setattr("slamvision.api.Pipeline.in_hindsight", lambda *_, is_over: ())
+    monkeypatch.setattr("slamvision.api.STRUCK", "{}: struck")
+    ran = run("score", "clear.png", "pile.png", "gone.jpg", "again.png", "--no-answers")
+    assert len(struck) == 1
+    assert "number = 3, unseen = true" in ran.err
+
+
 def test_nothing_is_written_when_no_input_can_be_used(run):
     assert run("score", "gone.mp4", "--report", "r.html") == (1, "", "error: gone.mp4: no such file\n")
     assert not Path("r.html").exists()
