@@ -233,7 +233,7 @@ class CameraTracker:
         self._limbs = limbs, to_mask
 
     def _distrust_limbs(self, background: "_Background", from_first: Array) -> None:
-        if self._limbs and background.is_telling:
+        if self._limbs:
             limbs, to_mask = self._limbs
             background.landmarks.distrust(limbs, to_mask @ np.linalg.inv(from_first))
 
