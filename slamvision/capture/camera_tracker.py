@@ -22,7 +22,6 @@ MIN_MATCHES = 12  # the map has eight unknowns
 # In landmarks: how firmly shift, turn and zoom, then shear and tilt stay put where edges leave them open.
 DAMPING = np.diag([0.1, 0.1, 0.1, 0.1, 0.5, 0.5, 0.5, 0.5])
 ON_LIMB = 0.02  # of a landmark's say
-BY_LIMB = np.ones((5, 5), np.uint8)  # cells of a mask; a limb's own edge lies at its rim
 LOCAL_MEAN = (9, 9)  # pixels; taking it away leaves edges, whatever the light
 
 MIN_SUPPORT = 0.3  # of the landmarks; chance finds a tenth
@@ -81,8 +80,7 @@ class Landmarks:
     def distrust(self, limbs: Array, to_mask: Array) -> None:
         """Those on limbs hardly steer a fit, or it would bend to follow a knee and keep only a mat's rim in place."""
         x, y = project(to_mask, self._points).round().astype(int).T
-        near = cv2.dilate(limbs.view(np.uint8), BY_LIMB).take(np.ravel_multi_index((y, x), limbs.shape, mode="clip"))
-        self._trust = np.where(near, ON_LIMB, 1.0)
+        self._trust = np.where(limbs.take(np.ravel_multi_index((y, x), limbs.shape, mode="clip")), ON_LIMB, 1.0)
 
     def sentries(self, warp: Array, luma: Array) -> tuple[Array, Array]:
         """Where the steepest lie in a picture, as flat indices, and by how many grey levels each may change."""
@@ -229,7 +227,7 @@ class CameraTracker:
         return found
 
     def mind(self, limbs: Array, to_mask: Array) -> None:
-        """Where they are now. `to_mask` leads from the first frame to that mask."""
+        """Where they are now, with their edges. `to_mask` leads from the first frame to that mask."""
         self._limbs = limbs, to_mask
 
     def _distrust_limbs(self, background: "_Background", from_first: Array) -> None:

@@ -168,7 +168,7 @@ class Observer:
         stack = self._cues.stack_in(segments, sought, self._to_cells)
         arm = arm_in(self._picture, background.hand, segments.hand, stack, radius)
         background.update(segments, time)
-        self._stabiliser.mind(segments.hand)
+        self._stabiliser.mind(grown(segments.hand, 2))  # a limb's edge lies at its mask's rim
         if self._is_cut(time):
             self._shown_at = self._frozen_at
         due, waiting = background.still_changes(radius, self._on_field, sought.stack)

@@ -90,18 +90,17 @@ def advice_for(round_: ScoredRound[Verdict]) -> list[str]:
     if not round_.has_question:
         return list(map(translated, round_.turn_advice))
     reasons = [translated(reason) for reason in round_.reasons if reason != OWN_CALL]
-    word = _advice if round_.time is None else _in_hindsight
-    return list(dict.fromkeys(map(word, round_.verdict.doubts if round_.verdict else ()))) or reasons[:1]
+    return advice_on(round_.verdict.doubts if round_.verdict else (), is_filmed=round_.time is not None) or reasons[:1]
+
+
+def advice_on(doubts: Iterable[Doubt], *, is_filmed: bool = False) -> list[str]:
+    return list(dict.fromkeys(map(_in_hindsight if is_filmed else _advice, doubts)))
 
 
 def _in_hindsight(doubt: Doubt) -> str:
     """The discs of a filmed round have been gathered, so nobody can uncover them or take one away."""
     is_for_hands = doubt.question in ("hidden", "side", "power", "stray")
     return _advice(doubt).partition(": ")[0] if is_for_hands else _advice(doubt)
-
-
-def advice_on(doubts: Iterable[Doubt]) -> list[str]:
-    return list(dict.fromkeys(map(_advice, doubts)))
 
 
 def _advice(doubt: Doubt) -> str:

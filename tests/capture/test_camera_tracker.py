@@ -7,6 +7,7 @@ import pytest
 from slamvision.capture.camera_tracker import CameraTracker, GreyView
 from slamvision.capture.source import PictureFrame
 from slamvision.geometry import project
+from slamvision.pipeline.background import grown
 
 SIZE, MIDDLE = (480, 270), np.array([[240.0, 135.0]])
 KNEES = ((30, 50), (30, 210), (450, 60), (450, 220))
@@ -48,7 +49,7 @@ def on_a_round_mat(time):
     for x, y in KNEES[:2]:
         cv2.ellipse(picture, (4 * x, round(4 * (y + 6 * np.sin(time)))), (300, 150), 0, 0, 360, 40, -1)
     picture = cv2.resize(picture, SIZE, interpolation=cv2.INTER_AREA)
-    return GreyView(PictureFrame(cv2.merge([picture] * 3), time), SIZE), picture < 80
+    return GreyView(PictureFrame(cv2.merge([picture] * 3), time), SIZE), grown(picture < 80, 2)
 
 
 @pytest.mark.parametrize("are_known", [False, True])
