@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
@@ -50,13 +51,12 @@ class Ellipse:
     def shape(self) -> Array:
         """The symmetric matrix that stretches the unit circle into this outline without turning it."""
         cos, sin = math.cos(self.angle), math.sin(self.angle)
-        turn = np.array([[cos, -sin], [sin, cos]])
-        stretch: Array = turn @ np.diag([self.major, self.minor]) @ turn.T
-        return stretch
+        longer = self.major - self.minor
+        shear = longer * cos * sin
+        return np.array([[self.minor + longer * cos**2, shear], [shear, self.minor + longer * sin**2]])
 
     def rim(self, count: int = 48) -> Array:
-        turns = np.linspace(0, 2 * math.pi, count, endpoint=False)
-        points: Array = np.stack([np.cos(turns), np.sin(turns)], axis=1) @ self.shape + (self.x, self.y)
+        points: Array = _unit_rim(count) @ self.shape + (self.x, self.y)
         return points
 
     def reach(self, points: Array) -> Array:
@@ -85,6 +85,12 @@ class Ellipse:
         return Ellipse(x, y, self.major * factor, self.minor * factor, self.angle)
 
 
+@cache
+def _unit_rim(count: int) -> Array:
+    turns = np.linspace(0, 2 * math.pi, count, endpoint=False)
+    return np.stack([np.cos(turns), np.sin(turns)], axis=1)
+
+
 def depth_in(border: Array, points: Array) -> Array:
     """Each point's distance from the border: positive inside, negative outside."""
     start, step = border[None], np.roll(border, -1, axis=0)[None] - border[None]
@@ -110,7 +116,8 @@ def scaling(source: tuple[int, int], target: tuple[int, int]) -> Array:
 
 def zoom_of(warp: Array) -> float:
     """By how much a map enlarges, leaving perspective aside."""
-    return math.sqrt(abs(np.linalg.det(warp[:2, :2])))
+    (xx, xy), (yx, yy) = warp[:2, :2].tolist()
+    return math.sqrt(abs(xx * yy - xy * yx))
 
 
 def largest_shift(warp: Array, size: tuple[int, int]) -> float:
@@ -123,7 +130,7 @@ def largest_shift(warp: Array, size: tuple[int, int]) -> float:
 
 def nearest_affine(warp: Array, points: Array) -> Array:
     """The 2×3 map that agrees best with `warp` at these points."""
-    if not warp[2, :2].any():
+    if not (warp[2, 0] or warp[2, 1]):
         return np.asarray(warp[:2] / warp[2, 2])
     rows = np.column_stack([points, np.ones(len(points))])
     return np.ascontiguousarray(np.linalg.lstsq(rows, project(warp, points))[0].T)

@@ -63,11 +63,13 @@ class Console:
         self.warn(f"{source}: the field's border was found in the picture, as no match file gives one")
 
     def progress(self, source: str, second: float, duration: float | None) -> None:
-        done = f"{min(second / duration, 1):4.0%} of {duration:.0f} s" if duration else f"{second:.0f} s"
-        self._show_progress(f"{self._translated(done)}  {Path(source).name}")
+        if self._is_progress_due():
+            done = f"{min(second / duration, 1):4.0%} of {duration:.0f} s" if duration else f"{second:.0f} s"
+            self._show_progress(f"{self._translated(done)}  {Path(source).name}")
 
     def step(self, what: str, done: int, total: int) -> None:
-        self._show_progress(f"{done}/{total}  {what}")
+        if self._is_progress_due():
+            self._show_progress(f"{done}/{total}  {what}")
 
     def hooks(self) -> dict[str, Any]:
         """For the functions that work through a dataset."""
@@ -81,9 +83,10 @@ class Console:
     def _is_terminal(self) -> bool:
         return sys.stderr.isatty()
 
+    def _is_progress_due(self) -> bool:
+        return time.monotonic() - self._progress_at >= (REDRAW_SECONDS if self._is_terminal else LOG_SECONDS)
+
     def _show_progress(self, text: str) -> None:
-        if time.monotonic() - self._progress_at < (REDRAW_SECONDS if self._is_terminal else LOG_SECONDS):
-            return
         self._progress_at = time.monotonic()
         line = printable(text)
         if not self._is_terminal:

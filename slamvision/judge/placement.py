@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from statistics import median
 
 import numpy as np
 
@@ -54,7 +55,7 @@ def _lean(sighting: Sighting, sightings: Sequence[Sighting], size: tuple[int, in
     flat = [other for other in others if math.hypot(*other.log_shape[1:]) < 0.6]  # narrower ones are no flat things
     if not flat:
         return max(0.0, math.degrees(math.acos(normal[2])) - STEEPEST_CAMERA_DEGREES / 2)
-    floor = _normal(Ellipse.from_log_shape(0, 0, 0, *np.median([other.log_shape[1:] for other in flat], axis=0)))
+    floor = _normal(Ellipse.from_log_shape(0, 0, 0, *map(median, zip(*(o.log_shape[1:] for o in flat), strict=True))))
     lean = math.degrees(math.acos(min(1.0, abs(normal[:2] @ floor[:2]) + normal[2] * floor[2])))
     return lean - NARROWEST_VIEW_DEGREES * min(map(sighting.outline.distance, flat)) / max(*size, 1)
 
@@ -78,7 +79,7 @@ def _against_border(sighting: Sighting, setting: Setting) -> Placement:
         return Placement(doubt=Question.BORDER if is_cut or sum(beyond) > ROUGH_SLIPS * len(beyond) else None)
     error += outline.radius * FOUND_BORDER_ERROR * (not setting.field_agreed)
     depths = _rim_depths(setting.field, outline)
-    outside = bool(np.median(depths) < 0)
+    outside = bool(median(depths.tolist()) < 0)
     decisive = depths.max() if setting.on_border is OnBorder.COUNTS else depths.min()
     reason = None if decisive > 0 else Reason.EDGE if depths.max() > 0 else Reason.OFF_FIELD
     return Placement(reason, Question.BORDER if abs(decisive) < error else None, outside)

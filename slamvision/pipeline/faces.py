@@ -131,8 +131,22 @@ class FaceReader:
 
     def get_ready(self, pool: Pool | None) -> None:
         self._gallery(pool)
-        self.detector.get_ready()
-        self._reader.get_ready()
+        self._loading.result()
+
+    def load_ahead(self) -> None:
+        """Begins on the models, unless enrolled faces may spare the reading."""
+        if not any(design.reverse for design in self._designs):
+            _ = self._loading
+
+    @cached_property
+    def _loading(self) -> Future[None]:
+        """Once, lest each reader load its own."""
+
+        def load() -> None:
+            self.detector.get_ready()
+            self._reader.get_ready()
+
+        return self._readers.submit(load)
 
     def enrolled(self, pool: Pool | None) -> tuple[tuple[Known, ...], int]:
         """The designs, and how many faces of the Slammer there are."""
@@ -150,7 +164,7 @@ class FaceReader:
         """Looks closer and adds what is printed on it. None if matching has decided."""
         if sighting.reading or self._is_known(sighting, pool):
             return None
-        self.get_ready(pool)  # here, lest each reader load its own
+        self.get_ready(pool)
         return self._readers.submit(self._read, picture, sighting, pool)
 
     def read(self, picture: Picture, sightings: Sequence[Sighting], pool: Pool | None) -> list[Sighting]:

@@ -179,6 +179,7 @@ class Pipeline:
                 self._warn(NO_BORDER.format(source.name))
             return
         self.begin(source.name, slowdown, source.slow_motion)
+        self._faces.load_ahead()
         with closing(with_backlog(source) if source.live else source.frames()) as frames:
             for frame in frames:
                 slams = self._ground.slams

@@ -17,7 +17,7 @@ from torch.nn import functional
 from torch.utils.hooks import RemovableHandle
 
 from slamvision.training.onnx_network import OnnxNetwork
-from slamvision.training.quantising import in_floats, quantised, with_matrices_in_bytes
+from slamvision.training.quantising import in_floats, quantised, with_matrices_in_bytes, with_plain_ends
 from slamvision.vision.layouts import (
     FACE_NUMBERS,
     FACE_SIZE,
@@ -459,6 +459,7 @@ def exported(network: nn.Module, typical: Tensor | None = None) -> bytes:
     model = network.to_onnx() if isinstance(network, OnnxNetwork) else _traced(network)
     if typical is not None:
         model = (with_matrices_in_bytes if isinstance(network, Encoder) else quantised)(model, typical)
+        model = with_plain_ends(model) if isinstance(network, SegmenterNet) else model
     else:
         _store_weights_as_halves(model)
     data: bytes = model.SerializeToString()

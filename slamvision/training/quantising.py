@@ -55,12 +55,13 @@ def quantised(model: onnx.ModelProto, inputs: Tensor) -> onnx.ModelProto:
     fused = {node.input[0] for node in body if node.op_type == "Relu"}
     rounded = [body[0].input[0], *(node.output[0] for node in body if node.output[0] not in fused)]
     values, nodes = _values(model, rounded, inputs), list[onnx.NodeProto]()
+    ranges = values | {model.graph.input[0].name: torch.arange(256.0).repeat(7)}  # it is bytes, and must stay whole
 
     def round_off(name: str, like: str | None = None) -> None:
         stored[f"{name}.step"], stored[f"{name}.zero"] = (
             (stored[f"{like}.step"], stored[f"{like}.zero"])
             if like
-            else _scale(values[name], CLIPPED * (name != rounded[0]))
+            else _scale(ranges[name], CLIPPED * (name != rounded[0]))
         )
         scale = [f"{name}.step", f"{name}.zero"]
         nodes.append(helper.make_node("QuantizeLinear", [name, *scale], [f"{name}.bytes"]))
@@ -109,6 +110,17 @@ def with_folded_stem(model: onnx.ModelProto) -> onnx.ModelProto:
         nodes.insert(at, helper.make_node("SpaceToDepth", nodes[at].input[:1], ["blocks"], blocksize=2))
         nodes[at + 1].input[0] = "blocks"
     return _rebuilt(model, nodes, stored)
+
+
+def with_plain_ends(model: onnx.ModelProto) -> onnx.ModelProto:
+    """Of the segmenter in bytes. It takes them as they are, and gives chances in blocks, as NumPy sorts those faster."""
+    stored = {each.name: numpy_helper.to_array(each) for each in model.graph.initializer}
+    rounding, first, *nodes, shuffle = deepcopy(model.graph.node)
+    first.input[0] = rounding.input[0]
+    model = _rebuilt(model, [first, *nodes, helper.make_node("Sigmoid", shuffle.input, shuffle.output)], stored)
+    model.graph.input[0].type.tensor_type.elem_type = onnx.TensorProto.UINT8
+    model.graph.output[0].type.tensor_type.ClearField("shape")
+    return model
 
 
 def _has_window(node: onnx.NodeProto, window: dict[str, list[int]]) -> bool:

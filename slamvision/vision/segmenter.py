@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 
 import cv2
 import numpy as np
@@ -87,9 +88,12 @@ class Segmenter:
         self._recent = deque[tuple[Picture, tuple[Picture, Array]]](maxlen=8)
 
     def segment(self, picture: Picture, earlier: Picture, background: Picture) -> Segments:
-        given = cues(picture, earlier, background, logged=self._logged)[None].astype(np.float32)
-        logits = self._session.run(None, {"cues": given})[0][0]
-        chances = (1 / (1 + cv2.exp(-each)) for each in logits)  # a quarter of the time that NumPy takes
+        given = cues(picture, earlier, background, logged=self._logged)
+        _, height, width = given.shape
+        blocks = self._session.run(None, {"cues": given[None]})[0].reshape(-1, 2, 2, height // 2, width // 2)
+        chances = np.empty((len(SEGMENTS), height, width), np.float32)
+        for row, column in product(range(2), repeat=2):
+            chances[:, row::2, column::2] = blocks[:, row, column]
         return Segments(**dict(zip(SEGMENTS, chances, strict=True)))
 
     def _logged(self, picture: Picture) -> tuple[Picture, Array]:

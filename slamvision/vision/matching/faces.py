@@ -77,7 +77,7 @@ class Face:
         grown = cv2.dilate(hidden.astype(np.float32), cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (9, 9)))
         return cls(crop, WHOLE * (1 - grown))
 
-    @property
+    @cached_property
     def share(self) -> float:
         """Of the face, that is compared."""
         return float(self.window.shown.sum() / WHOLE.sum())

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
 
 from slamvision.arrays import Array
+from slamvision.geometry import IDENTITY
 from slamvision.sighting import Likeness, Look
 from slamvision.vision.matching.faces import ANGLES, RADIUS, SIZE, WHOLE, Face, Window, dot, spread
 
@@ -15,6 +17,8 @@ STIFFNESS = np.diag([1, 1, 1, 1, 1, 1, 8, 8])  # perspective is slight across a 
 SETTLED = 0.004  # radii
 
 LEAST_SHARE = 0.1  # of a face; less fits anything
+WHOLE_SHARE = 0.9
+UNRELATED = 0.15  # correlation of a whole face at its best turn; of 5,900 generated pairs below it, none came to fit
 NEAR = 0.2  # of correlation; a face that is further behind the best at the rough stage is not worth aligning exactly
 SOFTNESSES = (1.1, 1.6, 2.3)  # pixels; close-ups are sharper than a table's discs
 LETTER = 7  # pixels; the patch in which one wrong letter stands out
@@ -51,12 +55,17 @@ def best_turns(scores: Array) -> list[float]:
     return list((peaks + shifts) * 2 * math.pi / ANGLES) or [0.0]
 
 
-def warped(image: Array, warp: Array) -> Array:
-    """`warp` maps the sighted face's unit disc into the enrolled one's."""
-    size = len(image)
+@cache
+def _unit_maps(size: int) -> tuple[Array, Array]:
+    """From the unit disc to a face's pixels, and back."""
     scale, centre = RADIUS * size / SIZE, (size - 1) / 2
     to_pixels = np.array([[scale, 0, centre], [0, scale, centre], [0, 0, 1]])
-    to_unit = np.array([[1 / scale, 0, -centre / scale], [0, 1 / scale, -centre / scale], [0, 0, 1]])
+    return to_pixels, np.linalg.inv(to_pixels)
+
+
+def warped(image: Array, warp: Array) -> Array:
+    """`warp` maps the sighted face's unit disc into the enrolled one's."""
+    to_pixels, to_unit = _unit_maps(size := len(image))
     return cv2.warpPerspective(
         image, to_pixels @ warp @ to_unit, (size, size), flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     )
@@ -86,11 +95,11 @@ class _Level:
         fit = 0.0
         for _ in range(steps):
             laid = warped(detail, warp).take(self._places)
-            laid *= self._norm / (float(np.linalg.norm(laid)) + 1e-6)
+            laid *= self._norm / (math.sqrt(laid @ laid) + 1e-6)
             fit = float(laid @ self._target) / self._norm**2
-            step = np.clip(self._solver @ (laid - self._target) * 1.3, -0.08, 0.08)
-            warp = warp @ np.linalg.inv(np.eye(3) + np.append(step, 0).reshape(3, 3))
-            if np.abs(step).max() < SETTLED:
+            step = [min(0.08, max(-0.08, 1.3 * each)) for each in (self._solver @ (laid - self._target)).tolist()]
+            warp = warp @ cv2.invert(IDENTITY + np.array([*step, 0]).reshape(3, 3))[1]
+            if max(map(abs, step)) < SETTLED:
                 break
         return warp, fit
 
@@ -98,8 +107,14 @@ class _Level:
 class Aligner:
     def __init__(self, face: Face) -> None:
         self._face = face
-        self._half = _Level(face.half, face.window.shown)
-        self._full: _Level | None = None
+
+    @cached_property
+    def _half(self) -> _Level:
+        return _Level(self._face.half, self._face.window.shown)
+
+    @cached_property
+    def _full(self) -> _Level:
+        return _Level(self._face.fine, self._face.window.shown)
 
     def roughly(self, enrolled: Face, turns: list[float]) -> tuple[Array, float]:
         """From the most promising of the turns."""
@@ -111,7 +126,6 @@ class Aligner:
         return (start, -1.0) if strayed else (warp, fit)
 
     def exactly(self, enrolled: Face, warp: Array) -> Array:
-        self._full = self._full or _Level(self._face.fine, self._face.window.shown)
         return self._full.refine(enrolled.fine, warp, 4)[0]
 
 
@@ -140,7 +154,11 @@ def compare(face: Face, enrolled: Sequence[Face], least_fit: float = -1.0) -> li
         return [None] * len(enrolled)
     aligner = Aligner(face)
     scores = turn_scores(face, np.stack([other.spectrum for other in enrolled], axis=1))
-    rough = [aligner.roughly(other, best_turns(row)) for other, row in zip(enrolled, scores, strict=True)]
+    unrelated = (scores.max(axis=1) < UNRELATED) & (face.share > WHOLE_SHARE)
+    rough = [
+        (IDENTITY, -1.0) if unrelated[index] else aligner.roughly(other, best_turns(scores[index]))
+        for index, other in enumerate(enrolled)
+    ]
     order = sorted(range(len(rough)), key=lambda index: -rough[index][1])
     near = [index for index in order if rough[index][1] >= rough[order[0]][1] - NEAR]
     if rough[near[0]][1] < least_fit:
