@@ -5,11 +5,14 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from functools import cache
+from typing import TypeAlias
 
 import cv2
 import numpy as np
 
 from slamvision.arrays import Array
+
+Box: TypeAlias = tuple[int, int, int, int]  # left, top, right and bottom, as in slices
 
 IDENTITY: Array = np.eye(3)  # shared, so that a fixed camera is recognised with no arithmetic
 IDENTITY.flags.writeable = False
@@ -63,6 +66,13 @@ class Ellipse:
         """How far out each point lies: 0 at the centre, 1 on the rim."""
         lengths: Array = np.linalg.norm((points - (self.x, self.y)) @ np.linalg.inv(self.shape), axis=-1)
         return lengths
+
+    def box(self, margin: float, size: tuple[int, int]) -> Box:
+        """The square that spans so many radii each way, as far as a picture of that size does. It is never empty."""
+        reach, middle = margin * self.radius, (self.x, self.y)
+        left, top = (max(0, min(math.floor(at - reach), end - 2)) for at, end in zip(middle, size, strict=True))
+        right, bottom = max(left + 2, math.ceil(self.x + reach)), max(top + 2, math.ceil(self.y + reach))
+        return left, top, min(right, size[0]), min(bottom, size[1])
 
     def distance(self, other: Ellipse) -> float:
         return math.hypot(self.x - other.x, self.y - other.y)

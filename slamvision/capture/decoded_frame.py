@@ -10,10 +10,12 @@ import cv2
 import numpy as np
 from av import VideoFrame
 from av.container import InputContainer
+from av.video.plane import VideoPlane
 from av.video.reformatter import ColorRange
 
 from slamvision.arrays import Array, Picture
 from slamvision.capture.source import Frame, shrink
+from slamvision.geometry import Box
 
 # Cameras write tags in any encoding. PyAV 18 fails on those unless told otherwise; 19 copes, and refuses to be told.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
@@ -30,6 +32,7 @@ BT2020_TO_BT709 = np.array([[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.008
 LUMA_BITS = {f"yuv{j}{chroma}p": 8 for j in ("", "j") for chroma in (420, 422, 444)} | {
     f"yuv{chroma}p10le": 10 for chroma in (420, 422, 444)
 }
+BLOCK = 8  # pixels of a row that FFmpeg converts at once
 VIDEO_RANGE_TO_FULL = np.clip((np.arange(256) - 16) * 255 / 219, 0, 255).round().astype(np.uint8)
 
 
@@ -98,6 +101,15 @@ class Display:
         width = round(width * self.pixel_aspect)
         return (height, width) if self.transpose else (width, height)
 
+    def stored(self, box: Box, size: tuple[int, int]) -> Box:
+        """Where a box of the shown picture, which has that size, lies among square stored pixels."""
+        left, top, right, bottom = box
+        if self.flip_x:
+            left, right = size[0] - right, size[0] - left
+        if self.flip_y:
+            top, bottom = size[1] - bottom, size[1] - top
+        return (top, left, bottom, right) if self.transpose else (left, top, right, bottom)
+
     def show(self, pixels: Array) -> Array:
         if self.pixel_aspect != 1:
             pixels = cv2.resize(pixels, (round(pixels.shape[1] * self.pixel_aspect), pixels.shape[0]))
@@ -108,6 +120,11 @@ class Display:
         if self.flip_y:
             pixels = cv2.flip(pixels, 0)
         return np.ascontiguousarray(pixels)
+
+
+def _samples(plane: VideoPlane, bits: int = 8) -> Array:
+    rows = np.frombuffer(memoryview(plane), np.uint8 if bits == 8 else np.uint16).reshape(plane.height, -1)
+    return rows[:, : plane.width]
 
 
 class DecodedFrame(Frame):
@@ -140,9 +157,22 @@ class DecodedFrame(Frame):
         return cv2.cvtColor(cv2.merge([self.luma, *hues]), cv2.COLOR_YCrCb2BGR)
 
     def _small_plane(self, index: int, bits: int) -> Array:
-        plane = self._decoded.planes[index]
-        rows = np.frombuffer(memoryview(plane), np.uint8 if bits == 8 else np.uint16).reshape(plane.height, -1)
-        return cv2.convertScaleAbs(shrink(rows[:, : plane.width]), alpha=2 ** (8 - bits))
+        small = shrink(_samples(self._decoded.planes[index], bits))
+        return small if bits == 8 else cv2.convertScaleAbs(small, alpha=2 ** (8 - bits))
+
+    def part(self, box: Box) -> Picture:
+        """Converts only that, in the format that nearly all cameras record."""
+        whole = self._decoded
+        is_usual = whole.format.name in ("yuv420p", "yuvj420p") and whole.width % BLOCK == whole.height % 2 == 0
+        if not is_usual or self._hdr or self._display.pixel_aspect != 1 or "picture" in vars(self):
+            return super().part(box)
+        left, top, right, bottom = self._display.stored(box, self.size)
+        x, y = left - left % BLOCK, top - top % 2
+        cut = VideoFrame(right + -right % BLOCK - x, bottom + bottom % 2 - y, whole.format.name)
+        cut.colorspace, cut.color_range = whole.colorspace, whole.color_range
+        for step, source, target in zip((1, 2, 2), whole.planes, cut.planes, strict=True):
+            _samples(target)[:] = _samples(source)[y // step :, x // step :][: target.height, : target.width]
+        return self._display.show(cut.to_ndarray(format="bgr24", threads=1)[top - y : bottom - y, left - x : right - x])
 
     @cached_property
     def picture(self) -> Picture:

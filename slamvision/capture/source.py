@@ -10,6 +10,7 @@ from typing import Self, TypeAlias
 import cv2
 
 from slamvision.arrays import Array, Picture
+from slamvision.geometry import Box
 
 LUMA_MAX_SIDE = 512  # pixels; a quarter of 720p and 1080p, where the smallest disc is still 10 pixels across
 
@@ -43,6 +44,11 @@ class Frame(ABC):
     def glimpse(self) -> Picture:
         """The same, for a frame that is kept but seldom shown: it need not keep the picture too."""
         return self.picture
+
+    def part(self, box: Box) -> Picture:
+        """Of the picture, within which the box must lie."""
+        left, top, right, bottom = box
+        return self.picture[top:bottom, left:right]
 
     def slim(self) -> None:
         """Lets go of the picture, if it can be made again."""

@@ -16,6 +16,7 @@ FRAMES = 8  # that are kept; the referee looks at about so many between a rest a
 FEWEST_FRAMES = 3
 MOST_PIXELS = 9e6  # of them together; in large frames the print is large too, and needs fewer
 MARGIN = 1.25  # radii
+CORNER = 2.0  # radii to the corners of such a view, with room to align
 ENLARGEMENT = 2.5  # so that a whole pixel is fine enough to align by
 LARGEST_RADIUS = 130  # pixels, once enlarged
 REACH = 0.12  # radii by which the camera's map may be off
@@ -43,7 +44,7 @@ class LongExposure:
         sought = cv2.cvtColor(views[0], cv2.COLOR_BGR2GRAY)[middle, middle]
         for keyframe in self.frames:
             outline, turn = carried(place, keyframe.from_ground), keyframe.roll - patch.roll
-            wide = rectify(keyframe.frame.glimpse(), outline, side + 2 * reach, (side / 2 + reach) / radius, turn)
+            wide = rectify(*keyframe.around(outline, CORNER), side + 2 * reach, (side / 2 + reach) / radius, turn)
             fits = cv2.matchTemplate(
                 cv2.cvtColor(wide, cv2.COLOR_BGR2GRAY)[around, around], sought, cv2.TM_CCOEFF_NORMED
             )

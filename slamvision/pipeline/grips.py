@@ -11,7 +11,6 @@ from slamvision.pipeline.patches import Patch, Patches
 from slamvision.pipeline.stabiliser import Keyframe, carried
 from slamvision.sighting import Sighting
 from slamvision.tracking.observation import Point
-from slamvision.vision.cutout import cut_out
 from slamvision.vision.detector import DiscDetector
 
 FAINTEST = 0.08  # plainness; the detector has the last word
@@ -54,8 +53,8 @@ class Grips:
     def note(self, time: float, at: Point, plainness: float, keyframe: Keyframe, stack: Ellipse) -> None:
         place = Ellipse(*at, stack.radius, stack.radius)
         if plainness > FAINTEST and place.distance(stack) < FARTHEST * stack.radius:
-            pixels, (left, top) = cut_out(keyframe.frame.picture, place := carried(place, keyframe.from_ground), MARGIN)
-            self._grips.append(_Grip(time, plainness, pixels, place.shifted(-left, -top), self._detector))
+            pixels, place = keyframe.around(carried(place, keyframe.from_ground), MARGIN)
+            self._grips.append(_Grip(time, plainness, pixels, place, self._detector))
 
     def forget(self, until: float) -> None:
         while self._grips and self._grips[0].time < until:

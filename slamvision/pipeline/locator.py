@@ -13,7 +13,7 @@ import numpy as np
 from slamvision.arrays import Array
 from slamvision.geometry import Ellipse, project, zoom_of
 from slamvision.pipeline.background import BackgroundModel, grown
-from slamvision.pipeline.patches import Patch, Patches, resemblances_of
+from slamvision.pipeline.patches import PATCH_MARGIN, Patch, Patches, resemblances_of
 from slamvision.pipeline.stabiliser import Keyframe, carried
 from slamvision.sighting import PLAIN_VIEW, Sighting
 from slamvision.tracking.observation import Arrival, Sought
@@ -118,7 +118,7 @@ class DiscLocator:
 
         Unless a round is being uncovered, the detector sees only changes that have some chance of a `loose` thing.
         """
-        background, picture, roll = self._background, keyframe.frame.picture, keyframe.roll
+        background = self._background
         unsettled = background.hand | background.moving | (background.changed if where is None else False)
         touched = {
             sighting
@@ -142,7 +142,8 @@ class DiscLocator:
             if again := next((old for old in there if self._lies_alike(old, keyframe, least, seen.mask)), None):
                 touched.remove(again)
                 del self._places[again]
-            self._patches[new], self._places[new] = Patch.cut(picture, seen, roll), place
+            pixels, outline = keyframe.around(seen.outline, PATCH_MARGIN)
+            self._patches[new], self._places[new] = Patch(pixels, replace(seen, outline=outline), keyframe.roll), place
             arrival = self._arrival(new, place, again)
             arrivals.append(replace(arrival, overlooked=not is_opening and self._was_overlooked(new)))
             if _is_plain_disc(new) and not (again or arrivals[-1].overlooked):
@@ -162,8 +163,8 @@ class DiscLocator:
         return [each if each.again else replace(each, resemblances=compare(each.sighting)) for each in arrivals], left
 
     def _detect(self, keyframe: Keyframe, where: Array | None, loose: Array, is_eager: bool) -> list[Sighting]:
-        picture, detector = keyframe.frame.picture, self._detector
         if where is None:
+            picture, detector = keyframe.frame.picture, self._detector
             radius, largest = self.radius * zoom_of(keyframe.from_ground), LARGEST_RADIUS * min(keyframe.frame.size)
             if self.known_radius:
                 return list(detector.look_harder(picture, detector.look(picture, radius)).sightings)
@@ -186,9 +187,10 @@ class DiscLocator:
         to_frame = keyframe.from_ground @ np.linalg.inv(self._to_cells)
         corners = project(to_frame, np.array([(x, y), (x + width, y), (x, y + height), (x + width, y + height)]) - 0.5)
         left, top = np.maximum(corners.min(axis=0) - MARGIN * radius / 2, 0).astype(int).tolist()
-        right, bottom = (corners.max(axis=0) + MARGIN * radius / 2).astype(int).tolist()
-        if min((crop := keyframe.frame.picture[top : max(0, bottom), left : max(0, right)]).shape[:2]) < radius:
+        right, bottom = np.minimum(corners.max(axis=0) + MARGIN * radius / 2, keyframe.frame.size).astype(int).tolist()
+        if min(right - left, bottom - top) < radius:
             return []
+        crop = keyframe.frame.part((left, top, right, bottom))
         view = self._detector.look(crop, radius if self._radii else None)
         # A ring on the mat would pass for the stack in it, but nothing is larger than the change that it made.
         extent = max(cv2.boundingRect(change.view(np.uint8))[2:]) / 2 * zoom_of(to_frame)
@@ -220,8 +222,8 @@ class DiscLocator:
     def _lies_alike(
         self, old: Sighting, keyframe: Keyframe, least: float = LIES_ALIKE, shown: Array | None = None
     ) -> bool:
-        place, roll = carried(old.outline, keyframe.from_ground), keyframe.roll
-        alike = self._patches[old].correlation(keyframe.frame.picture, place, roll, shown)
+        pixels, place = keyframe.around(carried(old.outline, keyframe.from_ground), PATCH_MARGIN)
+        alike = self._patches[old].correlation(pixels, place, keyframe.roll, shown)
         return alike is not None and alike > least
 
     def _has_left(self, old: Sighting, keyframe: Keyframe, arrivals: Sequence[Arrival], unchanged: bool) -> bool:

@@ -19,7 +19,7 @@ from slamvision.vision.cutout import cut_out
 from slamvision.vision.matching.faces import Face
 from slamvision.vision.matching.gallery import compare, turn_scores, weigh
 
-MARGIN = 1.6  # radii; the models' crops take 1.25
+PATCH_MARGIN = 1.6  # radii; the models' crops take 1.25
 GLANCE = 36  # pixels across a face, in a comparison with no search for a turn
 SLACK = 2  # pixels each way, for the errors of the camera's map
 _INNER = np.hypot(*(np.mgrid[:GLANCE, :GLANCE] - (GLANCE - 1) / 2)) < 0.4 * GLANCE  # all rims look alike
@@ -44,7 +44,7 @@ class Patch:
 
     @classmethod
     def cut(cls, picture: Picture, sighting: Sighting, roll: float) -> Patch:
-        pixels, (left, top) = cut_out(picture, sighting.outline, MARGIN)
+        pixels, (left, top) = cut_out(picture, sighting.outline, PATCH_MARGIN)
         return cls(pixels, replace(sighting, outline=sighting.outline.shifted(-left, -top)), roll)
 
     def slim(self) -> None:
@@ -110,9 +110,9 @@ class Patch:
     def shows(self, other: Patch) -> float:
         """The same, wherever that face lies in it: a skewed stack is outlined too large, or off its top."""
         size, middle = other.sighting.outline, self.sighting.outline
-        side, place = round(SOUGHT * MARGIN), replace(size, x=middle.x, y=middle.y)
-        around = rectify(self.picture, place, side, MARGIN)
-        x, y = place.shape @ ((_best_corner(around, other._cores) + CORE / 2 - side / 2) * 2 * MARGIN / side)
+        side, place = round(SOUGHT * PATCH_MARGIN), replace(size, x=middle.x, y=middle.y)
+        around = rectify(self.picture, place, side, PATCH_MARGIN)
+        x, y = place.shape @ ((_best_corner(around, other._cores) + CORE / 2 - side / 2) * 2 * PATCH_MARGIN / side)
         return _identity(Face.seen(self.picture, Sighting(place.shifted(x, y), {})), other.face)
 
     def _colour_gap(self, other: Patch) -> float:

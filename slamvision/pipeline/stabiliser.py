@@ -39,6 +39,11 @@ class Keyframe:
         warp = self.from_ground
         return math.atan2(warp[1, 0] - warp[0, 1], warp[0, 0] + warp[1, 1])
 
+    def around(self, outline: Ellipse, margin: float) -> tuple[Picture, Ellipse]:
+        """A copy of the frame's pixels within so many radii of an outline of it, and the outline in those."""
+        box = outline.box(margin, self.frame.size)
+        return self.frame.part(box).copy(), outline.shifted(-box[0], -box[1])
+
     def border(self, field: Array | None) -> Array | None:
         return None if field is None else project(self.from_ground, field)
 

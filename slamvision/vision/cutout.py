@@ -13,10 +13,8 @@ from slamvision.vision.reading.qr import MARGIN, read_code
 
 
 def cut_out(picture: Picture, outline: Ellipse, margin: float) -> tuple[Picture, tuple[int, int]]:
-    """A copy of the square that spans so many radii each way, as far as the picture does, and its top left corner."""
-    reach, (height, width) = margin * outline.radius, picture.shape[:2]
-    left, top = (max(0, min(math.floor(at - reach), end - 2)) for at, end in ((outline.x, width), (outline.y, height)))
-    right, bottom = max(left + 2, math.ceil(outline.x + reach)), max(top + 2, math.ceil(outline.y + reach))
+    """A copy of the outline's box, and its top left corner."""
+    left, top, right, bottom = outline.box(margin, (picture.shape[1], picture.shape[0]))
     return picture[top:bottom, left:right].copy(), (left, top)
 
 
