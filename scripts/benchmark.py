@@ -32,6 +32,7 @@ OCR_SIDE = 320  # pixels; by default the stock detector enlarges each crop much 
 PARTS = ("films", "memory", "video", "photos", "crowd", "live", "slow")
 HELD_SECONDS = 0.02  # for which a slow computer runs, and then stands still
 CROWDS = (10, 100)
+CLEAR = 0.8  # share of each disc that shows
 
 NO_MATCH = Path("-")
 
@@ -154,23 +155,30 @@ def crowd_rows(repeats: int) -> Rows:
         yield str(count), str(discs), f"{own:.2f} s", f"{own / seconds[0]:.1f}"
 
 
+def is_clear(discs: Sequence[dict[str, Any]]) -> bool:
+    return all(disc["visible"] >= CLEAR and not disc["close"] for disc in discs)
+
+
 def live_rows(films: Inputs) -> Rows:
     """From the rest as the referee saw it, and as a `truth.json` beside the film has it, if there is one."""
     from slamvision.evaluation.paced import PacedVideo, pipeline_for
     from slamvision.pipeline.events import Phase, SlamJudged
 
-    yield "Film, live", "Rest at", "Verdict or request to uncover after", "After the true rest"
+    yield "Film, live", "Rest at", "Verdict or request to uncover after", "After the true rest", "Clear"
     for film, match in films:
         pipeline, camera, asked = pipeline_for(match), PacedVideo(film), None
         truth = film.with_name("truth.json")
-        rests = [each["time"] for each in json.loads(truth.read_bytes())["rounds"]] if truth.exists() else []
+        rounds = json.loads(truth.read_bytes())["rounds"] if truth.exists() else []
         for event in pipeline.follow(camera):
             now = camera.clock
             if isinstance(event, SlamJudged):
                 rest = event.time or 0.0
                 name = label(match) + ", under review" * event.verdict.needs_review
-                told, true = asked or now, min(rests, key=lambda each: abs(each - rest), default=None)
-                yield name, f"{rest:.1f} s", f"{told - rest:.2f} s", "" if true is None else f"{told - true:.2f} s"
+                told, true = asked or now, min(rounds, key=lambda each: abs(each["time"] - rest), default=None)
+                truly = (
+                    (f"{told - true['time']:.2f} s", "yes" if is_clear(true["discs"]) else "no") if true else ("", "")
+                )
+                yield name, f"{rest:.1f} s", f"{told - rest:.2f} s", *truly
                 asked = None
             elif event.phase is Phase.UNCOVER:
                 asked = asked or now

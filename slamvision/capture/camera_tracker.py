@@ -8,7 +8,7 @@ import numpy as np
 
 from slamvision.arrays import Array
 from slamvision.capture.source import Frame
-from slamvision.geometry import IDENTITY, largest_shift, project
+from slamvision.geometry import IDENTITY, inverse, largest_shift, project
 
 GRID_CELLS = 28  # along the longer side, for up to 450 landmarks
 MIN_SLOPE = 1.0  # grey levels per pixel; below it, noise decides where an edge is
@@ -99,13 +99,13 @@ class Landmarks:
                 return Fit(warp, 0, 0)
             scale = max(2 * float(np.sort(np.abs(offsets[alike]))[alike.sum() // 2]), MATCH_PIXELS / 4, doubt)
             weighted = self._effects.T * (self._trust * alike / (1 + (offsets / scale) ** 2) ** 2)
-            change = np.linalg.solve(weighted @ self._effects + DAMPING, weighted @ offsets)
+            change = inverse(weighted @ self._effects + DAMPING) @ (weighted @ offsets)
             if (np.abs(change).max() < DONE_PIXELS and doubt < MATCH_PIXELS) or step == steps - 1:
                 break
             doubt *= DOUBT_DECAY
             warp = warp @ self._small_warp(change)
         found = alike & (np.abs(offsets) < MATCH_PIXELS)
-        return Fit(warp, float(np.average(found, weights=self._worths)), self._spread_of(self._points[found]))
+        return Fit(warp, float(found @ self._worths / self._worths.sum()), self._spread_of(self._points[found]))
 
     def _offsets(self, relief: Array, warp: Array) -> tuple[Array, Array]:
         """How far across itself each edge lies from where the map puts it, and whether a like edge is there."""
@@ -153,7 +153,7 @@ class GreyView:
         return cv2.GaussianBlur(self.luma, (3, 3), 0)
 
     def warp_from(self, other: "GreyView") -> Array:
-        return IDENTITY if self.pose is other.pose else np.asarray(self.pose @ np.linalg.inv(other.pose))
+        return IDENTITY if self.pose is other.pose else np.asarray(self.pose @ inverse(other.pose))
 
     @cached_property
     def relief(self) -> Array:
@@ -233,7 +233,7 @@ class CameraTracker:
     def _distrust_limbs(self, background: "_Background", from_first: Array) -> None:
         if self._limbs:
             limbs, to_mask = self._limbs
-            background.landmarks.distrust(limbs, to_mask @ np.linalg.inv(from_first))
+            background.landmarks.distrust(limbs, to_mask @ inverse(from_first))
 
     def recognises(self, view: GreyView) -> bool:
         """Whether it shows the same background from the same place."""

@@ -24,6 +24,8 @@ COMMANDS = (
     *(dataset.add_dataset, dataset.add_evaluate, dataset.add_train, doctor.add_doctor),
 )
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as shells report these signals
+OBJECTS_PER_COLLECTION = 20_000  # with Python's 700, it searches for cycles a hundred times before the first frame
+SWITCH_SECONDS = 0.0005  # for which the decoder's thread may wait for Python's lock; by default, for several frames
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -44,6 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Exit status: 0 done, 1 some input could not be used, 2 wrong usage."""
     use_safe_encodings()
     keep_pictures_off_heap()
+    gc.set_threshold(OBJECTS_PER_COLLECTION)
+    sys.setswitchinterval(SWITCH_SECONDS)
     atexit.register(gc.freeze)  # or Python searches all objects for cycles as it ends
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # our matrices are small, and its idle threads spin
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")  # likewise our pictures, and the decoder has the other cores

@@ -263,7 +263,7 @@ class DiscLocator:
         small, mask = carried(outline, self._to_cells), np.zeros(self._background.hand.shape, np.uint8)
         axes = 2 * radii * small.major, 2 * radii * small.minor
         cv2.ellipse(mask, ((small.x, small.y), axes, math.degrees(small.angle)), (1,), -1)
-        mask[int(np.clip(round(small.y), 0, len(mask) - 1)), int(np.clip(round(small.x), 0, len(mask[0]) - 1))] = 1
+        mask[min(max(round(small.y), 0), len(mask) - 1), min(max(round(small.x), 0), len(mask[0]) - 1)] = 1
         return np.flatnonzero(mask)
 
 

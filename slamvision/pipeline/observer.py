@@ -157,8 +157,8 @@ class Observer:
         if self.segments and not self.is_quiet:
             cues = self._cues.of(self.segments, seen, sought, self._locator.cell_radius, self._to_cells)
         throw = self._spotter.feed(time, cues)
-        seen = replace(seen, throw=throw, covered=locator.covered(), limbs=self._around(hidden))
-        return replace(seen, unseen=unseen, blind=bool(blind))
+        covered, limbs = locator.covered(), self._around(hidden)
+        return replace(seen, throw=throw, covered=covered, limbs=limbs, unseen=unseen, blind=bool(blind))
 
     def _segment(self, earlier: Picture, time: float, sought: Sought) -> Observation:
         background, locator, radius = self._background, self._locator, self._locator.cell_radius

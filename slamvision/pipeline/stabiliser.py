@@ -10,7 +10,7 @@ import numpy as np
 from slamvision.arrays import Array, Picture
 from slamvision.capture.camera_tracker import CameraTracker, GreyView
 from slamvision.capture.source import Frame
-from slamvision.geometry import Ellipse, largest_shift, nearest_affine, project, scaling
+from slamvision.geometry import IDENTITY, Ellipse, inverse, largest_shift, nearest_affine, project, scaling
 from slamvision.vision.layouts import SEGMENTER_CELL
 from slamvision.vision.segmenter import segmenter_size
 
@@ -31,7 +31,7 @@ class Keyframe:
 
     @cached_property
     def to_ground(self) -> Array:
-        return np.linalg.inv(self.from_ground)
+        return inverse(self.from_ground)
 
     @property
     def roll(self) -> float:
@@ -57,6 +57,7 @@ class Stabiliser:
         self.cells = (self.size[0] // SEGMENTER_CELL, self.size[1] // SEGMENTER_CELL)
         self._view = GreyView(first, self._luma_size)
         self._camera = CameraTracker(self._view)
+        self._pose = IDENTITY  # from the first frame's luma to the latest
         self._to_small = scaling(self._luma_size, self.size)  # from the first frame's luma
         self.is_lost = False  # the background was not recognised, so the camera is taken to have stayed
 
@@ -69,7 +70,7 @@ class Stabiliser:
     def follow(self, frame: Frame) -> Keyframe:
         self._view = GreyView(frame, self._luma_size)
         self._camera.follow(self._view)
-        pose = self._camera.from_first(self._view)
+        self._pose = pose = self._camera.from_first(self._view)
         return Keyframe(
             frame, scaling(self._luma_size, frame.size) @ pose @ scaling(self._ground_size, self._luma_size)
         )
@@ -78,7 +79,7 @@ class Stabiliser:
         """Of the latest frame. What the camera no longer sees is taken from `beyond`."""
         thumbnail = self._view.frame.thumbnail
         to_luma = scaling((thumbnail.shape[1], thumbnail.shape[0]), self._luma_size)
-        warp = self._to_small @ np.linalg.inv(self._camera.from_first(self._view)) @ to_luma
+        warp = self._to_small @ inverse(self._pose) @ to_luma
         if largest_shift(warp @ scaling(self.size, thumbnail.shape[1::-1]), self.size) < 0.01:
             return cv2.resize(thumbnail, self.size)
         if beyond is None:
@@ -87,8 +88,8 @@ class Stabiliser:
 
     def recentre(self) -> Array | None:
         """If the camera has wandered off: the map from the small pictures so far to those from now on."""
-        wanted = scaling(self._luma_size, self.size) @ self._camera.from_first(self._view)
-        step: Array = wanted @ np.linalg.inv(self._to_small)
+        wanted = scaling(self._luma_size, self.size) @ self._pose
+        step: Array = wanted @ inverse(self._to_small)
         if largest_shift(step, self.size) < WANDER * max(self.size):
             return None
         self._to_small = wanted

@@ -139,7 +139,8 @@ def hit_time(flights: Sequence[Flight], stack: Ellipse) -> float | None:
 
 
 def thrown(flights: Sequence[Flight]) -> Sure:
-    return next((sure for sure, least in THROWN.items() if burst(flights) >= least), Sure.NO)
+    most = burst(flights)
+    return next((sure for sure, least in THROWN.items() if most >= least), Sure.NO)
 
 
 def is_past(flights: Sequence[Flight], stack: Ellipse) -> bool:

@@ -113,7 +113,7 @@ def with_folded_stem(model: onnx.ModelProto) -> onnx.ModelProto:
 
 
 def with_plain_ends(model: onnx.ModelProto) -> onnx.ModelProto:
-    """Of the segmenter in bytes. It takes them as they are, and gives chances in blocks, as NumPy sorts those faster."""
+    """Of the segmenter in bytes: it takes bytes, and leaves its chances in blocks, which NumPy lays out faster."""
     stored = {each.name: numpy_helper.to_array(each) for each in model.graph.initializer}
     rounding, first, *nodes, shuffle = deepcopy(model.graph.node)
     first.input[0] = rounding.input[0]

@@ -213,3 +213,16 @@ def test_reading_ahead_keeps_the_order_and_its_distance(depth):
         assert number == taken
         assert len(made) <= taken + depth + 2
     assert taken == 49
+
+
+@pytest.mark.parametrize("mirrored", [False, True])
+@pytest.mark.parametrize("degrees", [0, 90, 180, -90])
+@pytest.mark.parametrize("size", [(96, 64), (90, 62)])
+def test_a_part_of_a_frame_is_that_of_its_picture(tmp_path, size, degrees, mirrored):
+    random = np.random.default_rng(0)
+    noise = random.integers(0, 256, (*size[::-1], 3), np.uint8)
+    path = write_clip(tmp_path / "a.mov", [noise], prepare=lambda s: s.set_display_rotation(degrees, mirrored))
+    (frame,), (same,) = read(path)[0], read(path)[0]
+    spans = [[sorted(random.choice(end + 1, 2, replace=False).tolist()) for end in frame.size] for _ in range(30)]
+    for (left, right), (top, bottom) in [*spans, [(0, end) for end in frame.size]]:
+        assert np.array_equal(frame.part((left, top, right, bottom)), same.picture[top:bottom, left:right])

@@ -162,3 +162,23 @@ def test_training_refuses_guesses_and_folders_that_it_would_spoil(recipes, tmp_p
     for out, cause in ((None, "no label is confirmed"), (MODELS, "models to start from"), (tmp_path, "other files")):
         with pytest.raises(InputError, match=cause):
             train(dataset.folder, out)
+
+
+def test_an_exported_segmenter_gives_the_chances_of_its_network(tmp_path, monkeypatch):
+    import torch
+
+    from slamvision.training.networks import SegmenterNet, exported
+    from slamvision.vision import segmenter
+    from slamvision.vision.layouts import SEGMENTS
+
+    torch.manual_seed(0)
+    pictures = np.random.default_rng(0).integers(100, 140, (3, 64, 96, 3), np.uint8)  # no cue comes near 255
+    given, network = torch.from_numpy(segmenter.cues(*pictures))[None].float(), SegmenterNet()
+    for _ in range(50):
+        network(given)  # fits its batch norms
+    (path := tmp_path / "segmenter.onnx").write_bytes(exported(network, given))
+    monkeypatch.setattr(segmenter, "SEGMENTER", path)
+    segments = segmenter.Segmenter().segment(*pictures)
+    with torch.no_grad():
+        wanted = network.eval()(given)[0].sigmoid().numpy()
+    assert np.abs([getattr(segments, name) for name in SEGMENTS] - wanted).mean() < 0.1 * wanted.std()

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from slamvision.arrays import Array
-from slamvision.geometry import IDENTITY
+from slamvision.geometry import IDENTITY, inverse
 from slamvision.sighting import Likeness, Look
 from slamvision.vision.matching.faces import ANGLES, RADIUS, SIZE, WHOLE, Face, Window, dot, spread
 
@@ -98,7 +98,7 @@ class _Level:
             laid *= self._norm / (math.sqrt(laid @ laid) + 1e-6)
             fit = float(laid @ self._target) / self._norm**2
             step = [min(0.08, max(-0.08, 1.3 * each)) for each in (self._solver @ (laid - self._target)).tolist()]
-            warp = warp @ cv2.invert(IDENTITY + np.array([*step, 0]).reshape(3, 3))[1]
+            warp = warp @ inverse(IDENTITY + np.array([*step, 0]).reshape(3, 3))
             if max(map(abs, step)) < SETTLED:
                 break
         return warp, fit
