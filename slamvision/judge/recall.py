@@ -20,7 +20,7 @@ ONE_NAME = 0.8  # similarity
 STACKED_FRONT = {look: 0.9997 if look is Look.FRONT else 0.0001 for look in Look}
 
 
-# In nats. On generated tables, 3 of 380 pairs of reverses with different POWER passed 12, and none passed 14.
+# In nats. On generated tables, 3 of 380 pairs of reverses with different POWER passed 12. Blurred ones can pass 14.
 SIBLING = 1.0  # against a reverse's being an unseen one of the same series
 SAME_FRONT = 5.0  # fronts have no siblings, so their kinship tells
 SAME_NAME = 0.1  # chance that a sibling bears the same name, which may be the series' title

@@ -107,6 +107,7 @@ class RoundKeeper:
         self.wants_look = False  # at all of the next frame
         self._pending: Ruling | None = None
         self._ruled_on: RoundEvidence | None = None
+        self._may_be_early = True  # once in each round
         self._looked_for: object = None
         self._is_held, self._disturbed_at = False, 0.0  # a verdict with no doubt waits for more discs
         self._looks_due: list[float] = []
@@ -137,6 +138,11 @@ class RoundKeeper:
             self.tracker.close()
             yield from self._rule(self._pending)
             return
+        if progress.phase is Phase.READING and not self._pending and (early := self._early_ruling()):
+            yield Prompt(Phase.READING)
+            self.tracker.close()
+            yield from self._rule(early)
+            return
         if progress.phase is not Phase.READING or not (progress.settled or self._pending):
             yield self._prompt(seen)
             self._read_ahead(seen)  # while the referee waits to be sure of the rest
@@ -158,6 +164,18 @@ class RoundKeeper:
             self.tracker.close()
             yield from self._rule(self._pending)
 
+    def _early_ruling(self) -> Ruling | None:
+        """Only one with no doubt, as further views are better taken once the focus has settled too."""
+        setting = self._setting()
+        evidence = self.tracker.all_down(len(setting.pool)) if setting.pool and self._may_be_early else None
+        if evidence is None or evidence.caveats or self.caveats:
+            return None
+        self._may_be_early = False
+        ruling = self._matched(evidence, setting) or self._taught(
+            SeenRound(evidence, self._reader.best(evidence.tracks, setting.pool), setting)
+        )
+        return None if ruling.verdict.doubts or self._reader.caveats else ruling
+
     def _read_ahead(self, seen: Observation) -> None:
         if self.tracker.has_round and not seen.stirring and not _is_enrolled(setting := self._setting()):
             self._reader.read_ahead(self.tracker.tracks, setting.pool)
@@ -172,6 +190,7 @@ class RoundKeeper:
 
     def _rule(self, ruling: Ruling) -> Iterator[Prompt | Ruling]:
         self._pending = self._ruled_on = self._doubted = None
+        self._may_be_early = True
         caveats = [doubt.caveat for doubt in ruling.verdict.doubts if doubt.caveat]
         self.order.add(ruling.evidence, caveats, self._number())
         self.learn_from(ruling.seen)

@@ -23,6 +23,8 @@ from slamvision.tracking.stays import ONE_PILE, Pile, Stay, Stays, discs_among
 
 UNSEEN_SECONDS = {GapFits.ROUND: 6.5, GapFits.STACKING: 3.5, GapFits.THROW: 2.0}  # the quickest players need so long
 SETTLED_SECONDS = 0.5  # a wobbling disc pauses for less
+LYING_SECONDS = 0.15  # the same once all that was hit or thrown lies; a bouncing thing hangs in the air for less
+FLAT = 0.8  # of the roundest disc's roundness; perspective leaves more, and a disc that may yet tip over has less
 SUDDEN_SECONDS = 2.0  # spreading a stack by hand takes longer
 SLIDE_SECONDS = 0.3  # a stack that moves for longer after the hit has left the mat
 LOOK_SECONDS = 0.25  # from a change to the look that finds it
@@ -137,6 +139,15 @@ class Episode:
 
     def settle(self, time: float) -> None:
         self.is_settled = self.is_slam and (self.is_touched or time - self.stirred >= SETTLED_SECONDS)
+
+    def is_all_down(self, time: float, pool_size: int) -> bool:
+        """The whole pool lies flat and in the open beside the Slammer, so nothing is left to fall or to hit it."""
+        discs = discs_among(self._came)
+        if time - self.stirred < LYING_SECONDS or not len(self._came) > pool_size <= len(discs):
+            return False
+        roundness = [disc.outline.minor / disc.outline.major for disc in discs]
+        all_show = all(stay.seen == time and stay.fullest.visible > PLAIN_VIEW for stay in self._came)
+        return all_show and min(roundness) > FLAT * max(roundness)
 
     def _note_shown(self, seen: Observation) -> None:
         """Uncovering never shows fewer discs. Gathering does, and turns them over on the way."""

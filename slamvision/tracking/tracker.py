@@ -191,6 +191,13 @@ class SlamTracker:
             self._phase(seen), tuple(over), round_.evidence(self._slammer_known) if round_ and is_settled else None
         )
 
+    def all_down(self, pool_size: int) -> RoundEvidence | None:
+        """The open round, if nothing can change it though it has not lain for long enough to count as settled."""
+        round_, time = self._round, self._time or 0.0
+        if round_ is None or round_.episode.is_settled or not round_.episode.is_all_down(time, pool_size):
+            return None
+        return round_.evidence(self._slammer_known)
+
     def _is_in_play(self, round_: OpenRound, time: float) -> bool:
         """A pile whose top came down on it again looks like a stack that slid. Players who know better spread it."""
         age, reached = time - round_.episode.rest, max((s.reached for s in round_.episode.results), default=-math.inf)

@@ -36,6 +36,7 @@ class Thing:
     misread: int | None = None  # a POWER that fits the print as well
     misread_by: float = 0.5  # the reader's chance of it
     blurred: bool = False
+    roundness: float = 1.0
 
 
 def front(name, x, y, **more):
@@ -147,7 +148,8 @@ class Mat:
             looks |= {side: 1 - thing.doubt if side is thing.look else thing.doubt for side in SIDES}
         if thing.thick:
             looks |= {Look.SLAMMER: thing.thick, thing.look: 0.9997 - thing.thick}
-        sighting = Sighting(Ellipse(thing.x, thing.y, RADIUS, RADIUS), looks, thing.visible, thing.covers)
+        outline = Ellipse(thing.x, thing.y, RADIUS, RADIUS * thing.roundness)
+        sighting = Sighting(outline, looks, thing.visible, thing.covers)
         legible = thing.look is Look.REVERSE and thing.visible > 0.6
         own, chance = POWERS.get(thing.name), thing.misread_by
         powers = {own: 1 - chance, thing.misread: chance} if thing.misread else {own: 0.999}

@@ -42,6 +42,22 @@ def test_the_verdict_comes_within_six_tenths_of_a_second_though_a_hand_rests_on_
     assert mat.results == [250]
 
 
+@pytest.mark.parametrize(
+    ("landing", "results"),
+    [
+        (SPREAD, [250]),
+        (SPREAD[:3], []),  # the Slammer may come down on them
+        ((*SPREAD[1:], Thing("coin", Look.OTHER, 400, 200)), []),
+        ((replace(SPREAD[0], roundness=0.6), *SPREAD[1:]), []),
+        ((replace(SPREAD[0], visible=0.7), *SPREAD[1:]), []),
+        ((replace(SPREAD[0], misread=150), *SPREAD[1:]), []),  # nor is anyone asked so soon
+    ],
+)
+def test_the_verdict_comes_sooner_only_if_nothing_is_left_to_fall_or_to_doubt(mat, landing, results):
+    mat.throw(*landing, then=0.3)
+    assert (mat.results, mat.status.phase is Phase.UNCOVER) == (results, False)
+
+
 def test_a_miss_scores_nothing_and_the_same_stack_is_hit_again(mat):
     mat.throw(hitting=(), way=OUT_AT_THE_TOP, then=1.5)
     assert (mat.results, mat.status.phase) == ([0], Phase.READY)
