@@ -118,9 +118,9 @@ def project(warp: Array, points: Array) -> Array:
     return cv2.perspectiveTransform(points[None], warp).reshape(-1, 2)
 
 
-def inverse(warp: Array) -> Array:
-    """In a fifth of the time that NumPy takes."""
-    return cv2.invert(warp)[1]
+def inverse(matrix: Array) -> Array:
+    """For small ones, on which NumPy spends most of its time checking."""
+    return cv2.invert(matrix)[1]
 
 
 def scaling(source: tuple[int, int], target: tuple[int, int]) -> Array:

@@ -24,7 +24,7 @@ COMMANDS = (
     *(dataset.add_dataset, dataset.add_evaluate, dataset.add_train, doctor.add_doctor),
 )
 INTERRUPTED, PIPE_CLOSED = 130, 141  # as shells report these signals
-OBJECTS_PER_COLLECTION = 20_000  # with Python's 700, it searches for cycles a hundred times before the first frame
+OBJECTS_PER_COLLECTION = 20_000  # by default, Python keeps searching for cycles while the modules load
 SWITCH_SECONDS = 0.0005  # for which the decoder's thread may wait for Python's lock; by default, for several frames
 
 

@@ -33,7 +33,7 @@ SEGMENTER_CUES = 16  # for each cell
 SEGMENTER_AREA = 256 * 144  # pixels
 SEGMENTER_STRIDE = 16  # pixels; its sides divide by this
 SEGMENTER_CELL = 2  # pixels
-SEGMENTS = (  # its logits, for each cell
+SEGMENTS = (  # its chances: four channels of each, for the cells of a 2×2 block
     "limb",
     "held",  # a round thing in a hand
     "loose",  # a round thing that no hand holds, and that the background does not show so

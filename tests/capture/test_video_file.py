@@ -225,4 +225,5 @@ def test_a_part_of_a_frame_is_that_of_its_picture(tmp_path, size, degrees, mirro
     (frame,), (same,) = read(path)[0], read(path)[0]
     spans = [[sorted(random.choice(end + 1, 2, replace=False).tolist()) for end in frame.size] for _ in range(30)]
     for (left, right), (top, bottom) in [*spans, [(0, end) for end in frame.size]]:
-        assert np.array_equal(frame.part((left, top, right, bottom)), same.picture[top:bottom, left:right])
+        part, wanted = frame.part((left, top, right, bottom)), same.picture[top:bottom, left:right]
+        assert cv2.absdiff(part, wanted).max() <= 3  # processors round differently
