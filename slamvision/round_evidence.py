@@ -88,6 +88,7 @@ class DiscTrack:
     covers: tuple[Sighting, ...] | None = None  # those that were moved before it showed; None if it lay in the open
     twins: tuple[Sighting, ...] = ()  # discs that it may be another view of, which were gone when it showed
     rivals: tuple[Sighting, ...] = ()  # the first views of tracks whose later views may be its own
+    by_hand: bool = True  # a hand was by it as it first came to lie
 
 
 @dataclass(frozen=True, eq=False)

@@ -238,7 +238,9 @@ def _lie(track: DiscTrack, evidence: RoundEvidence, flew: bool, setting: Setting
     around = [*landed, *evidence.bystanders, *filter(None, [evidence.stack])]
     lie = placement_of(track.first, around, setting)
     if track.covers is not None and track.first.is_disc:
-        lie = _uncovered(track.first, lie, track.covers, landed, flew, setting)
+        as_found, lie = lie, _uncovered(track.first, lie, track.covers, landed, flew, setting)
+        if not track.by_hand and (as_found.reason is None) != (lie.reason is None):
+            lie = replace(lie, doubt=Question.BORDER)  # it may have rolled there, edge on and unseen
     if any((placement_of(rival, around, setting).reason is None) != (lie.reason is None) for rival in track.rivals):
         return replace(lie, doubt=Question.BORDER)
     return lie

@@ -150,6 +150,7 @@ class OpenRound:
             covers,
             twins,
             tuple(other.stays[0].fullest for other in chains if set(other.stays) & set(chain.rivals)),
+            head.by_hand,
         )
 
 

@@ -11,7 +11,7 @@ from tracking.mat import HAND, OUT_AT_THE_TOP, SPREAD, STACK, Mat, Thing, front,
 from slamvision.pipeline.rounds import FREE_FIELD, LET_SEE
 from slamvision.round_evidence import Caveat
 from slamvision.sighting import Look
-from slamvision.tracking.observation import Flight
+from slamvision.tracking.observation import Arrival, Flight
 from slamvision.tracking.slams import Effect, Features, GapFits, Sure, decide
 from slamvision.tracking.tracker import Phase
 
@@ -200,6 +200,15 @@ def test_a_spare_in_the_field_is_not_scored():
     mat.put(STACK)
     mat.throw(*SPREAD)
     assert (mat.results, [other.kind for other in mat.verdict.others]) == ([250], ["slammer", "spare"])
+
+
+@pytest.mark.parametrize(("by_hand", "results"), [(True, [200]), (False, [None])])
+def test_a_late_disc_surely_lay_under_one_off_the_field_only_if_a_hand_brings_it(mat, by_hand, results):
+    outside = front("fox", 1200, 300)
+    mat.throw(SPREAD[0], outside, SPREAD[3], then=0.7)
+    mat.put(replace(outside, y=500), taking=[outside], then=0.2)
+    mat.wait(0.05, arrivals=(Arrival(mat.sight(SPREAD[2]), mat.time - 0.1, mat.time, by_hand),))
+    assert mat.end() == results
 
 
 def test_a_pause_in_a_wobble_is_not_the_result(mat):
