@@ -164,7 +164,7 @@ def test_training_refuses_guesses_and_folders_that_it_would_spoil(recipes, tmp_p
             train(dataset.folder, out)
 
 
-def test_an_exported_segmenter_gives_the_chances_of_its_network(tmp_path, monkeypatch):
+def test_an_exported_segmenter_gives_the_chances_of_its_network(recipes, tmp_path, monkeypatch):
     import torch
 
     from slamvision.training.networks import SegmenterNet, exported
