@@ -66,7 +66,7 @@ class Grips:
         for grip in nlargest(LOOKED_AT, aims, lambda grip: grip.plainness):
             if grip.held:
                 if grip.held not in self._patches:
-                    self._patches[grip.held] = Patch.cut(grip.picture, grip.held, 0.0)
+                    self._patches[grip.held] = Patch.cut(grip.picture, grip.held)
                 found.append(grip.held)
             if len(found) == ENOUGH:
                 break

@@ -40,12 +40,12 @@ COLOUR_GAP_PER_NAT = 3.5  # grey levels
 class Patch:
     picture: Picture
     sighting: Sighting  # in these pixels
-    roll: float  # radians by which the camera had turned
+    roll: float = 0.0  # radians by which the camera had turned
 
     @classmethod
-    def cut(cls, picture: Picture, sighting: Sighting, roll: float) -> Patch:
-        pixels, (left, top) = cut_out(picture, sighting.outline, PATCH_MARGIN)
-        return cls(pixels, replace(sighting, outline=sighting.outline.shifted(-left, -top)), roll)
+    def cut(cls, picture: Picture, sighting: Sighting) -> Patch:
+        pixels, outline = cut_out(picture, sighting.outline, PATCH_MARGIN)
+        return cls(pixels, replace(sighting, outline=outline))
 
     def slim(self) -> None:
         """Lets go of what was made for comparing, which is several times its size and seldom needed after its round."""

@@ -101,5 +101,5 @@ def as_round(judged: SlamJudged, setting: Setting, patches: Patches) -> SeenRoun
     faces, picture = {DiscTrack((view,), view): view for view in judged.sightings.values()}, judged.picture
     picture = cv2.flip(picture, 1) if judged.is_mirrored else picture
     for view in faces.values():
-        patches[view] = Patch.cut(picture, mirrored(view, picture.shape[1]) if judged.is_mirrored else view, 0.0)
+        patches[view] = Patch.cut(picture, mirrored(view, picture.shape[1]) if judged.is_mirrored else view)
     return SeenRound(RoundEvidence(0.0, 0.0, tuple(faces), is_photo=True), faces, setting)

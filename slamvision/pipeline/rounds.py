@@ -166,8 +166,9 @@ class RoundKeeper:
 
     def _early_ruling(self) -> Ruling | None:
         """Only one with no doubt, as further views are better taken once the focus has settled too."""
-        setting = self._setting()
-        evidence = self.tracker.all_down(len(setting.pool)) if setting.pool and self._may_be_early else None
+        if not (self._may_be_early and (setting := self._setting()).pool):
+            return None
+        evidence = self.tracker.all_down(len(setting.pool))
         if evidence is None or evidence.caveats or self.caveats:
             return None
         self._may_be_early = False

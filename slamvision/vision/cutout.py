@@ -12,17 +12,16 @@ from slamvision.vision.crops import crop_to_picture, rectify
 from slamvision.vision.reading.qr import MARGIN, read_code
 
 
-def cut_out(picture: Picture, outline: Ellipse, margin: float) -> tuple[Picture, tuple[int, int]]:
-    """A copy of the outline's box, and its top left corner."""
+def cut_out(picture: Picture, outline: Ellipse, margin: float) -> tuple[Picture, Ellipse]:
+    """A copy of the outline's box, and the outline in that."""
     left, top, right, bottom = outline.box(margin, (picture.shape[1], picture.shape[0]))
-    return picture[top:bottom, left:right].copy(), (left, top)
+    return picture[top:bottom, left:right].copy(), outline.shifted(-left, -top)
 
 
 class DiscCutout:
     def __init__(self, picture: Picture, outline: Ellipse, sighting: Sighting | None) -> None:
         self._size, self._outline = (picture.shape[1], picture.shape[0]), outline
-        self._pixels, (left, top) = cut_out(picture, outline, MARGIN)
-        self._own = outline.shifted(-left, -top)
+        self._pixels, self._own = cut_out(picture, outline, MARGIN)
         self._shown = sighting.mask if sighting else None
         self._payload = sighting.reading.qr if sighting and sighting.reading else None
 

@@ -35,7 +35,7 @@ def exposure_of(pictures):
 
 @pytest.fixture
 def patch():
-    return Patch.cut(noisy(scene("150"), 0), Sighting(PLACE, {}), 0.0)
+    return Patch.cut(noisy(scene("150"), 0), Sighting(PLACE, {}))
 
 
 def error_of(patch):

@@ -38,7 +38,7 @@ def shots():
 
 def seen(shot, powers, **more):
     sighting = read_as(powers, shot[1], **more)
-    return Patch.cut(shot[0], sighting, 0.0), sighting
+    return Patch.cut(shot[0], sighting), sighting
 
 
 def recall(album, patch, sighting, **more):

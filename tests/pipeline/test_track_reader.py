@@ -48,7 +48,7 @@ def shot(table, detector):
 def test_each_disc_is_read_where_it_lies_in_the_end_though_siblings_were_mixed_up_on_the_way(shot, detector, x):
     patches, views = Patches(), []
     for picture, view in (shot(200, 0), shot(150, x), shot(200, -45)):
-        patches[view] = Patch.cut(picture, view, 0.0)
+        patches[view] = Patch.cut(picture, view)
         views.append(view)
     tracks = [DiscTrack(tuple(views[:2]), views[0], moved=True), DiscTrack((views[2],), views[2], covers=(views[0],))]
     reader = TrackReader(FaceReader(detector), patches)
@@ -59,7 +59,7 @@ def test_each_disc_is_read_where_it_lies_in_the_end_though_siblings_were_mixed_u
 def test_a_disc_that_was_turned_over_on_its_way_is_read_as_it_landed(shot, detector):
     patches, views = Patches(), []
     for picture, view in (shot(200, 0), shot(200, 45, flipped=False)):
-        patches[view] = Patch.cut(picture, view, 0.0)
+        patches[view] = Patch.cut(picture, view)
         views.append(view)
     track = DiscTrack(tuple(views), views[0], moved=True)
     assert likeliest_power(TrackReader(FaceReader(detector), patches).best([track], None)[track]) == 200
@@ -76,16 +76,16 @@ def test_faces_that_are_read_together_are_read_as_each_alone(shot, detector):
 def test_a_face_is_found_in_an_outline_that_is_too_large_and_off_its_middle(shot):
     (picture, view), same, other = shot(200, 0, False), shot(200, 30, False), shot(50, 30, False)
     place = view.outline
-    pile = Patch.cut(picture, replace(view, outline=Ellipse(place.x + 18, place.y - 9, 70, 70)), 0.0)
-    assert pile.shows(Patch.cut(*same, 0.0)) > 6 > 0 > pile.shows(Patch.cut(*other, 0.0))
+    pile = Patch.cut(picture, replace(view, outline=Ellipse(place.x + 18, place.y - 9, 70, 70)))
+    assert pile.shows(Patch.cut(*same)) > 6 > 0 > pile.shows(Patch.cut(*other))
 
 
 def test_the_top_of_a_pile_is_known_again_wherever_it_is_slid_though_its_outline_was_too_large(shot):
     (picture, view), patches = shot(200, 0, False), Patches()
     top = replace(view, outline=Ellipse(view.outline.x + 18, view.outline.y - 9, 70, 70), covers=0.9)
-    patches[top], nats = Patch.cut(picture, top, 0.0), []
+    patches[top], nats = Patch.cut(picture, top), []
     for picture, later in (shot(200, 60, False), shot(50, 60, False)):
-        patches[later] = Patch.cut(picture, later, 0.0)
+        patches[later] = Patch.cut(picture, later)
         nats.append(resemblances_of(later, [top], [], patches)[top])
     assert nats[0] > 6 > 0 > nats[1]
 
@@ -101,7 +101,7 @@ def test_only_what_is_held_steadily_by_the_stack_just_before_the_hit_is_looked_a
     for at in range(12):
         keyframe, stack = Keyframe(PictureFrame(picture), np.eye(3)), place.shifted(radii * place.radius, 0)
         grips.note(at / 15, (place.x, place.y), plainness, keyframe, stack)
-    found = [patches[each].resemblances([Patch.cut(picture, view, 0.0)])[0] for each in grips.held_before(hit)]
+    found = [patches[each].resemblances([Patch.cut(picture, view)])[0] for each in grips.held_before(hit)]
     assert [nats > 6 for nats in found] == [True] * held
 
 
