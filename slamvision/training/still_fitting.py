@@ -18,6 +18,7 @@ from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 from slamvision.synth.assets import Assets
 from slamvision.synth.crowds import Crowd, Crowds, NearCrowds
 from slamvision.synth.dice import Dice
+from slamvision.synth.pages import PageCrowds
 from slamvision.training.fitting import (
     CHECKPOINT_STEPS,
     TYPICAL_BATCHES,
@@ -41,6 +42,7 @@ from slamvision.training.replay import (
 )
 from slamvision.training.samples import finder_sample, look_samples, rim_samples, scene_faces
 
+KINDS = {Crowds: 6, NearCrowds: 6, PageCrowds: 1}  # of scenes, with their weights
 SCENES_AT_ONCE = 3  # that are new at each step
 PATCHES = 3  # of each scene
 PLAIN_PRINT = 40.0  # pixels of radius; print is lost on smaller discs, so fewer of them are used
@@ -93,9 +95,9 @@ class SampleStream(IterableDataset[Samples]):
         cv2.setNumThreads(1)
         worker = get_worker_info()
         dice = Dice(f"{self._seed}-{worker.id if worker else 0}")
-        kinds = [kind(self._assets, dice.getrandbits(48)) for kind in (Crowds, NearCrowds)]
+        kinds = [kind(self._assets, dice.getrandbits(48)) for kind in KINDS]
         while True:
-            crowds = [dice.choice(kinds).make() for _ in range(SCENES_AT_ONCE)]
+            crowds = [kind.make() for kind in dice.choices(kinds, list(KINDS.values()), k=SCENES_AT_ONCE)]
             near = [crowd for crowd in crowds if dice.chance((crowd.disc_radius / PLAIN_PRINT) ** 2.5)]
             samples = {
                 name: [s for crowd in (crowds if name == "finder" else near) for s in subject.samples(crowd, dice)]

@@ -43,13 +43,15 @@ def tune(
     steps: int,
     seed: int,
     on_step: Callable[[int, float], None],
+    rate: float = RATE,
+    memory: float = MEMORY,
 ) -> bytes:
     """The tuned model as ONNX. `on_step` gets the steps done and the loss."""
     if (threads := os.environ.get(THREADS_VARIABLE, "")).isdecimal() and int(threads):
         torch.set_num_threads(int(threads))
     streams = [recipe.samples(scenes, Dice(f"{seed}-{index}")) for index, scenes in enumerate((own, generated))]
     network, half = OnnxNetwork.checked(model, _batch(streams, 1)[0]), recipe.batch // 2
-    optimiser = relative_adam(network.parameters(), RATE)
+    optimiser = relative_adam(network.parameters(), rate)
     schedule = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (WARM_UP * steps), 1, 1.5 * (1 - step / steps))
     )
@@ -62,7 +64,7 @@ def tune(
         on_own = tuple(output[:half] for output in new)
         parts = recipe.loss(on_own if on_own[1:] else on_own[0], [target[:half] for target in targets])
         drifts = [functional.smooth_l1_loss(now[half:], before) for now, before in zip(new, old, strict=True)]
-        loss = torch.stack(list(parts.values())).sum() + MEMORY * torch.stack(drifts).sum()
+        loss = torch.stack(list(parts.values())).sum() + memory * torch.stack(drifts).sum()
         if not loss.isfinite():
             raise SlamvisionError(f"training {model.name} broke down at step {step + 1}; no model was written")
         optimiser.zero_grad()
