@@ -15,7 +15,7 @@ from slamvision.geometry import Ellipse, project, zoom_of
 from slamvision.pipeline.background import BackgroundModel, grown
 from slamvision.pipeline.patches import PATCH_MARGIN, Patch, Patches, resemblances_of
 from slamvision.pipeline.stabiliser import Keyframe, carried
-from slamvision.sighting import PLAIN_VIEW, Sighting
+from slamvision.sighting import PLAIN_VIEW, Sighting, View
 from slamvision.tracking.observation import Arrival, Sought
 from slamvision.vision.detector import DiscDetector
 
@@ -182,7 +182,7 @@ class DiscLocator:
         return found
 
     def _detect_in(self, keyframe: Keyframe, box: Sequence[int], change: Array, things: Array) -> list[Sighting]:
-        """Around a box of cells. Those of `things` that the finder leaves unexplained are proposed too."""
+        """Around a box of cells. Any of `things` that stay unexplained get a closer look, and are proposed too."""
         (x, y, width, height), radius = box, self.radius * zoom_of(keyframe.from_ground)
         to_frame = keyframe.from_ground @ np.linalg.inv(self._to_cells)
         corners = project(to_frame, np.array([(x, y), (x + width, y), (x, y + height), (x + width, y + height)]) - 0.5)
@@ -197,12 +197,15 @@ class DiscLocator:
         largest = min(RAISED * max(extent, radius), LARGEST_RADIUS * min(keyframe.frame.size))
         most = min(RAISED * radius, largest) if self._radii else largest
         view = replace(view, sightings=tuple(seen for seen in view.sightings if seen.outline.radius < most))
-        outlines = [carried(seen.outline.shifted(left, top), keyframe.to_ground) for seen in view.sightings]
-        guesses = [
-            replace(carried(blob, to_frame), major=radius, minor=radius).shifted(-left, -top)
-            for blob in self._blobs(things, outlines)
-        ]
-        view = self._detector.look_at(crop, view, guesses) if guesses else view
+
+        def unexplained(view: View) -> list[Ellipse]:
+            outlines = [carried(seen.outline.shifted(left, top), keyframe.to_ground) for seen in view.sightings]
+            blobs = (carried(blob, to_frame) for blob in self._blobs(things, outlines))
+            return [replace(blob, major=radius, minor=radius).shifted(-left, -top) for blob in blobs]
+
+        if unexplained(view):
+            view = self._detector.look_harder(crop, view)
+            view = self._detector.look_at(crop, view, unexplained(view))
         is_size_doubted = not view.sightings and things.any() and 0 < len(self._radii) < SURE_RADII
         unsized = self._detector.look(crop).sightings if is_size_doubted else ()
         if any(_is_plain_disc(seen) and most < seen.outline.radius < largest for seen in unsized):

@@ -84,6 +84,23 @@ def test_a_fingertip_that_was_taken_for_the_first_disc_does_not_hide_the_true_on
     assert (advice_on(second), second.flipped_power) == ([], film.rounds[1].flipped_power)
 
 
+def test_a_disc_that_the_first_look_overlooks_gets_a_closer_one_though_no_stakes_miss_it(monkeypatch):
+    look = DiscDetector.look
+
+    def short_of_one(detector, picture, disc_radius=None):
+        view = look(detector, picture, disc_radius)
+        discs = [sighting for sighting in view.sightings if sighting.is_disc]
+        return replace(view, sightings=tuple(s for s in view.sightings if s not in discs[1:2]))
+
+    monkeypatch.setattr(DiscDetector, "look", short_of_one)
+    monkeypatch.setattr(DiscDetector, "look_at", lambda _, picture, view, guesses: view)  # as for a half-hidden one
+    reel = Reel(film := filmed("spread"))
+    monkeypatch.setattr(api, "open_source", lambda *_, **__: reel)
+    referee = api.Referee(on_warning=lambda _: None)
+    (scored,) = rounds([*referee._follow(reel.name, None), *referee.flush()])
+    assert len(scored.verdict.discs) == len(film.table.pool)
+
+
 def test_a_ring_around_the_first_stack_is_not_taken_for_it(follow, monkeypatch):
     look = DiscDetector.look
 
