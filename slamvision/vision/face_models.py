@@ -57,12 +57,22 @@ def _crop(picture: Picture, outline: Ellipse) -> Picture:
 def _sighting(rough: Ellipse, numbers: Array, mask_logits: Array) -> Sighting:
     correction = Ellipse.from_log_shape(*np.clip(numbers[layouts.CORRECTION], -0.5, 0.5))
     outline = correction.transformed(np.column_stack([rough.shape, (rough.x, rough.y)]))
-    in_crop = (_UNIT @ outline.shape + (outline.x - rough.x, outline.y - rough.y)) @ np.linalg.inv(rough.shape)
+    in_crop = (mask_places(outline) - (rough.x, rough.y)) @ np.linalg.inv(rough.shape)
     places = (in_crop / layouts.FACE_MARGIN + 1) * len(mask_logits) / 2 - 0.5
     columns, rows = places.astype(np.float32).transpose(2, 0, 1)
     mask = cv2.remap(sigmoid(mask_logits), columns, rows, cv2.INTER_LINEAR)
     looks = looks_of(numbers[layouts.CLASSES])
-    return Sighting(outline, looks, float((mask[_FACE] > 0.5).mean()), float(sigmoid(numbers[layouts.COVERS])), mask)
+    return Sighting(outline, looks, shown_share(mask), float(sigmoid(numbers[layouts.COVERS])), mask)
+
+
+def shown_share(mask: Array) -> float:
+    return float((mask[_FACE] > 0.5).mean())
+
+
+def mask_places(outline: Ellipse) -> Array:
+    """Where each pixel of a mask lies in the picture."""
+    places: Array = _UNIT @ outline.shape + (outline.x, outline.y)
+    return places
 
 
 def look_crop(picture: Picture, outline: Ellipse, mask: Array | None, turn: float = 0.0) -> Picture:

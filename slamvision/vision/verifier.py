@@ -1,6 +1,8 @@
 """Turns the finder's rough finds into settled sightings, and removes those that were found twice or are only print."""
 
 import math
+from dataclasses import replace
+from functools import reduce
 from pathlib import Path
 
 import numpy as np
@@ -8,12 +10,14 @@ import numpy as np
 from slamvision.arrays import Array, Picture
 from slamvision.geometry import Ellipse
 from slamvision.sighting import Look, Sighting
-from slamvision.vision.face_models import FaceModel
+from slamvision.vision.face_models import FaceModel, mask_places, shown_share
 from slamvision.vision.finder import Find
 
 SAME_PLACE = 0.2  # radii
 SAME_SIZE = 1.3  # ratio of radii
 SHARED_FACE = 0.6  # share of one sighting's visible part that another claims too
+INNER = 0.9  # radii; a mask fades at the rim
+STRAY_CLAIM, ON_TOP = 0.15, 0.95  # shares of two things' overlap that one claims
 MAT_RATIO = 2.8  # a disc carries no other disc that is so many times smaller
 
 REAL = 0.5  # chance from which a find is reported
@@ -84,6 +88,22 @@ def is_same_thing(sighting: Sighting, other: Sighting) -> bool:
     return alike(other.outline, sighting.outline) or _claimed(_showing(sighting), other) > SHARED_FACE
 
 
+def _less_its_cover(sighting: Sighting, other: Sighting) -> Sighting:
+    """The face model sees one disc at a time, and may take an edge in the art of the upper one for its rim."""
+    own, mask = sighting.outline, sighting.mask
+    if mask is None or other.outline is own or own.distance(other.outline) > own.radius + other.outline.radius:
+        return sighting
+    places = mask_places(own)
+    reach = other.outline.reach(places)
+    shared = (reach < INNER) & (own.reach(places) < INNER)
+    if not shared.any() or not STRAY_CLAIM < (mask[shared] > 0.5).mean() < 1 - STRAY_CLAIM:
+        return sighting
+    if _claimed(places[shared], other) < ON_TOP:
+        return sighting
+    mask = mask * (reach > 1)
+    return replace(sighting, mask=mask, visible=shown_share(mask))
+
+
 def distinct_things(candidates: list[tuple[float, Sighting]], usual: Ellipse | None = None) -> list[Sighting]:
     """Of real sightings that claim the same pixels, keeps the largest sure one. Each comes with its chance."""
 
@@ -98,6 +118,7 @@ def distinct_things(candidates: list[tuple[float, Sighting]], usual: Ellipse | N
     for _, sighting in sorted(real, key=rank, reverse=True):
         if not any(is_same_thing(sighting, other) for other in kept) and not _is_mat(sighting, real):
             kept.append(sighting)
+    kept = [reduce(_less_its_cover, kept, sighting) for sighting in kept]
     return sorted(kept, key=lambda sighting: (sighting.outline.y, sighting.outline.x))
 
 

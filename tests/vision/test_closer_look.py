@@ -5,8 +5,14 @@ import numpy as np
 import pytest
 
 from slamvision.evaluation.tables import is_find_of
+from slamvision.geometry import Ellipse
+from slamvision.sighting import Look, Sighting
+from slamvision.synth.dice import Dice
+from slamvision.synth.pages import page
 from slamvision.synth.tables import DrawnTable
 from slamvision.vision.detector import DiscDetector
+from slamvision.vision.face_models import mask_places, shown_share
+from slamvision.vision.verifier import distinct_things
 
 
 @pytest.fixture(scope="module")
@@ -50,3 +56,21 @@ def test_a_lone_disc_on_a_round_mat_is_not_taken_for_the_mat_s_print(detector, a
     table = DrawnTable(assets, 1)
     photo = table.photograph([(table.disc(table.pool[0], False), None)])
     assert [is_find_of(each.outline, photo.truths[0]) for each in detector.look(photo.picture).sightings] == [True]
+
+
+def test_large_letters_are_no_things(detector, assets):
+    pages = (page(assets, Dice(seed), 720, 360).pixels for seed in range(24))
+    assert sum(len(detector.look(each).sightings) for each in pages) <= 2
+
+
+@pytest.mark.parametrize(("top_claims", "is_trimmed"), [(100, True), (0, False)])
+def test_a_face_gives_up_what_lies_under_a_disc_that_is_surely_on_top(top_claims, is_trimmed):
+    low, top, looks = Ellipse(0, 0, 50, 50), Ellipse(50, 0, 50, 50), dict.fromkeys(Look, 0.0) | {Look.FRONT: 1.0}
+    sightings = []
+    for own, other, up_to in ((low, top, 0), (top, low, top_claims)):
+        places = mask_places(own)
+        mask = 1.0 * ((other.reach(places) > 1) | (places[..., 1] < up_to))
+        sightings.append(Sighting(own, looks, shown_share(mask), mask=mask))
+    lower, upper = distinct_things([(1.0, each) for each in sightings])
+    assert upper is sightings[1]
+    assert lower.visible == pytest.approx(0.61 if is_trimmed else 0.8, abs=0.03)
