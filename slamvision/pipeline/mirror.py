@@ -17,6 +17,7 @@ MATCHED = 3.0  # the most legibility there is: the word POWER, a name and a numb
 MIRROR_LEAD = 2.0  # the same to end the check against the picture, as noise can spell a word in a mirror
 SUSPICION = 0.3  # a lesser lead, which warns while more reverses may yet settle it
 PLAIN = 2.85  # legibility above what mirrored print reaches: 2.69 at most on 138 synthetic reverses
+MISSPELT = 0.5  # of a label's legibility: "MOC" reads as "NOC" in a mirror
 MOST_TRIES = 6  # each costs a reading
 
 
@@ -90,4 +91,5 @@ def _legibility(sighting: Sighting, pool: Pool | None = None) -> float:
         return MATCHED
     reading = sighting.reading or Reading()
     is_staked = pool is None or any(disc.power == likeliest_power(sighting) for disc in pool)
-    return reading.labelled + reading.name_confidence + sureness(sighting) * is_staked
+    label = reading.labelled * (1.0 if reading.has_label or reading.coded else MISSPELT)
+    return label + reading.name_confidence + sureness(sighting) * is_staked

@@ -14,7 +14,7 @@ from slamvision.round_evidence import Caveat
 from slamvision.sighting import Likeness, Look, Reading, Sighting
 from slamvision.synth.tables import DrawnTable
 
-LEGIBLE = Reading({200: 0.99}, True, "Owl", 0.9)
+LEGIBLE = Reading({200: 0.99}, True, "Owl", 0.9, has_label=True)
 PICTURE = cv2.circle(np.zeros((200, 400, 3), np.uint8), (80, 100), 5, (255, 255, 255), -1)
 
 
@@ -44,6 +44,12 @@ def checked(*views):
 
 def test_print_that_reads_only_in_a_mirror_is_pointed_out():
     assert checked((cv2.flip(PICTURE, 1), disc(299))) == ((Caveat.MIRRORED,), 1)
+
+
+def test_print_that_nearly_reads_in_a_mirror_is_known_by_its_misspelt_label():
+    check, misread = MirrorCheck(MarkReader()), Reading({500: 0.99}, True, "Iwo", 0.7)
+    check.check_all(cv2.flip(PICTURE, 1), [disc(299, reading=misread)] * 3, None)
+    assert check.is_surely_mirrored
 
 
 def test_one_legible_reverse_ends_the_check():
