@@ -23,7 +23,7 @@ MODEL_ON_KIND = 6.0  # a Slammer or a coin differs from a printed disc far more 
 MODEL_ON_PRINT = 5.0  # likewise, on whether it is printed on the mat
 BLURRED_PRINT = 1.5  # the most that is added to the reader's own odds there, as a 1 may blur into a 2
 SIBLINGS_POWER = 1.0  # against a sibling's having one given POWER, and not the one that was read
-OTHER_SERIES = 2.3  # against a reverse's being unlike all those beside it, as one in ten may be of another series
+OTHER_SERIES = 2.3  # the most that the reverses beside it say: one face in ten may be of another series, or like them
 LEGIBLE_RADII = (20.0, 36.0)  # pixels; from nothing read to nearly everything
 CODED = 10.0
 NO_MATCH = -5.0  # for an enrolled face that was not even near
@@ -126,8 +126,9 @@ class Likelihoods:
             + sighting.visible * weights.no_digit * (not any(map(str.isdigit, text)))
             + sighting.visible * weights.no_text * (len(text) < 3)
         )
-        if (sibling := self._likenesses.get((None, Look.REVERSE))) and sibling.kinship < 0:
-            nats -= min(-weights.unlike * sibling.kinship, OTHER_SERIES) * (1 - read)
+        if alike := sighting.resemblance:
+            resemblance = weights.patches * alike.patches + weights.layout * alike.layout
+            nats += min(OTHER_SERIES, max(-OTHER_SERIES, resemblance)) * (1 - read)
         doubted = 1 - 0.75 * _ramp(sighting.looks[Look.REVERSE], 0.6, 0.95)  # then it is the print that is too fine
         return nats - absence * (1 - read) * _ramp(sighting.outline.radius, *LEGIBLE_RADII) * doubted
 

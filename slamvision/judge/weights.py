@@ -43,7 +43,10 @@ class Weights:
     # Nats for each nat of a likeness.
     kinship: float
     identity: float
-    unlike: float  # against a reverse, if it resembles none that was read
+
+    # For a reverse, from each unit of its resemblance to those that were read.
+    patches: float
+    layout: float
 
 
 @cache

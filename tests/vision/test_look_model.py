@@ -13,14 +13,14 @@ from slamvision.vision.face_models import BLANK, look_crop
 
 def test_it_tells_the_sides_where_the_face_model_has_no_idea(assets):
     detector, rights = DiscDetector(), []
-    for seed in (1, 2, 3):
+    for seed in range(1, 9):
         photo = DrawnTable(replace(assets, held_out=True), seed, (1280, 720), 50).round("spread")
         for sighting in detector.look(photo.picture).sightings:
             undecided = replace(sighting, looks=dict.fromkeys(Look, 0.25))
             looks = detector.reconsider(photo.picture, undecided).looks
             discs = [truth for truth in photo.truths if truth.design and is_find_of(sighting.outline, truth)]
             rights += [max(looks, key=looks.get) is disc.look for disc in discs]
-    assert len(rights) > 8
+    assert len(rights) > 24
     assert np.mean(rights) > 0.9
 
 
@@ -31,8 +31,8 @@ def test_what_covers_a_face_is_painted_out():
     assert (crop[:, 70:] == BLANK).all()
 
 
-def test_half_a_reverse_is_more_akin_to_a_whole_one_of_its_series_than_half_a_front_is(assets):
-    detector, kinships = DiscDetector(), {Look.FRONT: [], Look.REVERSE: []}
+def test_half_a_reverse_is_more_like_a_whole_one_of_its_series_than_half_a_front_is(assets):
+    detector = DiscDetector()
     for seed in (1, 2, 3):
         table = DrawnTable(replace(assets, held_out=True), seed, (1280, 720), 50)
         table.series.one_palette, table.series.reverse_ground = False, (60, 40, 30)
@@ -44,7 +44,6 @@ def test_half_a_reverse_is_more_akin_to_a_whole_one_of_its_series_than_half_a_fr
         _, reverse, front = with_siblings(
             photo.picture, [replace(whole, reading=Reading(labelled=True)), *halves], detector
         )
-        kinships[Look.REVERSE].append(reverse.likenesses[0].kinship)
-        kinships[Look.FRONT].append(front.likenesses[0].kinship)
-    assert max(kinships[Look.FRONT]) < 0
-    assert np.mean(kinships[Look.REVERSE]) > np.mean(kinships[Look.FRONT]) + 3
+        assert front.likenesses[0].kinship < 0
+        assert reverse.resemblance.patches > front.resemblance.patches
+        assert reverse.resemblance.layout > front.resemblance.layout
