@@ -22,7 +22,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--assets", type=Path, required=True, help="a folder filled by gather_assets.py")
     parser.add_argument("--work", type=Path, default=Path("build/weighing"), help="empty it when a model has changed")
-    parser.add_argument("--tables", type=int, default=144)
+    parser.add_argument("--tables", type=int, default=288)
     parser.add_argument("--seed", type=int, default=24000, help="of the first table")
     options = parser.parse_args()
     os.environ |= {THREADS_VARIABLE: "1", CACHE_VARIABLE: str(options.work)}

@@ -17,7 +17,7 @@ from slamvision.synth.pages import PageCrowds
 from slamvision.training.fitting import RECIPES
 from slamvision.training.tuning import tune
 
-SCENES = 1600  # of pages, and as many of the usual kinds
+PAGES, USUAL = 2000, 1400  # scenes
 COURSES = {"finder": (3000, 3e-4, 24.0), "face": (2200, 5e-4, 8.0)}  # steps, rate, and weight of the old answers
 
 
@@ -37,7 +37,7 @@ def main() -> None:
     cv2.setNumThreads(1)
     assets, (steps, rate, memory) = Assets.load(options.assets), COURSES[options.model]
     pages, kinds = PageCrowds(assets, 1), (Crowds(assets, 2), NearCrowds(assets, 3))
-    lessons, usual = [pages.make() for _ in range(SCENES)], [kind.make() for kind in kinds * (SCENES // 2)]
+    lessons, usual = [pages.make() for _ in range(PAGES)], [kind.make() for kind in kinds * (USUAL // 2)]
     model = model_file(f"{options.model}.onnx")
     tuned = tune(model, RECIPES[options.model], lessons, usual, steps, 1, report, rate, memory)
     write_atomically(options.out / model.name, tuned)
