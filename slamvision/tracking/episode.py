@@ -115,14 +115,18 @@ class Episode:
         return had_settled and self._limb_at >= gone.seen and not self._is_one_pile
 
     @property
+    def landed(self) -> float:
+        """When the last thing came to lie with no hand on it."""
+        return max((stay.since for stay in self._came if not stay.by_hand), default=-math.inf)
+
+    @property
     def _last_motion(self) -> float:
-        landings = [stay.since for stay in self._came if not stay.by_hand]
-        return max([self._shown_again, *landings, *(flight.time for flight in self.flights[-1:])])
+        return max([self._shown_again, self.landed, *(flight.time for flight in self.flights[-1:])])
 
     @property
     def first_rest(self) -> float:
         """What flies after a pause, once all has landed, is a hand on its way to the next throw."""
-        rest = max([self.hit, self._shown_again, *(stay.since for stay in self._came if not stay.by_hand)])
+        rest = max(self.hit, self._shown_again, self.landed)
         for flight in self.flights:
             rest = flight.time if 0 < flight.time - rest < SETTLED_SECONDS else rest
         return min(rest, self.rest)

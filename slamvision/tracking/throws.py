@@ -80,9 +80,11 @@ class Throws:
             self.open.append(spotted)
 
     def of(self, episode: Episode) -> Spotted | None:
-        """The last sure one in its time, or else the likeliest."""
-        during = (t for t in self.open if episode.began - EARLY_SECONDS < t.time < episode.stirred + LATE_SECONDS)
-        return max(during, key=lambda throw: (throw.chance > SURELY_THROWN and throw.time, throw.chance), default=None)
+        """The last sure one before its discs had landed, or else the last sure one in its time, or the likeliest."""
+        during = [t for t in self.open if episode.began - EARLY_SECONDS < t.time < episode.stirred + LATE_SECONDS]
+        sure = [throw for throw in during if throw.chance > SURELY_THROWN]
+        causes = [throw for throw in sure if throw.time < episode.landed + LATE_SECONDS] or sure
+        return max(causes or during, key=lambda throw: throw.time if causes else throw.chance, default=None)
 
     def chance_in(self, episode: Episode) -> float:
         throw = self.of(episode)
@@ -116,7 +118,7 @@ class Throws:
             throw.time if throw and not (is_scatter and throw.time < episode.hit - EARLY_SECONDS) else episode.hit
         )
         self._claimed_until = max(self._hit + TURN_SECONDS, episode.rest if is_scatter else 0)
-        self.open = [each for each in self.open if each.time < self._hit - TURN_SECONDS]
+        self.open = [each for each in self.open if not self._hit - TURN_SECONDS <= each.time < self._claimed_until]
         return self._hit
 
     def unclaimed(self, time: float, episode: Episode | None) -> Iterator[Spotted]:

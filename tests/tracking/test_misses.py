@@ -777,3 +777,16 @@ def test_the_last_disc_that_is_slid_onto_the_next_stack_is_no_faint_throw(chance
     mat.spot(chance)
     mat.put(front("fox", 640, 360, covers=0.9), taking=[pile, fox], then=7)
     assert mat.end()[1:] == later
+
+
+def test_a_miss_keeps_its_own_time_though_something_has_stirred_since_the_hit_before_it():
+    mat = Mat(STACK)
+    mat.throw(SLID, then=0)
+    mat.wait(1.8, stirring=True)
+    missed_at = mat.time
+    mat.spot(0.999)
+    mat.wait(1.2, stirring=True)
+    mat.wait(4)
+    assert mat.end() == [0, None]
+    hit, miss = (step.evidence.time for step in mat.steps if isinstance(step, Ruling))
+    assert hit < missed_at - 1 < missed_at < miss
