@@ -10,7 +10,7 @@ from functools import partial
 import cv2
 import numpy as np
 
-from slamvision.arrays import Array
+from slamvision.arrays import Array, Picture
 from slamvision.geometry import Ellipse, project, zoom_of
 from slamvision.pipeline.background import BackgroundModel, grown
 from slamvision.pipeline.patches import PATCH_MARGIN, Patch, Patches, resemblances_of
@@ -182,7 +182,7 @@ class DiscLocator:
         return found
 
     def _detect_in(self, keyframe: Keyframe, box: Sequence[int], change: Array, things: Array) -> list[Sighting]:
-        """Around a box of cells. Any of `things` that stay unexplained get a closer look, and are proposed too."""
+        """Around a box of cells."""
         (x, y, width, height), radius = box, self.radius * zoom_of(keyframe.from_ground)
         to_frame = keyframe.from_ground @ np.linalg.inv(self._to_cells)
         corners = project(to_frame, np.array([(x, y), (x + width, y), (x, y + height), (x + width, y + height)]) - 0.5)
@@ -197,21 +197,26 @@ class DiscLocator:
         largest = min(RAISED * max(extent, radius), LARGEST_RADIUS * min(keyframe.frame.size))
         most = min(RAISED * radius, largest) if self._radii else largest
         view = replace(view, sightings=tuple(seen for seen in view.sightings if seen.outline.radius < most))
-
-        def unexplained(view: View) -> list[Ellipse]:
-            outlines = [carried(seen.outline.shifted(left, top), keyframe.to_ground) for seen in view.sightings]
-            blobs = (carried(blob, to_frame) for blob in self._blobs(things, outlines))
-            return [replace(blob, major=radius, minor=radius).shifted(-left, -top) for blob in blobs]
-
-        if unexplained(view):
-            view = self._detector.look_harder(crop, view)
-            view = self._detector.look_at(crop, view, unexplained(view))
+        view = self._explain(crop, view, things, keyframe.to_ground @ [(1, 0, left), (0, 1, top), (0, 0, 1)], radius)
         is_size_doubted = not view.sightings and things.any() and 0 < len(self._radii) < SURE_RADII
         unsized = self._detector.look(crop).sightings if is_size_doubted else ()
         if any(_is_plain_disc(seen) and most < seen.outline.radius < largest for seen in unsized):
             self._radii.clear()  # the size came from a fingertip, and would hide every disc of the match
             return self._detect_in(keyframe, box, change, things)
         return [replace(seen, outline=seen.outline.shifted(left, top)) for seen in view.sightings]
+
+    def _explain(self, crop: Picture, view: View, things: Array, to_ground: Array, radius: float) -> View:
+        """Any of `things` that the view leaves unexplained get a closer look, and are then proposed themselves."""
+        from_cells = np.linalg.inv(self._to_cells @ to_ground)
+
+        def unexplained(view: View) -> list[Ellipse]:
+            blobs = self._blobs(things, [carried(seen.outline, to_ground) for seen in view.sightings])
+            return [replace(carried(blob, from_cells), major=radius, minor=radius) for blob in blobs]
+
+        if guesses := unexplained(view):
+            view, first = self._detector.look_harder(crop, view), view
+            guesses = guesses if view.sightings == first.sightings else unexplained(view)
+        return self._detector.look_at(crop, view, guesses) if guesses else view
 
     def _blobs(self, things: Array, found: Sequence[Ellipse]) -> list[Ellipse]:
         """In cells: the patches of `things` that no outline explains, and that are thick enough for a disc."""

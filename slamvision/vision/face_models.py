@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 import cv2
@@ -19,8 +20,7 @@ from slamvision.vision.runtime import open_model, reader_threads, sigmoid, softm
 MASK_SIZE = 32  # pixels across the face
 CRISP_RADIUS = 56.0  # pixels; a larger disc gives a crisper crop than those that the model was trained on
 BATCH = 16  # crops; bounds the memory
-_UNIT = (np.mgrid[:MASK_SIZE, :MASK_SIZE][::-1].transpose(1, 2, 0) + 0.5) * 2 / MASK_SIZE - 1
-_FACE = np.linalg.norm(_UNIT, axis=-1) < 0.93  # the rim's own pixels are half face, half floor
+FACE = 0.93  # radii; the rim's own pixels are half face, half floor
 
 OWN_SAY, FACE_MODELS_SAY = 0.65, 0.55  # weights of the two models' log chances; they err on different faces
 LEAST_CHANCE = 1e-3  # neither model may rule anything out alone
@@ -66,12 +66,18 @@ def _sighting(rough: Ellipse, numbers: Array, mask_logits: Array) -> Sighting:
 
 
 def shown_share(mask: Array) -> float:
-    return float((mask[_FACE] > 0.5).mean())
+    return float((mask[np.linalg.norm(_unit_places(len(mask)), axis=-1) < FACE] > 0.5).mean())
 
 
-def mask_places(outline: Ellipse) -> Array:
+def mask_places(outline: Ellipse, size: int = MASK_SIZE) -> Array:
     """Where each pixel of a mask lies in the picture."""
-    places: Array = _UNIT @ outline.shape + (outline.x, outline.y)
+    places: Array = _unit_places(size) @ outline.shape + (outline.x, outline.y)
+    return places
+
+
+@cache
+def _unit_places(size: int) -> Array:
+    places: Array = (np.mgrid[:size, :size][::-1].transpose(1, 2, 0) + 0.5) * 2 / size - 1
     return places
 
 

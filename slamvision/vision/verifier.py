@@ -56,9 +56,7 @@ def reality(find: Find, sighting: Sighting, least_agreement: float = 0.0) -> flo
 def _showing(sighting: Sighting) -> Array:
     """Points of the picture at which it shows."""
     assert sighting.mask is not None
-    rows, columns = np.nonzero(sighting.mask > 0.5)
-    unit = (np.column_stack([columns, rows]) + 0.5) * 2 / len(sighting.mask) - 1
-    points: Array = unit @ sighting.outline.shape + (sighting.outline.x, sighting.outline.y)
+    points: Array = mask_places(sighting.outline, len(sighting.mask))[sighting.mask > 0.5]
     return points
 
 
@@ -93,7 +91,7 @@ def _less_its_cover(sighting: Sighting, other: Sighting) -> Sighting:
     own, mask = sighting.outline, sighting.mask
     if mask is None or other.outline is own or own.distance(other.outline) > own.radius + other.outline.radius:
         return sighting
-    places = mask_places(own)
+    places = mask_places(own, len(mask))
     reach = other.outline.reach(places)
     shared = (reach < INNER) & (own.reach(places) < INNER)
     if not shared.any() or not STRAY_CLAIM < (mask[shared] > 0.5).mean() < 1 - STRAY_CLAIM:

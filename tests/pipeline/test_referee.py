@@ -60,12 +60,12 @@ class Reel(Source):
 
 @pytest.fixture
 def follow(tmp_path, monkeypatch):
-    def follow(reel, extra="", slowdown=None, on_progress=None):
+    def follow(reel, extra="", slowdown=None, on_progress=None, *, bare=False):
         path = tmp_path / "match.toml"
         write_match_file(reel.film, path)
         path.write_text(extra + path.read_text())
         monkeypatch.setattr(api, "open_source", lambda *_, **__: reel)
-        referee = api.Referee(match=path, slowdown=slowdown, on_warning=lambda _: None)
+        referee = api.Referee(match=None if bare else path, slowdown=slowdown, on_warning=lambda _: None)
         return [*referee._follow(reel.name, on_progress), *referee.flush()]
 
     return follow
@@ -84,7 +84,7 @@ def test_a_fingertip_that_was_taken_for_the_first_disc_does_not_hide_the_true_on
     assert (advice_on(second), second.flipped_power) == ([], film.rounds[1].flipped_power)
 
 
-def test_a_disc_that_the_first_look_overlooks_gets_a_closer_one_though_no_stakes_miss_it(monkeypatch):
+def test_a_disc_that_the_first_look_overlooks_gets_a_closer_one_though_no_stakes_miss_it(follow, monkeypatch):
     look = DiscDetector.look
 
     def short_of_one(detector, picture, disc_radius=None):
@@ -94,10 +94,7 @@ def test_a_disc_that_the_first_look_overlooks_gets_a_closer_one_though_no_stakes
 
     monkeypatch.setattr(DiscDetector, "look", short_of_one)
     monkeypatch.setattr(DiscDetector, "look_at", lambda _, picture, view, guesses: view)  # as for a half-hidden one
-    reel = Reel(film := filmed("spread"))
-    monkeypatch.setattr(api, "open_source", lambda *_, **__: reel)
-    referee = api.Referee(on_warning=lambda _: None)
-    (scored,) = rounds([*referee._follow(reel.name, None), *referee.flush()])
+    (scored,) = rounds(follow(Reel(film := filmed("spread")), bare=True))
     assert len(scored.verdict.discs) == len(film.table.pool)
 
 
