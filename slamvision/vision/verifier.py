@@ -21,6 +21,7 @@ STRAY_CLAIM, ON_TOP = 0.15, 0.95  # shares of two things' overlap that one claim
 MAT_RATIO = 2.8  # a disc carries no other disc that is so many times smaller
 
 REAL = 0.5  # chance from which a find is reported
+SURE = 0.99  # chance
 CONCEIVABLE = 0.03  # chance from which it is worth another look, or taken for a close-up's disc
 ODD_SIZE = 0.25  # log of the ratio to the other discs' radius that perspective seldom explains
 ODD_RANK = 0.4  # of a disc of such a size, which may be two as one, or the art on one
@@ -103,13 +104,15 @@ def _less_its_cover(sighting: Sighting, other: Sighting) -> Sighting:
 
 
 def distinct_things(candidates: list[tuple[float, Sighting]], usual: Ellipse | None = None) -> list[Sighting]:
-    """Of real sightings that claim the same pixels, keeps the largest sure one. Each comes with its chance."""
+    """Of real sightings that claim the same pixels, keeps the surest. Each comes with its chance.
 
-    def rank(candidate: tuple[float, Sighting]) -> float:
+    Size decides only among sure ones, as for a disc and its round art: an outline across two discs is larger too.
+    """
+
+    def rank(candidate: tuple[float, Sighting]) -> tuple[float, float]:
         chance, sighting = candidate
-        if usual and sighting.is_disc and not is_sized(sighting.outline, usual):
-            return chance * sighting.visible * usual.radius * ODD_RANK
-        return chance * sighting.visible * sighting.outline.radius
+        is_odd = usual is not None and sighting.is_disc and not is_sized(sighting.outline, usual)
+        return min(chance, SURE) * (ODD_RANK if is_odd else 1), sighting.visible * sighting.outline.radius
 
     real = [each for each in candidates if each[0] >= REAL]
     kept: list[Sighting] = []

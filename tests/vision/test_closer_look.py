@@ -74,3 +74,22 @@ def test_a_face_gives_up_what_lies_under_a_disc_that_is_surely_on_top(top_claims
     lower, upper = distinct_things([(1.0, each) for each in sightings])
     assert upper is sightings[1]
     assert lower.visible == pytest.approx(0.61 if is_trimmed else 0.8, abs=0.03)
+
+
+def shown_beside(outline, *covers):
+    mask = np.prod([cover.reach(mask_places(outline)) > 1 for cover in covers] or [np.ones((32, 32))], axis=0)
+    return Sighting(
+        outline, {Look.FRONT: 1.0, Look.REVERSE: 0, Look.SLAMMER: 0, Look.OTHER: 0}, shown_share(mask), 0, mask
+    )
+
+
+def test_in_a_fan_an_outline_across_two_discs_does_not_displace_a_surer_one():
+    top, middle, bottom = (Ellipse(x, 100, 50, 50) for x in (100, 140, 180))
+    fan = [shown_beside(top), shown_beside(middle, top), shown_beside(bottom, middle)]
+    across = shown_beside(Ellipse(148, 100, 58, 58), top)
+    assert distinct_things([(0.8, across), *zip((1.0, 0.85, 1.0), fan, strict=True)]) == fan
+
+
+def test_round_art_does_not_displace_its_disc_by_being_a_little_surer():
+    disc, art = (shown_beside(Ellipse(100, 100, radius, radius)) for radius in (50, 30))
+    assert distinct_things([(0.999, art), (0.995, disc)]) == [disc]
