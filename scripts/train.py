@@ -10,7 +10,7 @@ from pathlib import Path
 import cv2
 import torch
 
-from slamvision.bundled_files import FIELD, MODELS, PRINT_MODELS, RELIEF, SEGMENTER, SPOTTER
+from slamvision.bundled_files import FIELD, MODELS, PRINT_MODELS, RELIEF, SEGMENTER, SERIES, SPOTTER
 from slamvision.store.text_files import write_atomically
 from slamvision.synth.assets import Assets
 from slamvision.training.field_fitting import fit_field
@@ -18,13 +18,14 @@ from slamvision.training.networks import Encoder, exported
 from slamvision.training.print_fitting import PRINT_FITTERS
 from slamvision.training.print_samples import LetteredFaces
 from slamvision.training.segmenter_fitting import fit_segmenter
+from slamvision.training.series_fitting import fit_series
 from slamvision.training.still_fitting import SUBJECTS, exported_still, fit_stills, new_networks, typical_pictures
 from slamvision.training.throw_fitting import fit_spotter, recorded_matches
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    models = ["stills", *SUBJECTS, "encoder", "field", "segmenter", "spotter", *PRINT_FITTERS]
+    models = ["stills", *SUBJECTS, "encoder", "field", "series", "segmenter", "spotter", *PRINT_FITTERS]
     parser.add_argument("model", choices=models)
     parser.add_argument("--assets", type=Path, required=True, help="a folder filled by gather_assets.py")
     parser.add_argument("--hands", type=Path, help="for the segmenter: a clone of the photos that the model card names")
@@ -59,6 +60,8 @@ def main() -> None:
         model, folder = fit_segmenter(assets, hands, checkpoint, options.seed, start), folder / SEGMENTER.parent.name
     elif options.model == "field":
         model, folder = exported(fit_field(assets, checkpoint, options.seed)), folder / FIELD.parent.name
+    elif options.model == "series":
+        model, folder = exported(fit_series(assets, checkpoint, options.seed)), folder / SERIES.parent.name
     elif options.model == "spotter":
         matches = recorded_matches(assets, options.work)
         model, folder = exported(fit_spotter(matches, checkpoint, options.seed)), folder / SPOTTER.parent.name

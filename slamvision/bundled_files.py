@@ -11,6 +11,7 @@ _ROOT = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.pa
 
 MODELS = _ROOT / "models"
 PRINT_MODELS = MODELS / "print"  # `train` leaves these alone, so no other folder replaces them
+SERIES = PRINT_MODELS / "series.onnx"
 SEGMENTER = MODELS / "motion" / "segmenter.onnx"  # likewise
 SPOTTER = MODELS / "motion" / "spotter.onnx"  # likewise
 RELIEF = MODELS / "mat" / "relief.onnx"  # likewise

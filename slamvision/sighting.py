@@ -53,14 +53,6 @@ class Likeness:
     identity: float  # evidence that it is this very face
 
 
-@dataclass(frozen=True)
-class Resemblance:
-    """To the reverses that were read beside it. Each is 0 where fronts and reverses reach it equally often."""
-
-    patches: float  # of the look model's features, wherever they lie
-    layout: float
-
-
 @dataclass(frozen=True, eq=False)
 class Hearsay:
     """What the pattern of the match's rounds says of a face, in nats."""
@@ -83,7 +75,7 @@ class Sighting:
     reconsidered: bool = False  # `looks` holds the look model's word too
     hearsay: Hearsay = Hearsay()
     flat: float | None = None  # nats for its being printed on the mat; None until its rim has been looked at
-    resemblance: Resemblance | None = None
+    resemblance: float = 0.0  # nats for its being of one series with the reverses that were read beside it
 
     @property
     def real(self) -> float:

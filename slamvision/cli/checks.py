@@ -12,7 +12,7 @@ from functools import partial
 from importlib import import_module, metadata
 from pathlib import Path
 
-from slamvision.bundled_files import FIELD, MODELS, MODELS_VARIABLE, RELIEF, SAMPLES, SEGMENTER, model_files
+from slamvision.bundled_files import FIELD, MODELS, MODELS_VARIABLE, RELIEF, SAMPLES, SEGMENTER, SERIES, model_files
 from slamvision.capture.cameras import Camera, list_cameras
 from slamvision.errors import WINDOWS_CURE, InputError, LibraryError
 from slamvision.reports.wording import counted
@@ -164,7 +164,7 @@ def own_models(folder: Path | None) -> Outcome:
     try:
         from slamvision.vision.runtime import open_model
 
-        for file in (*files, SEGMENTER, RELIEF, FIELD):
+        for file in (*files, SEGMENTER, RELIEF, FIELD, SERIES):
             open_model(file)
         from slamvision.vision.detector import DiscDetector
 
@@ -172,7 +172,7 @@ def own_models(folder: Path | None) -> Outcome:
     except InputError as error:
         cure = (
             REINSTALL
-            if Path(error.source).parent in (MODELS, SEGMENTER.parent, RELIEF.parent)
+            if Path(error.source).parent in (MODELS, SEGMENTER.parent, RELIEF.parent, SERIES.parent)
             else f"replace that file, or {'leave out --models' if folder else f'unset {MODELS_VARIABLE}'}"
         )
         return problem(f"{error.source}: {error.cause.partition(';')[0]}", cure)

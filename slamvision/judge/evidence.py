@@ -126,9 +126,7 @@ class Likelihoods:
             + sighting.visible * weights.no_digit * (not any(map(str.isdigit, text)))
             + sighting.visible * weights.no_text * (len(text) < 3)
         )
-        if alike := sighting.resemblance:
-            resemblance = weights.patches * alike.patches + weights.layout * alike.layout
-            nats += min(OTHER_SERIES, max(-OTHER_SERIES, resemblance)) * (1 - read)
+        nats += min(OTHER_SERIES, max(-OTHER_SERIES, weights.resemblance * sighting.resemblance)) * (1 - read)
         doubted = 1 - 0.75 * _ramp(sighting.looks[Look.REVERSE], 0.6, 0.95)  # then it is the print that is too fine
         return nats - absence * (1 - read) * _ramp(sighting.outline.radius, *LEGIBLE_RADII) * doubted
 

@@ -43,10 +43,7 @@ class Weights:
     # Nats for each nat of a likeness.
     kinship: float
     identity: float
-
-    # For a reverse, from each unit of its resemblance to those that were read.
-    patches: float
-    layout: float
+    resemblance: float
 
 
 @cache

@@ -103,6 +103,12 @@ class Crowds:
             front = inlaid(assets, dice, self.face_pixels, front)
         return front, inlaid(assets, dice, self.face_pixels, design.reverse) if dice.chance(0.05) else design.reverse
 
+    def drawn_series(self, designs: int) -> list[tuple[Picture, Picture]]:
+        """The front and the reverse of so many designs of a new series."""
+        series = self._series()
+        series.worn = self.dice.chance(0.7)
+        return [self._faces(series) for _ in range(designs)]
+
     def _floor(self, reach: float, half_field: float | None) -> Floor:
         if self.dice.chance(0.15):
             return Floor(photo_patch(self.assets, self.dice, 720), reach * 1.45)

@@ -29,6 +29,10 @@ from slamvision.vision.layouts import (
     RELIEF_SIZE,
     SEGMENTER_CUES,
     SEGMENTS,
+    SERIES_CELL,
+    SERIES_SIGNS,
+    SERIES_SIZE,
+    SERIES_WAYS,
     SPOTTER_CUES,
     SPOTTER_STEPS,
 )
@@ -153,6 +157,32 @@ class ReliefNet(nn.Module):
         x = self.across(x.flatten(1, 2)[:, :, None])
         nats: Tensor = self.out(torch.cat([x.mean((2, 3)), x.amax((2, 3))], 1))
         return nats
+
+
+class SeriesNet(nn.Module):
+    """On an unrolled face a turn is a shift, so two faces are seen once each and compared at every turn."""
+
+    rings: Tensor
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.register_buffer("rings", torch.linspace(-1, 1, SERIES_SIZE[0])[:, None])
+        self.strokes = nn.Sequential(
+            conv_unit(6, 24, 3, stride=2), conv_unit(24, 24, 3), conv_unit(24, 48, 3, stride=2)
+        )
+        self.blocks = nn.ModuleList(conv_unit(48, 48, 3, dilation) for dilation in (1, 2, 1))
+        self.out = nn.Sequential(conv_unit(48, 96, 1), nn.Conv2d(96, SERIES_WAYS * len(SERIES_SIGNS), 1))
+
+    def forward(self, faces: Tensor) -> Tensor:
+        levels, shown = (faces[:, :3] + 12).log(), faces[:, 3:] / 255
+        usual = (levels * shown).mean((1, 2, 3), keepdim=True) / (shown.mean((1, 2, 3), keepdim=True) + 1e-4)
+        x = self.strokes(
+            torch.cat([(2 * (levels - usual)) * shown, (usual - 4.5) * shown, self.rings * shown, shown], 1)
+        )
+        for block in self.blocks:
+            x = x + block(x)
+        maps: Tensor = 0.15 * self.out(x) * functional.avg_pool2d(shown, SERIES_CELL)
+        return maps
 
 
 class MobileBlock(nn.Module):
@@ -387,6 +417,7 @@ _PORTS: dict[type[nn.Module], tuple[str, tuple[int, ...], list[str]]] = {  # the
     FinderNet: ("pictures", (3, FACE_SIZE, FACE_SIZE), ["votes"]),
     FaceNet: ("pictures", (3, FACE_SIZE, FACE_SIZE), ["numbers", "mask"]),
     ReliefNet: ("pictures", (3, *RELIEF_SIZE), ["flat"]),
+    SeriesNet: ("pictures", (4, *SERIES_SIZE), ["maps"]),
     FieldNet: ("pictures", (3, *FIELD_SIZE[::-1]), ["field"]),
     Encoder: ("pictures", (3, LOOK_SIZE, LOOK_SIZE), ["features"]),
     SegmenterNet: ("cues", (SEGMENTER_CUES, 72, 128), ["segments"]),

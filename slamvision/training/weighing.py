@@ -46,8 +46,7 @@ FIRST_GUESS = Weights(
     no_text=1.3,
     named=0.5,
     little_text=1.0,
-    patches=15.0,
-    layout=2.0,
+    resemblance=1.0,
     unread=0.25,
     misread=0.002,
     stake_fit=0.3,
@@ -108,7 +107,7 @@ Question = Callable[[Sequence[Example], Weights], Iterator[Answers]]
 def _clueless(sighting: Sighting) -> Sighting:
     """With no siblings either: a film gives none, nor does a photo in which nothing flipped."""
     looks = {**sighting.looks, **dict.fromkeys(SIDES, sighting.printed / 2)}
-    return replace(sighting, looks=looks, likenesses=(), resemblance=None)
+    return replace(sighting, looks=looks, likenesses=(), resemblance=0.0)
 
 
 def _what_it_is(examples: Sequence[Example], weights: Weights) -> Iterator[Answers]:
@@ -149,7 +148,7 @@ def _which_design(examples: Sequence[Example], weights: Weights) -> Iterator[Ans
         yield nats.pop(each.design), list(nats.values())
 
 
-_PRINT = "labelled label code number staked_number no_power no_digit no_text named little_text patches layout"
+_PRINT = "labelled label code number staked_number no_power no_digit no_text named little_text resemblance"
 FITS: dict[str, tuple[tuple[Question, ...], str]] = {  # the questions, and the weights that are fitted to them
     "design": ((_which_design,), "kinship identity"),
     "side": ((_which_side, _which_side_by_print), f"side side_shown {_PRINT}"),

@@ -7,12 +7,13 @@ from functools import cached_property
 from pathlib import Path
 
 from slamvision.arrays import Array, Picture
-from slamvision.bundled_files import RELIEF, model_file
+from slamvision.bundled_files import RELIEF, SERIES, model_file
 from slamvision.geometry import Ellipse
 from slamvision.sighting import Sighting, View
 from slamvision.vision import layouts
 from slamvision.vision.face_models import LookModel, ReliefModel
 from slamvision.vision.finder import Find, Finder
+from slamvision.vision.series_model import SeriesModel
 from slamvision.vision.verifier import (
     CONCEIVABLE,
     SMALLEST_RADIUS,
@@ -62,6 +63,10 @@ class DiscDetector:
     def _relief_model(self) -> ReliefModel:
         return ReliefModel(RELIEF)
 
+    @cached_property
+    def _series_model(self) -> SeriesModel:
+        return SeriesModel(SERIES)
+
     def get_ready(self) -> None:
         _ = self._finder, self._inspector, self._look_model
 
@@ -69,9 +74,9 @@ class DiscDetector:
         """Asks the look model too. It is slow, so this is for faces that matching has not decided."""
         return sighting if sighting.reconsidered else self._look_model.reconsider(picture, sighting)
 
-    def patches(self, picture: Picture, sighting: Sighting) -> Array:
-        """The look model's features of what shows of its face."""
-        return self._look_model.patches(picture, sighting)
+    def series_maps(self, picture: Picture, sighting: Sighting) -> Array:
+        """What the series model compares of its face."""
+        return self._series_model.maps(picture, sighting)
 
     def with_relief(self, picture: Picture, sighting: Sighting) -> Sighting:
         """Adds whether it has the edge and the shadow that a picture on the mat lacks."""

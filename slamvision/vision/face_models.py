@@ -1,6 +1,5 @@
 """The close look at each find: what it is, where its rim runs and what shows of it; and two later opinions."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -25,7 +24,6 @@ FACE = 0.93  # radii; the rim's own pixels are half face, half floor
 OWN_SAY, FACE_MODELS_SAY = 0.65, 0.55  # weights of the two models' log chances; they err on different faces
 LEAST_CHANCE = 1e-3  # neither model may rule anything out alone
 BLANK = 114  # grey level of what is painted out
-SHOWN = 0.75  # share of a patch
 _PLACES = ((np.mgrid[:LOOK_SIZE, :LOOK_SIZE][::-1] + 0.5) * 2 / LOOK_SIZE - 1) * LOOK_MARGIN
 _INSIDE = _PLACES * np.minimum(1, 0.85 / np.linalg.norm(_PLACES, axis=0))  # a mask fades at even a free rim
 
@@ -84,16 +82,10 @@ def _unit_places(size: int) -> Array:
 def look_crop(picture: Picture, outline: Ellipse, mask: Array | None, turn: float = 0.0) -> Picture:
     """The face with whatever covers it painted out, as that has a look of its own."""
     crop = rectify(picture, outline, LOOK_SIZE, LOOK_MARGIN, turn)
-    crop[_hidden(mask)] = BLANK
+    if mask is not None:
+        columns, rows = ((_INSIDE + 1) * len(mask) / 2 - 0.5).astype(np.float32)
+        crop[cv2.remap(mask.astype(np.float32), columns, rows, cv2.INTER_LINEAR) < 0.5] = BLANK
     return crop
-
-
-def _hidden(mask: Array | None) -> Array:
-    """For each pixel of such a crop."""
-    if mask is None:
-        return np.zeros((LOOK_SIZE, LOOK_SIZE), bool)
-    columns, rows = ((_INSIDE + 1) * len(mask) / 2 - 0.5).astype(np.float32)
-    return np.asarray(cv2.remap(mask.astype(np.float32), columns, rows, cv2.INTER_LINEAR) < 0.5)
 
 
 def unrolled_rim(picture: Picture, outline: Ellipse) -> Picture:
@@ -120,17 +112,6 @@ class LookModel:
     def features(self, crop: Picture) -> Array:
         features: Array = self._encoder.run(None, {"pictures": crop.transpose(2, 0, 1)[None].astype(np.float32)})[0]
         return features
-
-    def patches(self, picture: Picture, sighting: Sighting) -> Array:
-        """The features of the patches that show its face, each of length 1."""
-        features = self.features(look_crop(picture, sighting.outline, sighting.mask))[0, 1:]
-        side = math.isqrt(len(features))
-        shown = ~_hidden(sighting.mask) & (np.linalg.norm(_PLACES, axis=0) < 1)
-        kept = features[
-            cv2.resize(shown.astype(np.float32), (side, side), interpolation=cv2.INTER_AREA).ravel() > SHOWN
-        ]
-        units: Array = kept / np.linalg.norm(kept, axis=1, keepdims=True)
-        return units
 
     def chances(self, crop: Picture) -> Array:
         """Of each of LOOKS, and last of nothing being there."""

@@ -28,6 +28,13 @@ LOOK_MARGIN = 1.15  # radii; room for the shadow that tells a disc from print
 RELIEF_SIZE = (16, 128)  # rows and columns
 RELIEF_RADII = (0.86, 1.2)
 
+# The series model takes a face, unrolled, with what shows of it as a fourth colour. It gives a map for each way in
+# which two reverses may be alike. The nats for their being of one series are the products of two maps, added up.
+SERIES_SIZE = (32, 128)  # rings and angles
+SERIES_CELL = 4  # pixels
+SERIES_WAYS = 3
+SERIES_SIGNS = (1,) * 16 + (-1,) * 4  # of the channels' products; with both, a part can speak against every other
+
 # The segmenter takes cues from a frame, the one about a tenth of a second before it, and the background.
 SEGMENTER_CUES = 16  # for each cell
 SEGMENTER_AREA = 256 * 144  # pixels

@@ -4,10 +4,13 @@ import pytest
 from slamvision.geometry import Ellipse
 from slamvision.synth.assets import assets_or_plain
 from slamvision.synth.dice import Dice
+from slamvision.vision.layouts import SERIES_SIGNS, SERIES_WAYS
+from slamvision.vision.series_model import resemblance
 
 torch = pytest.importorskip("torch", reason="needs the `train` extra")
 replay = pytest.importorskip("slamvision.training.replay")
 stills = pytest.importorskip("slamvision.training.still_fitting")
+series = pytest.importorskip("slamvision.training.series_fitting")
 
 SIDE = 40
 
@@ -64,3 +67,16 @@ def test_a_finished_run_is_taken_from_its_checkpoint(tmp_path):
     torch.save({"seconds": 60, "relief": done.state_dict()}, tmp_path / "stills.pt")
     stills.fit_stills({"relief": fresh}, assets_or_plain(), tmp_path / "stills.pt", 1, 60, 10)
     assert all(map(torch.equal, done.parameters(), fresh.parameters()))
+
+
+def test_faces_are_compared_in_training_as_in_play_and_at_any_turn():
+    first, second = np.random.default_rng(1).normal(0, 0.2, (2, SERIES_WAYS, len(SERIES_SIGNS), 8, 32))
+    batches = (torch.from_numpy(maps).flatten(0, 1)[None] for maps in (first, second))
+    assert series.resemblances(*batches).item() == pytest.approx(resemblance(first, np.roll(second, 5, axis=3)))
+
+
+def test_photographed_faces_keep_their_order_wherever_they_lay():
+    faces = [np.full((128, 128, 3), colour, np.uint8) for colour in np.eye(3) * 160 + 20]
+    for seed in range(6):
+        unrolled = series.photographed(faces, Dice(seed))
+        assert [np.median(face[face[..., 3] > 0], axis=0)[:3].argmax() for face in unrolled] == [0, 1, 2]

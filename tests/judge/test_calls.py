@@ -18,7 +18,7 @@ from slamvision.judge.slams import judge_round
 from slamvision.judge.verdict import Kind, Question
 from slamvision.round_evidence import DiscTrack, RoundEvidence
 from slamvision.rules import Disc, Mode, OnBorder, Reason, State
-from slamvision.sighting import Likeness, Look, Reading, Resemblance, Sighting
+from slamvision.sighting import Likeness, Look, Reading, Sighting
 
 FIELD = np.array([(100, 100), (1100, 100), (1100, 700), (100, 700)], float)
 POOL = (Disc(100, "A"), Disc(50, "B"), Disc(50, "B"))
@@ -374,21 +374,19 @@ def test_a_disc_that_lies_on_a_portrait_is_no_pile():
     assert (verdict.flipped_power, verdict.needs_review) == (150, False)
 
 
-@pytest.mark.parametrize(
-    ("resemblance", "is_asked"), [((0, 0), True), ((-0.2, 0), False), ((0, -0.9), False), ((0.2, -0.9), True)]
-)
+@pytest.mark.parametrize(("resemblance", "is_asked"), [(0, True), (-5, False), (5, True)])
 def test_half_a_face_that_is_unlike_the_reverses_beside_it_is_a_front(resemblance, is_asked):
-    half = front(700, visible=0.45, sure=0.85, resemblance=Resemblance(*resemblance))
+    half = front(700, visible=0.45, sure=0.85, resemblance=resemblance)
     assert verdict_on(reverse(300, 100), reverse(500, 50), half, SLAMMER).needs_review is is_asked
 
 
 def test_being_unlike_them_does_not_overrule_the_models_as_stakes_may_mix_series():
-    half = seen(Look.REVERSE, 700, visible=0.45, sure=0.9, resemblance=Resemblance(-1, -2))
+    half = seen(Look.REVERSE, 700, visible=0.45, sure=0.9, resemblance=-30)
     assert verdict_on(reverse(300, 100), front(500), half, SLAMMER).needs_review
 
 
 def test_being_like_them_does_not_overrule_the_models_as_both_sides_may_share_a_frame():
-    half = front(700, visible=0.45, sure=0.9, resemblance=Resemblance(1, 2))
+    half = front(700, visible=0.45, sure=0.9, resemblance=30)
     assert verdict_on(reverse(300, 100), reverse(500, 50), half, SLAMMER).needs_review
 
 

@@ -4,8 +4,7 @@ import numpy as np
 
 from slamvision.evaluation.tables import is_find_of
 from slamvision.geometry import Ellipse
-from slamvision.pipeline.siblings import with_siblings
-from slamvision.sighting import Look, Reading, Sighting
+from slamvision.sighting import Look
 from slamvision.synth.tables import DrawnTable
 from slamvision.vision.detector import DiscDetector
 from slamvision.vision.face_models import BLANK, look_crop
@@ -29,21 +28,3 @@ def test_what_covers_a_face_is_painted_out():
     crop = look_crop(np.full((200, 200, 3), 250, np.uint8), Ellipse(100, 100, 60, 60), mask)
     assert (crop[:, :55] == 250).all()
     assert (crop[:, 70:] == BLANK).all()
-
-
-def test_half_a_reverse_is_more_like_a_whole_one_of_its_series_than_half_a_front_is(assets):
-    detector = DiscDetector()
-    for seed in (1, 2, 3):
-        table = DrawnTable(replace(assets, held_out=True), seed, (1280, 720), 50)
-        table.series.one_palette, table.series.reverse_ground = False, (60, 40, 30)
-        first, second = table.series.design(), table.series.design()
-        pucks = [table.disc(first, True), table.disc(second, True), table.disc(second, False)]
-        photo = table.photograph([(replace(puck, x=60 * at - 60), None) for at, puck in enumerate(pucks)])
-        whole, *others = (Sighting(truth.outline, {}, reading=Reading()) for truth in photo.truths)
-        halves = [replace(each, visible=0.5, mask=np.tile(np.arange(20) < 10, (20, 1)) * 1.0) for each in others]
-        _, reverse, front = with_siblings(
-            photo.picture, [replace(whole, reading=Reading(labelled=True)), *halves], detector
-        )
-        assert front.likenesses[0].kinship < 0
-        assert reverse.resemblance.patches > front.resemblance.patches
-        assert reverse.resemblance.layout > front.resemblance.layout

@@ -11,7 +11,6 @@ from slamvision.synth.reverses import rows
 from slamvision.vision.crops import rectify
 from slamvision.vision.matching.faces import MARGIN, SIZE, WHOLE, Face
 from slamvision.vision.matching.gallery import EnrolledFace, Gallery, compare
-from slamvision.vision.matching.layout import Layout
 
 
 def face_of(square, turn=0.0, shift=0.0, shown=None, light=lambda crop: crop):
@@ -73,18 +72,3 @@ def test_the_turn_is_measured(designs):
 def test_a_blank_face_matches_nothing(designs):
     blank = Face(np.full((SIZE, SIZE, 3), 128, np.uint8))
     assert max((like.identity for like in gallery_of(designs).likenesses(blank)), default=-1) < 0
-
-
-@pytest.mark.parametrize("turn", [0.0, 2.0, 4.5])
-def test_half_a_reverse_has_the_layout_of_its_siblings_at_any_turn_even_in_negative(designs, turn):
-    sibling, half = Layout(face_of(designs[0].reverse)), WHOLE * (np.arange(SIZE) < SIZE / 2)
-    reverse, negative, front = (
-        Layout(face_of(square, turn, shown=half)).fit(sibling)
-        for square in (designs[3].reverse, 255 - designs[3].reverse, designs[3].front)
-    )
-    assert negative == pytest.approx(reverse, abs=0.15)
-    assert reverse > 1.3 > front
-
-
-def test_a_face_of_which_nothing_shows_has_no_layout(designs):
-    assert Layout(face_of(designs[0].reverse, shown=0 * WHOLE)).fit(Layout(face_of(designs[0].reverse))) == 0

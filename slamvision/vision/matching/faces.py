@@ -21,9 +21,9 @@ WHOLE = (_DISTANCE < 0.93).astype(np.float32)  # the rim is worn, and mixed with
 
 # Brightness and two colour contrasts, which cameras record less faithfully.
 _OPPONENTS = np.array([[0.2, 0.5, 0.3], [0, -0.35, 0.35], [-0.3, 0.15, 0.15]], np.float32)
-RING_RADII = np.linspace(0.08, 0.88, RINGS)[:, None]
+_RING_RADII = np.linspace(0.08, 0.88, RINGS)[:, None]
 _TURNS = np.arange(ANGLES) * 2 * np.pi / ANGLES
-_POLAR = [(_CENTRE + RADIUS * RING_RADII * wave(_TURNS)).astype(np.float32) for wave in (np.cos, np.sin)]
+_POLAR = [(_CENTRE + RADIUS * _RING_RADII * wave(_TURNS)).astype(np.float32) for wave in (np.cos, np.sin)]
 
 
 def blurred(image: Array, sigma: float) -> Array:
@@ -35,11 +35,6 @@ def spread(image: Array, width: int) -> Array:
     """A wide blur, cheaply."""
     once = cv2.blur(image, (width, width), borderType=cv2.BORDER_CONSTANT)
     return cv2.blur(once, (width, width), borderType=cv2.BORDER_CONSTANT)
-
-
-def in_rings(image: Array) -> Array:
-    """Rings by angles."""
-    return cv2.remap(image, _POLAR[0], _POLAR[1], cv2.INTER_LINEAR)
 
 
 def dot(first: Array, second: Array) -> Array:
@@ -106,6 +101,6 @@ class Face:
     @cached_property
     def spectrum(self) -> Array:
         """Frequencies around each ring and channel, at unit energy: a turn only shifts their phases."""
-        rings = in_rings(self.coarse) * np.sqrt(RING_RADII)[..., None]
+        rings = cv2.remap(self.coarse, _POLAR[0], _POLAR[1], cv2.INTER_LINEAR) * np.sqrt(_RING_RADII)[..., None]
         rings = rings / (np.linalg.norm(rings) + 1e-6)
         return np.fft.rfft(rings, axis=1).transpose(1, 0, 2).reshape(ANGLES // 2 + 1, -1).astype(np.complex64)

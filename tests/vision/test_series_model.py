@@ -1,0 +1,60 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from slamvision.pipeline.siblings import with_siblings
+from slamvision.sighting import Reading, Sighting
+from slamvision.synth.tables import DrawnTable
+from slamvision.vision.detector import DiscDetector
+
+HALF = np.tile(np.arange(20) < 10, (20, 1)) * 1.0
+
+
+@pytest.fixture(scope="module")
+def detector():
+    return DiscDetector()
+
+
+def table_of(assets, seed):
+    table = DrawnTable(replace(assets, held_out=True), seed, (1280, 720), 50)
+    table.series.one_palette = False
+    return table
+
+
+def compared(detector, table, read, unread, read_mask=None, mask=HALF):
+    """The resemblance of each unread disc, of which the mask shows."""
+    pucks = [replace(puck, x=50 * at - 75, spin=1.7 * at) for at, puck in enumerate([*read, *unread])]
+    photo = table.photograph([(puck, None) for puck in pucks])
+    masks = [read_mask] * len(read) + [mask] * len(unread)
+    sightings = [
+        Sighting(truth.outline, {}, 1.0 if own is None else own.mean(), 0, own, Reading(labelled=at < len(read)))
+        for at, (truth, own) in enumerate(zip(photo.truths, masks, strict=True))
+    ]
+    return [each.resemblance for each in with_siblings(photo.picture, sightings, detector)[len(read) :]]
+
+
+@pytest.mark.parametrize("read_mask", [None, np.tile(np.arange(20) < 14, (20, 1)) * 1.0], ids=["whole", "covered"])
+def test_half_a_reverse_is_like_one_of_its_series_and_half_a_front_is_not(assets, detector, read_mask):
+    nats = []
+    for table in (table_of(assets, seed) for seed in range(1, 11)):
+        first, second = table.series.design(), table.series.design()
+        unread = [table.disc(second, True), table.disc(second, False)]
+        nats.append(compared(detector, table, [table.disc(first, True)], unread, read_mask))
+    reverses, fronts = np.array(nats).T
+    assert (reverses > fronts).sum() >= 9
+    assert np.median(reverses) > 3
+    assert np.median(fronts) < -2
+
+
+def test_one_sibling_is_enough_where_the_stakes_mix_series(assets, detector):
+    table, stranger = table_of(assets, 1), table_of(assets, 2).series.design()
+    first, second = (table.disc(table.series.design(), True) for _ in range(2))
+    (nats,) = compared(detector, table, [table.disc(stranger, True), first], [second], mask=None)
+    assert nats > 3
+
+
+def test_a_face_of_which_nothing_shows_is_neither_like_nor_unlike(assets, detector):
+    table = table_of(assets, 1)
+    first, second = (table.disc(table.series.design(), True) for _ in range(2))
+    assert compared(detector, table, [first], [second], mask=0 * HALF) == [pytest.approx(0, abs=1e-6)]
