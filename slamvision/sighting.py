@@ -75,7 +75,7 @@ class Sighting:
     reconsidered: bool = False  # `looks` holds the look model's word too
     hearsay: Hearsay = Hearsay()
     flat: float | None = None  # nats for its being printed on the mat; None until its rim has been looked at
-    resemblance: float = 0.0  # nats for its being of one series with the reverses that were read beside it
+    resemblance: float = 0.0  # nats for its being of one series with the sure reverses beside it
 
     @property
     def real(self) -> float:

@@ -23,7 +23,8 @@ MODEL_ON_KIND = 6.0  # a Slammer or a coin differs from a printed disc far more 
 MODEL_ON_PRINT = 5.0  # likewise, on whether it is printed on the mat
 BLURRED_PRINT = 1.5  # the most that is added to the reader's own odds there, as a 1 may blur into a 2
 SIBLINGS_POWER = 1.0  # against a sibling's having one given POWER, and not the one that was read
-OTHER_SERIES = 2.3  # the most that a resemblance says: one face in ten is of another series, or shares its frame
+OTHER_SERIES = 2.3  # the most that being unlike the other reverses says, as one in ten is of another series
+SHARED_FRAME = 6.0  # the most that being like them says, as a front may be laid out as they are
 LEGIBLE_RADII = (20.0, 36.0)  # pixels; from nothing read to nearly everything
 CODED = 10.0
 NO_MATCH = -5.0  # for an enrolled face that was not even near
@@ -126,7 +127,7 @@ class Likelihoods:
             + sighting.visible * weights.no_digit * (not any(map(str.isdigit, text)))
             + sighting.visible * weights.no_text * (len(text) < 3)
         )
-        nats += min(OTHER_SERIES, max(-OTHER_SERIES, weights.resemblance * sighting.resemblance)) * (1 - read)
+        nats += min(SHARED_FRAME, max(-OTHER_SERIES, weights.resemblance * sighting.resemblance)) * (1 - read)
         doubted = 1 - 0.75 * _ramp(sighting.looks[Look.REVERSE], 0.6, 0.95)  # then it is the print that is too fine
         return nats - absence * (1 - read) * _ramp(sighting.outline.radius, *LEGIBLE_RADII) * doubted
 

@@ -82,7 +82,7 @@ def judge_photo(
         if mirror.is_surely_mirrored:
             warn(MIRRORED.format(source))
             sightings = [mirror.other_way(picture, sighting, pool) for sighting in sightings]
-        sightings = with_siblings(picture, sightings, faces.detector)
+        sightings = with_siblings(picture, sightings, faces.detector, setting)
         verdict = judge(sightings, setting)
         if _has_strays_in_field(verdict, sightings, setting.field):
             sightings = [faces.detector.with_relief(picture, sighting) for sighting in sightings]

@@ -60,7 +60,7 @@ FIRST_GUESS = Weights(
 class Example:
     """One round thing, and the truth about it."""
 
-    sighting: Sighting  # with its print, and its likenesses to the reverses beside it
+    sighting: Sighting  # with its print, and its resemblance to the reverses beside it
     matched: Sighting  # with its likenesses to the enrolled faces instead
     setting: Setting
     disc_radius: float | None
@@ -77,7 +77,7 @@ def _examples(table: RoughTable, folder: Path, detector: DiscDetector) -> Iterat
     portraits = [Truth(each.outline(table.camera), each.look, 1.0, None, 0.0) for each in table.portraits]
     for photo in (table.piles(), table.round("clutter")):
         found = [detector.with_relief(photo.picture, each) for each in detector.look(photo.picture).sightings]
-        read = with_siblings(photo.picture, typed.examine(photo.picture, found, pool), detector)
+        read = with_siblings(photo.picture, typed.examine(photo.picture, found, pool), detector, setting)
         for plain, sighting in zip(found, read, strict=True):
             near = [each for each in (*photo.truths, *portraits) if is_find_of(sighting.outline, each)]
             if truth := min(near, key=lambda each: each.outline.distance(sighting.outline), default=None):
@@ -107,7 +107,7 @@ Question = Callable[[Sequence[Example], Weights], Iterator[Answers]]
 def _clueless(sighting: Sighting) -> Sighting:
     """With no siblings either: a film gives none, nor does a photo in which nothing flipped."""
     looks = {**sighting.looks, **dict.fromkeys(SIDES, sighting.printed / 2)}
-    return replace(sighting, looks=looks, likenesses=(), resemblance=0.0)
+    return replace(sighting, looks=looks, resemblance=0.0)
 
 
 def _what_it_is(examples: Sequence[Example], weights: Weights) -> Iterator[Answers]:

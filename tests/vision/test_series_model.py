@@ -3,12 +3,15 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from slamvision.judge.setting import Setting
 from slamvision.pipeline.siblings import with_siblings
-from slamvision.sighting import Reading, Sighting
+from slamvision.sighting import Look, Reading, Sighting
 from slamvision.synth.tables import DrawnTable
 from slamvision.vision.detector import DiscDetector
 
 HALF = np.tile(np.arange(20) < 10, (20, 1)) * 1.0
+UNDECIDED = {Look.FRONT: 0.5, Look.REVERSE: 0.5, Look.SLAMMER: 0.0, Look.OTHER: 0.0}
+LABELLED = Reading({50: 0.99}, labelled=True)
 
 
 @pytest.fixture(scope="module")
@@ -22,16 +25,24 @@ def table_of(assets, seed):
     return table
 
 
-def compared(detector, table, read, unread, read_mask=None, mask=HALF):
+def compared(detector, table, read, unread, read_mask=None, mask=HALF, reading=LABELLED):
     """The resemblance of each unread disc, of which the mask shows."""
     pucks = [replace(puck, x=50 * at - 75, spin=1.7 * at) for at, puck in enumerate([*read, *unread])]
     photo = table.photograph([(puck, None) for puck in pucks])
     masks = [read_mask] * len(read) + [mask] * len(unread)
     sightings = [
-        Sighting(truth.outline, {}, 1.0 if own is None else own.mean(), 0, own, Reading(labelled=at < len(read)))
+        Sighting(
+            truth.outline,
+            UNDECIDED,
+            1.0 if own is None else own.mean(),
+            0,
+            own,
+            reading if at < len(read) else Reading(),
+        )
         for at, (truth, own) in enumerate(zip(photo.truths, masks, strict=True))
     ]
-    return [each.resemblance for each in with_siblings(photo.picture, sightings, detector)[len(read) :]]
+    seen = with_siblings(photo.picture, sightings, detector, Setting((1280, 720)))
+    return [each.resemblance for each in seen[len(read) :]]
 
 
 @pytest.mark.parametrize("read_mask", [None, np.tile(np.arange(20) < 14, (20, 1)) * 1.0], ids=["whole", "covered"])
@@ -58,3 +69,11 @@ def test_a_face_of_which_nothing_shows_is_neither_like_nor_unlike(assets, detect
     table = table_of(assets, 1)
     first, second = (table.disc(table.series.design(), True) for _ in range(2))
     assert compared(detector, table, [first], [second], mask=0 * HALF) == [pytest.approx(0, abs=1e-6)]
+
+
+@pytest.mark.parametrize(("reading", "vouches"), [(Reading({50: 0.99}, qr="K-1"), True), (Reading({50: 0.6}), False)])
+def test_a_reverse_with_no_label_vouches_for_others_if_it_is_sure(assets, detector, reading, vouches):
+    table = table_of(assets, 1)
+    first, second = (table.disc(table.series.design(), True) for _ in range(2))
+    (nats,) = compared(detector, table, [first], [second], mask=None, reading=reading)
+    assert nats > 3 if vouches else nats == 0
