@@ -26,6 +26,7 @@ SIBLINGS_POWER = 1.0  # against a sibling's having one given POWER, and not the 
 OTHER_SERIES = 2.3  # the most that being unlike the other reverses says, as one in ten is of another series
 SHARED_FRAME = 6.0  # the most that being like them says, as a front may be laid out as they are
 LEGIBLE_RADII = (20.0, 36.0)  # pixels; from nothing read to nearly everything
+WHOLE_FACE = 0.9  # share that shows, from which a label with no number is more often a misread name
 CODED = 10.0
 NO_MATCH = -5.0  # for an enrolled face that was not even near
 MISLABELLED = 7.0  # against a face's being another disc than the catalog says
@@ -118,7 +119,9 @@ class Likelihoods:
         powers = {p: chance * (1 - whole * (len(str(p)) > longest)) for p, chance in reading.powers.items()}
         read = max((chance for power, chance in powers.items() if power % 10 == 0), default=0.0)  # 95 is a collector's
         staked = max((powers.get(disc.power, 0.0) for disc in self._setting.pool or ()), default=0.0)
-        nats += weights.label * reading.has_label + weights.number * read**2 + weights.staked_number * staked**2
+        nats += weights.number * read**2 + weights.staked_number * staked**2
+        nats += weights.label * reading.has_label * (sighting.visible < WHOLE_FACE)
+        nats += min(SHARED_FRAME, max(-OTHER_SERIES, weights.resemblance * sighting.resemblance)) * (1 - read)
         if reading.qr or reading.has_label:
             return nats
         absence = (
@@ -127,7 +130,6 @@ class Likelihoods:
             + sighting.visible * weights.no_digit * (not any(map(str.isdigit, text)))
             + sighting.visible * weights.no_text * (len(text) < 3)
         )
-        nats += min(SHARED_FRAME, max(-OTHER_SERIES, weights.resemblance * sighting.resemblance)) * (1 - read)
         doubted = 1 - 0.75 * _ramp(sighting.looks[Look.REVERSE], 0.6, 0.95)  # then it is the print that is too fine
         return nats - absence * (1 - read) * _ramp(sighting.outline.radius, *LEGIBLE_RADII) * doubted
 
@@ -155,7 +157,7 @@ class Likelihoods:
     def is_dubious(self) -> bool:
         """The models doubt that a disc lies there, and no other witness says so."""
         sighting = self.sighting
-        is_odd = max(self.flatness(), self._odd_size) > PLAUSIBLE / 2 or sighting.looks[Look.OTHER] > sighting.printed
+        is_odd = self.flatness() > 0 or self._odd_size > PLAUSIBLE / 2 or sighting.looks[Look.OTHER] > sighting.printed
         return (sighting.real < SURELY_THERE or is_odd) and not self._is_confirmed(PLAUSIBLE)
 
     def may_be_scenery(self) -> bool:

@@ -22,7 +22,7 @@ class Weights:
 
     # For a reverse, from its print.
     labelled: float
-    label: float  # the word POWER with no number
+    label: float  # the word POWER, where its number may be covered
     code: float
     number: float  # a round one; fronts and coins have numbers too
     staked_number: float

@@ -363,9 +363,10 @@ def test_portraits_on_the_mat_are_no_discs_and_fill_no_count():
     assert verdict_on(*portraits, *flips, SLAMMER).needs_review
 
 
-def test_a_portrait_with_no_clear_relief_does_not_stand_in_for_a_disc_under_a_pile():
+@pytest.mark.parametrize("covers", [0.0, 0.5])
+def test_a_portrait_with_no_clear_relief_does_not_stand_in_for_a_hidden_disc(covers):
     portraits = [front(x, y=600, flat=flat) for x, flat in ((300, 4.5), (500, 3), (700, 0.4))]
-    assert verdict_on(*portraits, reverse(300, 100, flat=-1, covers=0.5), front(700, flat=-1), SLAMMER).needs_review
+    assert verdict_on(*portraits, reverse(300, 100, flat=-1, covers=covers), front(700, flat=-1), SLAMMER).needs_review
 
 
 def test_a_disc_that_lies_on_a_portrait_is_no_pile():
@@ -378,6 +379,12 @@ def test_a_disc_that_lies_on_a_portrait_is_no_pile():
 def test_half_a_face_that_is_unlike_the_reverses_beside_it_is_a_front(resemblance, is_asked):
     half = front(700, visible=0.45, sure=0.85, resemblance=resemblance)
     assert verdict_on(reverse(300, 100), reverse(500, 50), half, SLAMMER).needs_review is is_asked
+
+
+@pytest.mark.parametrize(("visible", "resemblance", "is_asked"), [(1.0, -5, False), (1.0, 0, True), (0.6, -5, True)])
+def test_a_name_that_is_misread_as_the_label_makes_no_reverse_of_a_whole_front(visible, resemblance, is_asked):
+    named = front(700, visible=visible, reading=Reading(lines=("POWZERO",), has_label=True), resemblance=resemblance)
+    assert verdict_on(reverse(300, 100), reverse(500, 50), named, SLAMMER).needs_review is is_asked
 
 
 def test_being_unlike_them_does_not_overrule_the_models_as_stakes_may_mix_series():
