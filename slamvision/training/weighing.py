@@ -4,7 +4,7 @@ import math
 import pickle
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -161,11 +161,11 @@ def _surprise(true: float, others: list[float]) -> float:
     return -math.log(MISLABELLED + (1 - MISLABELLED) * math.exp(true - either([true, *others])))
 
 
-def fit_weights(examples: Sequence[Example], start: Weights = FIRST_GUESS) -> Weights:
+def fit_weights(examples: Sequence[Example], start: Weights = FIRST_GUESS, only: Collection[str] = ()) -> Weights:
     """Newton's method on the logarithm of one weight at a time, so that none changes its sign."""
     weights = start
     for questions, names in FITS.values():
-        for name in names.split() * SWEEPS:
+        for name in [name for name in names.split() if name in only or not only] * SWEEPS:
             now, losses = getattr(weights, name), []
             for value in (now * math.exp(step) for step in (-STEP, 0, STEP)):
                 answers = (a for question in questions for a in question(examples, replace(weights, **{name: value})))

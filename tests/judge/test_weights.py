@@ -1,5 +1,5 @@
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import pytest
 
@@ -40,3 +40,9 @@ def test_damaged_weights_are_named(tmp_path, monkeypatch, content):
         weights.WEIGHTS_FILE.write_text(content)
     with pytest.raises(InputError, match=r"weights\.json.*install slamvision again"):
         weights.fitted_weights.__wrapped__()
+
+
+def test_a_fit_of_one_weight_leaves_the_others():
+    weights = fit_weights(readings_that_are_right(0.6), only=["reading"])
+    assert weights.reading < FIRST_GUESS.reading
+    assert replace(weights, reading=FIRST_GUESS.reading) == FIRST_GUESS
