@@ -100,6 +100,9 @@ class Likelihoods:
         self._looks = _models_on_looks(sighting, self._weights)
         if sighting.reading:
             self._looks[Look.REVERSE] += self._print_on_reverse()
+        self._looks[Look.REVERSE] += min(
+            SHARED_FRAME, max(-OTHER_SERIES, self._weights.resemblance * sighting.resemblance)
+        )
         self._looks.update(_shifted(self._looks, sighting.hearsay.for_reverse))
         if any(similarity(line, "slammer") > 0.8 for line in self.reading.lines):
             self._looks[Look.SLAMMER] += NAME_READ
@@ -121,7 +124,6 @@ class Likelihoods:
         staked = max((powers.get(disc.power, 0.0) for disc in self._setting.pool or ()), default=0.0)
         nats += weights.number * read**2 + weights.staked_number * staked**2
         nats += weights.label * reading.has_label * (sighting.visible < WHOLE_FACE)
-        nats += min(SHARED_FRAME, max(-OTHER_SERIES, weights.resemblance * sighting.resemblance)) * (1 - read)
         if reading.qr or reading.has_label:
             return nats
         absence = (

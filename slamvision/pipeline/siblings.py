@@ -24,16 +24,16 @@ def _is_surely_reverse(sighting: Sighting, setting: Setting) -> bool:
 def with_siblings(
     picture: Picture, sightings: Sequence[Sighting], detector: DiscDetector, setting: Setting
 ) -> list[Sighting]:
-    unlabelled = [each for each in sightings if each.reading and not each.reading.labelled]
+    unclear = [each for each in sightings if each.reading and (each.reading.is_blurred or not each.reading.labelled)]
     sure = [each for each in sightings if each.reading and _is_surely_reverse(each, setting)]
-    if not (sure and unlabelled):
+    if not (sure and unclear):
         return list(sightings)
-    sure = sorted(sure, key=lambda each: (each in unlabelled, -each.visible))[: MOST_SIBLINGS + 1]
-    maps = {each: detector.series_maps(picture, each) for each in {*sure, *unlabelled}}
+    sure = sorted(sure, key=lambda each: (each in unclear, -each.visible))[: MOST_SIBLINGS + 1]
+    maps = {each: detector.series_maps(picture, each) for each in {*sure, *unclear}}
 
     def compared(sighting: Sighting) -> Sighting:
         nats = [resemblance(maps[sighting], maps[each]) for each in sure if each is not sighting][:MOST_SIBLINGS]
         # The mean of the odds, as the siblings may be of several series.
         return replace(sighting, resemblance=either(nats) - math.log(len(nats))) if nats else sighting
 
-    return [compared(each) if each in unlabelled else each for each in sightings]
+    return [compared(each) if each in unclear else each for each in sightings]

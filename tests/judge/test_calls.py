@@ -387,6 +387,11 @@ def test_a_name_that_is_misread_as_the_label_makes_no_reverse_of_a_whole_front(v
     assert verdict_on(reverse(300, 100), reverse(500, 50), named, SLAMMER).needs_review is is_asked
 
 
+def test_art_that_is_misread_as_a_power_is_not_scored_if_the_face_is_unlike_the_reverses():
+    misread = front(700, reading=Reading({50: 0.85}, labelled=True, is_blurred=True), resemblance=-5)
+    assert verdict_on(reverse(300, 100), reverse(500, 50), misread, SLAMMER).needs_review
+
+
 def test_being_unlike_them_does_not_overrule_the_models_as_stakes_may_mix_series():
     half = seen(Look.REVERSE, 700, visible=0.45, sure=0.9, resemblance=-30)
     assert verdict_on(reverse(300, 100), front(500), half, SLAMMER).needs_review

@@ -25,7 +25,7 @@ def table_of(assets, seed):
     return table
 
 
-def compared(detector, table, read, unread, read_mask=None, mask=HALF, reading=LABELLED):
+def compared(detector, table, read, unread, read_mask=None, mask=HALF, reading=LABELLED, own=UNREAD):
     """The resemblance of each unread disc, of which the mask shows."""
     pucks = [replace(puck, x=50 * at - 75, spin=1.7 * at) for at, puck in enumerate([*read, *unread])]
     photo = table.photograph([(puck, None) for puck in pucks])
@@ -63,6 +63,14 @@ def test_one_sibling_is_enough_where_the_stakes_mix_series(assets, detector):
     first, second = (table.disc(table.series.design(), True) for _ in range(2))
     (nats,) = compared(detector, table, [table.disc(stranger, True), first], [second], mask=None)
     assert nats > 3
+
+
+@pytest.mark.parametrize("is_blurred", [True, False])
+def test_a_face_with_a_label_is_compared_too_if_its_print_is_blurred(assets, detector, is_blurred):
+    table = table_of(assets, 1)
+    pucks = [table.disc(table.series.design(), flipped) for flipped in (True, False)]
+    (nats,) = compared(detector, table, pucks[:1], pucks[1:], mask=None, own=replace(LABELLED, is_blurred=is_blurred))
+    assert nats < -2 if is_blurred else nats == 0
 
 
 def test_a_face_of_which_nothing_shows_is_neither_like_nor_unlike(assets, detector):
