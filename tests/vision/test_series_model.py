@@ -11,7 +11,7 @@ from slamvision.vision.detector import DiscDetector
 
 HALF = np.tile(np.arange(20) < 10, (20, 1)) * 1.0
 UNDECIDED = {Look.FRONT: 0.5, Look.REVERSE: 0.5, Look.SLAMMER: 0.0, Look.OTHER: 0.0}
-LABELLED = Reading({50: 0.99}, labelled=True)
+LABELLED, UNREAD = Reading({50: 0.99}, labelled=True), Reading()
 
 
 @pytest.fixture(scope="module")
@@ -30,16 +30,10 @@ def compared(detector, table, read, unread, read_mask=None, mask=HALF, reading=L
     pucks = [replace(puck, x=50 * at - 75, spin=1.7 * at) for at, puck in enumerate([*read, *unread])]
     photo = table.photograph([(puck, None) for puck in pucks])
     masks = [read_mask] * len(read) + [mask] * len(unread)
+    readings = [reading] * len(read) + [own] * len(unread)
     sightings = [
-        Sighting(
-            truth.outline,
-            UNDECIDED,
-            1.0 if own is None else own.mean(),
-            0,
-            own,
-            reading if at < len(read) else Reading(),
-        )
-        for at, (truth, own) in enumerate(zip(photo.truths, masks, strict=True))
+        Sighting(truth.outline, UNDECIDED, 1.0 if shown is None else shown.mean(), 0, shown, said)
+        for truth, shown, said in zip(photo.truths, masks, readings, strict=True)
     ]
     seen = with_siblings(photo.picture, sightings, detector, Setting((1280, 720)))
     return [each.resemblance for each in seen[len(read) :]]
