@@ -22,7 +22,7 @@ MOST_TRIES = 6  # each costs a reading
 
 
 class MirrorCheck:
-    """Reads reverses both ways round, until one way has proved the better."""
+    """Matches faces and reads reverses both ways round, until one way has proved the better."""
 
     def __init__(self, faces: FaceReader) -> None:
         self._faces = faces
@@ -39,11 +39,14 @@ class MirrorCheck:
         return self._lead <= -MIRROR_LEAD
 
     def check(self, picture: Picture, examined: Sighting, pool: Pool | None) -> None:
-        if self.is_surely_mirrored or self._lead >= LEAD or self._tries >= MOST_TRIES:
+        if self.is_surely_mirrored or self._lead >= LEAD:
             return
-        if _is_matched(examined) or _is_plainly_printed(examined):
+        is_unknown_reverse = examined.sure_side is Look.REVERSE and not _is_matched(examined)
+        if _is_plainly_printed(examined):
             self._lead = LEAD
-        elif examined.visible > PLAIN_VIEW and examined.sure_side is Look.REVERSE:
+        elif abs(gain := self._gain_in_mirror(picture, examined, pool)) > DECIDED:
+            self._lead = -MIRROR_LEAD if gain > 0 else LEAD
+        elif is_unknown_reverse and examined.visible > PLAIN_VIEW and self._tries < MOST_TRIES:
             self._tries += 1
             self._lead += _legibility(examined, pool) - _legibility(self.other_way(picture, examined, pool), pool)
 
@@ -52,13 +55,12 @@ class MirrorCheck:
         for sighting in sorted(examined, key=lambda each: -_legibility(each, pool)):
             self.check(picture, sighting, pool)
 
-    def check_likeness(self, picture: Picture, examined: Sighting, pool: Pool | None) -> None:
-        """Where no print has told: an enrolled face that fits only in a mirror."""
-        if self.is_surely_mirrored or self._lead >= LEAD or _identity(examined) > 2 * DECIDED:
-            return
+    def _gain_in_mirror(self, picture: Picture, examined: Sighting, pool: Pool | None) -> float:
+        """In likeness to the enrolled faces. A match alone proves nothing, as small print hardly spoils a symmetry."""
+        if not any(self._faces.enrolled(pool)):
+            return 0.0
         turned = self._faces.recognise(cv2.flip(picture, 1), mirrored(examined, picture.shape[1]), pool)
-        if _identity(turned) - _identity(examined) > DECIDED:
-            self._lead -= MIRROR_LEAD
+        return _identity(turned) - _identity(examined)
 
     def other_way(self, picture: Picture, sighting: Sighting, pool: Pool | None) -> Sighting:
         """Matched and read as a mirror shows it, but at its own place."""
@@ -77,7 +79,6 @@ def _identity(sighting: Sighting) -> float:
 
 
 def _is_matched(sighting: Sighting) -> bool:
-    """Artwork may be symmetric, but lettering is not."""
     return any(like.look is Look.REVERSE and like.identity > DECIDED for like in sighting.likenesses)
 
 

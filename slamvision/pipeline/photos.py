@@ -77,8 +77,6 @@ def judge_photo(
         sightings = [recognised.get(s) or faces.recognise(picture, s, pool) for s in view.sightings]
         sightings = faces.read(picture, sightings, pool)
         mirror.check_all(picture, sightings, pool)
-        for sighting in sightings if any(faces.enrolled(pool)) else ():
-            mirror.check_likeness(picture, sighting, pool)
         if mirror.is_surely_mirrored:
             warn(MIRRORED.format(source))
             sightings = [mirror.other_way(picture, sighting, pool) for sighting in sightings]

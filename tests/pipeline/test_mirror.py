@@ -19,8 +19,14 @@ PICTURE = cv2.circle(np.zeros((200, 400, 3), np.uint8), (80, 100), 5, (255, 255,
 
 
 class MarkReader:
-    def __init__(self):
-        self.readings = 0
+    def __init__(self, in_mirror=None):
+        self.readings, self._in_mirror = 0, in_mirror
+
+    def enrolled(self, pool):
+        return (), int(self._in_mirror is not None)
+
+    def recognise(self, picture, sighting, pool):
+        return replace(sighting, likenesses=(Likeness(0, sighting.side, 10, self._in_mirror),))
 
     def examine(self, picture, sightings, pool):
         self.readings += 1
@@ -71,13 +77,22 @@ def test_fronts_and_covered_reverses_say_nothing(sighting):
     assert checked((cv2.flip(PICTURE, 1), sighting)) == ((), 0)
 
 
-@pytest.mark.parametrize(("side", "caveats"), [(Look.REVERSE, ()), (Look.FRONT, (Caveat.MIRRORED,))])
-def test_an_enrolled_reverse_proves_the_way_round_but_a_front_may_be_symmetric(side, caveats):
-    matched = disc(100, side, likenesses=(Likeness(0, side, 10, 15),))
-    assert (
-        checked((np.zeros_like(PICTURE), replace(matched, visible=0.7)), (cv2.flip(PICTURE, 1), disc(299)))[0]
-        == caveats
-    )
+@pytest.mark.parametrize("side", [Look.FRONT, Look.REVERSE])
+@pytest.mark.parametrize(("as_it_is", "in_mirror", "is_mirrored"), [(15, 0, False), (8, 15, True)])
+def test_an_enrolled_face_proves_the_way_round_in_which_it_fits_far_better(side, as_it_is, in_mirror, is_mirrored):
+    check = MirrorCheck(reader := MarkReader(in_mirror))
+    check.check(PICTURE, disc(100, side, likenesses=(Likeness(0, side, 10, as_it_is),)), None)
+    check.check(cv2.flip(PICTURE, 1), disc(299, reading=Reading()), None)
+    assert (check.is_surely_mirrored, reader.readings) == (is_mirrored, 0)
+
+
+@pytest.mark.parametrize("side", [Look.FRONT, Look.REVERSE])
+def test_an_enrolled_face_that_fits_both_ways_round_proves_nothing(side):
+    check = MirrorCheck(reader := MarkReader(in_mirror=14))
+    check.check(PICTURE, disc(100, side, likenesses=(Likeness(0, side, 10, 15),)), None)
+    assert (check.caveats, reader.readings) == ((), 0)
+    check.check(PICTURE, disc(299, Look.FRONT), None)
+    assert check.is_surely_mirrored
 
 
 def test_a_qr_code_does_not_prove_the_way_round():
