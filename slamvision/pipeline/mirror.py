@@ -84,7 +84,8 @@ def _is_matched(sighting: Sighting) -> bool:
 
 def _is_plainly_printed(sighting: Sighting) -> bool:
     """A QR code reads the same in a mirror, so what it says proves nothing."""
-    return sighting.reading is not None and sighting.reading.qr is None and _legibility(sighting) > PLAIN
+    is_print = sighting.reading is not None and sighting.reading.qr is None
+    return is_print and _legibility(replace(sighting, likenesses=())) > PLAIN
 
 
 def _legibility(sighting: Sighting, pool: Pool | None = None) -> float:

@@ -89,7 +89,7 @@ def test_an_enrolled_face_proves_the_way_round_in_which_it_fits_far_better(side,
 @pytest.mark.parametrize("side", [Look.FRONT, Look.REVERSE])
 def test_an_enrolled_face_that_fits_both_ways_round_proves_nothing(side):
     check = MirrorCheck(reader := MarkReader(in_mirror=14))
-    check.check(PICTURE, disc(100, side, likenesses=(Likeness(0, side, 10, 15),)), None)
+    check.check(PICTURE, disc(100, side, reading=Reading(), likenesses=(Likeness(0, side, 10, 15),)), None)
     assert (check.caveats, reader.readings) == ((), 0)
     check.check(PICTURE, disc(299, Look.FRONT), None)
     assert check.is_surely_mirrored
