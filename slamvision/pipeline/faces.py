@@ -32,7 +32,7 @@ from slamvision.vision.reading import Reader
 from slamvision.vision.runtime import READERS, chosen_threads
 
 CACHE_VARIABLE = "SLAMVISION_CACHE"
-CACHE_VERSION = 2  # raise it with whatever, other than a model, changes how a face is cut out
+CACHE_VERSION = 3  # raise it with whatever, other than a model, changes how a face is cut out
 _RECORD = np.dtype([("crop", np.uint8, (SIZE, SIZE, 3)), ("spectrum", np.complex64, (ANGLES // 2 + 1, RINGS * 3))])
 
 DECIDED = 6.0  # nats by which a face must lead every other reading before its print goes unread

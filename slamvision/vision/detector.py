@@ -23,6 +23,7 @@ from slamvision.vision.verifier import (
     distinct_things,
     is_sized,
     reality,
+    shift,
 )
 
 FIRST_SIDE = 480  # pixels; a table's discs are about the finder's typical size then
@@ -35,6 +36,8 @@ COMFORTABLE_RADIUS = 9.5  # pixels at the finder; below this, piles need a close
 MAT_RADIUS = 0.25  # of the shorter side; anything larger may be a round mat, with the discs still to be found
 CLOSE_UP_SIDE = 48  # pixels; a disc that nearly fills it is of the size that the finder knows best
 FILLING = 0.33  # of a close-up's shorter side; a smaller radius may be that of the artwork
+RIM_GUESSES = (0.37, 0.47)  # radii, likewise
+ONE_RIM = 0.025  # radii between two outlines; of 239 photos that show no disc, none came so near
 WHOLE = 0.85  # share of a face
 LEAST_AGREEMENT = 0.3  # that the finder is credited with where a disc is missing; the other models must then be sure
 VOUCHED = 0.45  # the support that a guess is credited with; the face model must then be fairly sure
@@ -129,7 +132,16 @@ class DiscDetector:
         whole = [sighting for sighting in self._inspector.settle(picture, guesses, looks=4) if _is_whole(sighting)]
         if all(sighting.outline.radius < FILLING * side for sighting in whole):
             whole += [sighting for sighting in self.look(picture).sightings if _is_whole(sighting)]
-        return max(whole, key=lambda sighting: sighting.outline.radius, default=None)
+        return max(whole, key=lambda sighting: sighting.outline.radius) if whole else self._by_its_rim(picture)
+
+    def _by_its_rim(self, picture: Picture) -> Sighting | None:
+        """In flat light a disc may pass for print, but its rim still draws a small and a large guess together."""
+        height, width = picture.shape[:2]
+        outlines = [Ellipse(width / 2, height / 2, *[share * min(height, width)] * 2) for share in RIM_GUESSES]
+        for _ in range(3):
+            first, second = self._inspector.settle(picture, outlines, looks=1)
+            outlines = [first.outline, second.outline]
+        return first if first.visible > WHOLE and shift(first.outline, second.outline) < ONE_RIM else None
 
     def _find(self, picture: Picture, zoom: float) -> tuple[list[Find], Array]:
         finds, limbs = self._finder.find(picture, zoom)

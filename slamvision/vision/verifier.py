@@ -33,6 +33,11 @@ def alike(a: Ellipse, b: Ellipse) -> bool:
     return a.distance(b) < SAME_PLACE * a.radius and 1 / SAME_SIZE < a.radius / b.radius < SAME_SIZE
 
 
+def shift(before: Ellipse, after: Ellipse) -> float:
+    """Of the centre and both axes together, in radii."""
+    return (before.distance(after) + abs(before.major - after.major) + abs(before.minor - after.minor)) / after.radius
+
+
 def is_sized(outline: Ellipse, usual: Ellipse, slack: float = 1.0) -> bool:
     return abs(math.log(outline.radius / usual.radius)) < slack * ODD_SIZE
 
@@ -139,6 +144,4 @@ class Verifier:
 
 
 def _is_unsettled(before: Ellipse, sighting: Sighting) -> bool:
-    after = sighting.outline
-    shift = before.distance(after) + abs(before.major - after.major) + abs(before.minor - after.minor)
-    return shift > SECOND_LOOK_SHIFT * after.radius and sighting.real > CONCEIVABLE
+    return shift(before, sighting.outline) > SECOND_LOOK_SHIFT and sighting.real > CONCEIVABLE

@@ -1,11 +1,13 @@
 import math
 
+import cv2
 import numpy as np
 import pytest
 
 from slamvision.evaluation.tables import is_find_of
 from slamvision.geometry import Ellipse
 from slamvision.sighting import Look, View
+from slamvision.synth.dice import Dice
 from slamvision.synth.tables import DrawnTable
 from slamvision.vision.crops import rectify
 from slamvision.vision.detector import DiscDetector
@@ -46,6 +48,17 @@ def test_a_close_up_is_one_disc(detector, assets, size):
     assert sighting.outline.radius > 0.34 * size
     assert sighting.looks[Look.REVERSE] > 0.5
     assert detector.close_up(picture).outline.radius == pytest.approx(sighting.outline.radius, rel=0.05)
+
+
+def test_a_close_up_with_no_shadow_shows_its_disc_and_bare_floor_shows_none(detector):
+    dice, found = Dice(1), []
+    for _ in range(30):
+        floor, radius = np.full((400, dice.choice([400, 560]), 3), dice.colour(), np.uint8), dice.randint(130, 185)
+        assert detector.close_up(floor) is None
+        middle = (floor.shape[1] // 2 + dice.randint(-15, 15), 200 + dice.randint(-10, 10))
+        disc = detector.close_up(cv2.circle(floor, middle, radius, dice.colour(), -1, cv2.LINE_AA))
+        found.append(disc is not None and disc.outline.radius == pytest.approx(radius, rel=0.05))
+    assert sum(found) >= 28
 
 
 def test_a_guess_finds_a_disc_that_the_first_look_lacks_and_nothing_on_bare_floor(detector, assets):
