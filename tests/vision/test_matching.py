@@ -10,7 +10,7 @@ from slamvision.synth.faces import Series
 from slamvision.synth.reverses import rows
 from slamvision.vision.crops import rectify
 from slamvision.vision.matching.faces import MARGIN, SIZE, WHOLE, Face
-from slamvision.vision.matching.gallery import EnrolledFace, Gallery, compare
+from slamvision.vision.matching.gallery import SHORTLIST, EnrolledFace, Gallery, compare
 
 
 def face_of(square, turn=0.0, shift=0.0, shown=None, light=lambda crop: crop):
@@ -50,6 +50,30 @@ def test_a_reverse_that_was_enrolled_off_centre_is_not_taken_for_its_sibling(des
     faces = [face_of(designs[0].reverse, shift=8), face_of(designs[1].reverse)]
     gallery = Gallery([EnrolledFace(index, Look.REVERSE, face) for index, face in enumerate(faces)])
     assert gallery.likenesses(face_of(designs[0].reverse, 1.0))[0].design == 0
+
+
+def shadowed(crop):
+    middles = ((10, 44), (80, 20), (60, 85))
+    shade = np.any([np.hypot(*(np.mgrid[:SIZE, :SIZE] - np.reshape(at, (2, 1, 1)))) < 24 for at in middles], axis=0)
+    return (crop * (1 - 0.45 * cv2.GaussianBlur(shade * 1.0, (0, 0), 0.7))[..., None]).astype(np.uint8)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_shadow_on_its_close_up_does_not_lose_a_reverse_to_its_sibling(assets, seed):
+    series = Series(assets, seed, layout=rows)
+    own, sibling = series.design("Bazyl", 100), series.design("Pająk", 100)
+    faces = [face_of(own.reverse, light=shadowed), face_of(sibling.reverse)]
+    gallery = Gallery([EnrolledFace(index, Look.REVERSE, face) for index, face in enumerate(faces)])
+    seen = face_of(own.reverse, 1.0, light=lambda crop: cv2.GaussianBlur(crop, (0, 0), 0.8))
+    assert gallery.likenesses(seen)[0].design == 0
+
+
+def test_a_reverse_that_was_outlined_a_little_off_is_found_among_many_siblings(assets):
+    series = Series(assets, 3, layout=rows)
+    own, *siblings = (series.design(f"Kot {number}", 50).reverse for number in range(2 * SHORTLIST))
+    faces = [face_of(own, shift=5), *map(face_of, siblings)]
+    gallery = Gallery([EnrolledFace(index, Look.REVERSE, face) for index, face in enumerate(faces)])
+    assert gallery.likenesses(face_of(own, 1.0))[0].design == 0
 
 
 def test_half_a_front_is_enough(designs):

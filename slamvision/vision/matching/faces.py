@@ -23,7 +23,8 @@ WHOLE = (_DISTANCE < 0.93).astype(np.float32)  # the rim is worn, and mixed with
 _OPPONENTS = np.array([[0.2, 0.5, 0.3], [0, -0.35, 0.35], [-0.3, 0.15, 0.15]], np.float32)
 _RING_RADII = np.linspace(0.08, 0.88, RINGS)[:, None]
 _TURNS = np.arange(ANGLES) * 2 * np.pi / ANGLES
-_POLAR = [(_CENTRE + RADIUS * _RING_RADII * wave(_TURNS)).astype(np.float32) for wave in (np.cos, np.sin)]
+_PLACES = [(_RING_RADII * wave(_TURNS))[..., None].astype(np.float32) for wave in (np.cos, np.sin)]  # in radii
+_POLAR = [_CENTRE + RADIUS * place for place in _PLACES]
 
 
 def blurred(image: Array, sigma: float) -> Array:
@@ -39,6 +40,16 @@ def spread(image: Array, width: int) -> Array:
 
 def dot(first: Array, second: Array) -> Array:
     return cv2.transform(first * second, np.ones((1, 3), np.float32))
+
+
+def _in_rings(image: Array) -> Array:
+    """Rings × angles × channels, weighed by their area."""
+    rings: Array = cv2.remap(image, _POLAR[0], _POLAR[1], cv2.INTER_LINEAR) * np.sqrt(_RING_RADII)[..., None]
+    return rings
+
+
+def _frequencies(rings: Array) -> Array:
+    return np.fft.rfft(rings, axis=1).transpose(1, 0, 2).reshape(ANGLES // 2 + 1, -1).astype(np.complex64)
 
 
 class Window:
@@ -101,6 +112,13 @@ class Face:
     @cached_property
     def spectrum(self) -> Array:
         """Frequencies around each ring and channel, at unit energy: a turn only shifts their phases."""
-        rings = cv2.remap(self.coarse, _POLAR[0], _POLAR[1], cv2.INTER_LINEAR) * np.sqrt(_RING_RADII)[..., None]
-        rings = rings / (np.linalg.norm(rings) + 1e-6)
-        return np.fft.rfft(rings, axis=1).transpose(1, 0, 2).reshape(ANGLES // 2 + 1, -1).astype(np.complex64)
+        rings = _in_rings(self.coarse)
+        return _frequencies(rings / (np.linalg.norm(rings) + 1e-6))
+
+    @cached_property
+    def tangents(self) -> Array:
+        """Spectra of the face and of each way in which a slightly wrong outline changes it, made orthonormal."""
+        slopes = [_in_rings(cv2.Sobel(self.coarse, -1, *order)) for order in ((1, 0), (0, 1))]
+        ways = np.stack([_in_rings(self.coarse), *(slope * place for slope in slopes for place in (1, *_PLACES))])
+        basis, sizes = np.linalg.qr(ways.reshape(len(ways), -1).T)
+        return np.stack([*map(_frequencies, (basis * np.sign(sizes[0, 0])).T.reshape(ways.shape))], axis=2)

@@ -11,7 +11,7 @@ import numpy as np
 from slamvision.arrays import Array
 from slamvision.geometry import IDENTITY, inverse
 from slamvision.sighting import Likeness, Look
-from slamvision.vision.matching.faces import ANGLES, RADIUS, SIZE, WHOLE, Face, Window, dot, spread
+from slamvision.vision.matching.faces import ANGLES, RADIUS, SIZE, WHOLE, Face, Window, blurred, dot, spread
 
 STIFFNESS = np.diag([1, 1, 1, 1, 1, 1, 8, 8])  # perspective is slight across a disc
 SETTLED = 0.004  # radii
@@ -21,10 +21,11 @@ WHOLE_SHARE = 0.9
 UNRELATED = 0.15  # correlation of a whole face at its best turn; of 5,900 generated pairs below it, none came to fit
 NEAR = 0.2  # of correlation; a face that is further behind the best at the rough stage is not worth aligning exactly
 SOFTNESSES = (1.1, 1.6, 2.3)  # pixels; close-ups are sharper than a table's discs
+BLACK = 12.0  # grey levels that are added before two faces are divided, as their darkest parts are noise
 LETTER = 7  # pixels; the patch in which one wrong letter stands out
 CORRELATED_PIXELS = 40.0  # neighbouring errors are not independent
 
-SHORTLIST = 6  # faces that are aligned, however large the gallery
+SHORTLIST = 20  # faces that are aligned, however large the gallery; the reverses of a large pool
 HOPELESS = 0.5  # correlation after rough alignment
 FAR_BEHIND = 0.25  # of correlation before alignment
 AKIN = 0.3  # such a correlation is never too far behind: the right reverse, if outlined off centre, trails its siblings
@@ -43,6 +44,13 @@ def turn_scores(face: Face, spectra: Array) -> Array:
     """The correlation with each enrolled face at each turn. `spectra` is frequencies × faces × rings."""
     products = (spectra @ face.spectrum.conj()[..., None])[..., 0]
     return np.fft.irfft(products.T, ANGLES, axis=1)
+
+
+def tangent_scores(face: Face, spectra: Array) -> Array:
+    """About what the best of those would come to with aligning. Without, a pixel's error outweighs a sibling's name."""
+    parts = np.fft.irfft(spectra @ face.tangents.conj(), ANGLES, axis=0)
+    scores: Array = (np.linalg.norm(parts, axis=2) * (parts[..., 0] > 0)).max(axis=0)
+    return scores
 
 
 def best_turns(scores: Array) -> list[float]:
@@ -148,6 +156,21 @@ def _flaw(seen: Array, laid: Array) -> float:
     return float(((both - shared) / (both + 0.2)).max())
 
 
+def _relit(laid: Array, face: Face) -> Array:
+    """In the sighted face's light. A median keeps a shadow's edge, but not the strokes that tell siblings apart."""
+    gains = (face.colours[..., 0] + BLACK) / (blurred(laid[..., 0], 0.8) + BLACK)
+    shown = face.window.shown > 0
+    relit: Array = laid * cv2.medianBlur(np.where(shown, gains, gains[shown].mean()), 5)[..., None]
+    return relit
+
+
+def _lags(face: Face, window: Window, seen: Array, laid: dict[int, Array], softness: float) -> dict[int, float]:
+    """All in one light, or a phone's shadow on a close-up would cost more than a sibling's name does."""
+    errors = {at: 1.02 - _correlation(seen, window.detail(_relit(each, face), softness)) for at, each in laid.items()}
+    samples = float(face.window.shown.sum()) / CORRELATED_PIXELS
+    return {at: samples / 2 * math.log(error / min(errors.values())) for at, error in errors.items()}
+
+
 def compare(face: Face, enrolled: Sequence[Face], least_fit: float = -1.0) -> list[Comparison | None]:
     """None for each face that is clearly worse than the best, or than `least_fit`."""
     if not enrolled or face.share < LEAST_SHARE:
@@ -170,13 +193,11 @@ def compare(face: Face, enrolled: Sequence[Face], least_fit: float = -1.0) -> li
     trials = {softness: window.detail(colours[near[0]], softness) for softness in SOFTNESSES}
     softness = max(trials, key=lambda softness: _correlation(seen, trials[softness]))
     laid = {near[0]: trials[softness]} | {index: window.detail(colours[index], softness) for index in near[1:]}
-    fits = {index: _correlation(seen, laid[index]) for index in near}
-    best, samples = max(fits.values()), float(face.window.shown.sum()) / CORRELATED_PIXELS
+    lags = _lags(face, window, seen, colours, softness) if len(near) > 1 else {near[0]: 0.0}
     comparisons: list[Comparison | None] = [None] * len(enrolled)
     for index in near:
-        lag = samples / 2 * math.log((1.02 - fits[index]) / (1.02 - best))
         turn = math.atan2(warps[index][1, 0] - warps[index][0, 1], warps[index][0, 0] + warps[index][1, 1])
-        comparisons[index] = Comparison(fits[index], _flaw(seen, laid[index]), lag, turn)
+        comparisons[index] = Comparison(_correlation(seen, laid[index]), _flaw(seen, laid[index]), lags[index], turn)
     return comparisons
 
 
@@ -208,9 +229,11 @@ class Gallery:
             return ()
         scores = turn_scores(face, self._spectra).max(axis=1)
         least = min(scores.max() - FAR_BEHIND, AKIN)
-        nearest = [i for i in np.argsort(-scores)[:SHORTLIST].tolist() if scores[i] > least]
+        akin = np.flatnonzero(scores > least)
+        ranks = tangent_scores(face, self._spectra[:, akin]) if len(akin) > SHORTLIST else scores[akin]
+        nearest = akin[np.argsort(-ranks)[:SHORTLIST]].tolist()
         asked = [i for i, entry in enumerate(self.entries) if entry.design in also] if also else []
-        entries = [self.entries[i] for i in dict.fromkeys(nearest + asked[: 2 * SHORTLIST])]
+        entries = [self.entries[i] for i in dict.fromkeys(nearest + asked[:SHORTLIST])]
         found = [
             Likeness(entry.design, entry.look, *weigh(comparison, face.share, entry.look))
             for entry, comparison in zip(
