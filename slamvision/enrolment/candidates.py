@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+import cv2
 import lap
 import numpy as np
 
@@ -13,6 +14,8 @@ from slamvision.arrays import Array, Picture
 from slamvision.capture.pictures import read_picture
 from slamvision.geometry import Ellipse
 from slamvision.judge.evidence import plain, similarity
+from slamvision.pipeline.faces import FaceReader
+from slamvision.pipeline.mirror import MirrorCheck, mirrored
 from slamvision.sighting import Likeness, Look, Reading, Sighting
 from slamvision.store.catalog import Catalog, Design
 from slamvision.vision.detector import DiscDetector
@@ -83,6 +86,19 @@ class DiscPhoto:
 def shots_in(picture: Picture, detector: DiscDetector) -> list[DiscPhoto]:
     view = detector.look_harder(picture, detector.look(picture))
     return [DiscPhoto(picture, detector.reconsider(picture, sighting)) for sighting in view.sightings]
+
+
+def mirror_check(shots: Sequence[DiscPhoto], detector: DiscDetector) -> MirrorCheck:
+    check = MirrorCheck(FaceReader(detector))
+    for shot in (shot for shot in shots if shot.sighting.sure_side is Look.REVERSE):
+        check.check(shot.picture, replace(shot.sighting, reading=shot.reading), None)
+    return check
+
+
+def in_mirror(shots: Sequence[DiscPhoto]) -> list[DiscPhoto]:
+    """Of one picture."""
+    picture = cv2.flip(shots[0].picture, 1)
+    return [DiscPhoto(picture, mirrored(shot.sighting, picture.shape[1])) for shot in shots]
 
 
 def with_agreed_name(reading: Reading, views: Sequence[Sighting]) -> Reading:

@@ -6,7 +6,16 @@ from itertools import count
 from pathlib import Path
 
 from slamvision.capture.pictures import read_picture, write_picture
-from slamvision.enrolment.candidates import Candidate, DiscPhoto, known_design, pair_up, shots_in, with_agreed_name
+from slamvision.enrolment.candidates import (
+    Candidate,
+    DiscPhoto,
+    in_mirror,
+    known_design,
+    mirror_check,
+    pair_up,
+    shots_in,
+    with_agreed_name,
+)
 from slamvision.errors import InputError
 from slamvision.judge.learning import Lesson
 from slamvision.judge.recall import LearnedFace
@@ -61,6 +70,15 @@ class _Register:
                     crop.unlink(missing_ok=True)
                 raise
         return Enrolment(discs, tuple(self.warnings))
+
+    def is_mirrored(self, photo: Path, shots: Sequence[DiscPhoto]) -> bool:
+        """With a warning, also where it only may be."""
+        check = mirror_check(shots, self._detector)
+        if check.is_surely_mirrored:
+            self.warnings.append(f"{photo}: the picture is mirrored, so its discs were learned the other way round")
+        elif check.caveats:
+            self.warnings.append(f"{photo}: the picture may be mirrored: check each name and POWER")
+        return check.is_surely_mirrored
 
     def _face(self, photo: Path) -> Face | None:
         if photo not in self._faces:
@@ -127,8 +145,11 @@ def enrol_pair(reverses: Path, fronts: Path, catalog: Path, *, models: Path | No
     first, second = _discs_in(reverses, detector), _discs_in(fronts, detector)
     size, candidates = (first[0].picture.shape[1], first[0].picture.shape[0]), []
     pairs = pair_up(*([shot.sighting.outline for shot in shots] for shots in (first, second)))
-    for reverse, (partner, sure) in zip(first, pairs, strict=True):
-        front, where = None if partner is None else second[partner], place(reverse.sighting.outline, size)
+    places = [place(shot.sighting.outline, size) for shot in first]
+    if register.is_mirrored(reverses, [*first, *second]):
+        first, second = in_mirror(first), in_mirror(second)
+    for reverse, where, (partner, sure) in zip(first, places, pairs, strict=True):
+        front = None if partner is None else second[partner]
         if front and _chance(front, Look.REVERSE) > 0.5 > _chance(reverse, Look.REVERSE):
             front, reverse = reverse, front  # it, or the two photos, came the other way round
         reading = reverse.reading
@@ -191,6 +212,8 @@ def enrol_close_ups(
         return DiscPhoto(picture, sighting)
 
     front_shot, reverse_shot = shot(front), shot(reverse)
+    if reverse and reverse_shot and register.is_mirrored(reverse, [reverse_shot]):
+        front_shot, reverse_shot = (in_mirror([each])[0] if each else None for each in (front_shot, reverse_shot))
     reading = reverse_shot.reading if reverse_shot else Reading()
     if name:
         reading = replace(reading, name=name, name_confidence=1.0)

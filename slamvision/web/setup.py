@@ -11,7 +11,15 @@ import numpy as np
 from pydantic import Field
 
 from slamvision.arrays import Array, Picture
-from slamvision.enrolment.candidates import SURE_POWER, Candidate, DiscPhoto, known_design, pair_up, shots_in
+from slamvision.enrolment.candidates import (
+    SURE_POWER,
+    Candidate,
+    DiscPhoto,
+    known_design,
+    mirror_check,
+    pair_up,
+    shots_in,
+)
 from slamvision.enrolment.register import PLAINLY, WHOLE
 from slamvision.errors import InputError
 from slamvision.geometry import Ellipse, depth_in
@@ -85,15 +93,15 @@ class StakeReader:
     def _reverses(self, setup: Setup, shots: list[DiscPhoto], middle: float) -> tuple[Offer, ...]:
         """Each player has one half of the field. Discs that were typed or picked stay, unless they are now read."""
         stakes = [[disc for disc in stake if disc.outline is None] for stake in setup.stakes]
-        found = 0
+        found, may_be_mirrored = 0, bool(mirror_check(shots, self._detector()).caveats)
         for shot in sorted(shots, key=lambda shot: shot.sighting.outline.y):
             sighting = shot.sighting
             reading = shot.reading
             if reading.labelled or sighting.looks[Look.REVERSE] > LIKELY:
                 found += 1
-                stakes[bool(sighting.outline.x > middle)].append(
-                    self._offered(Candidate(None, shot, reading, ""), found)
-                )
+                disc = self._offered(Candidate(None, shot, reading, ""), found)
+                disc = disc.model_copy(update={"unsure": disc.unsure or may_be_mirrored})
+                stakes[bool(sighting.outline.x > middle)].append(disc)
         if not found:
             raise RefusedError(409, "no_reverses", "no disc lies reverse up in the field")
         return tuple(without_doubles(stake)[:MAX_DISCS_EACH] for stake in stakes)

@@ -2,6 +2,7 @@ import csv
 from difflib import get_close_matches
 from types import SimpleNamespace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -15,6 +16,8 @@ from slamvision.judge.evidence import plain
 from slamvision.pipeline.faces import CACHE_VARIABLE, enrolled_face
 from slamvision.sighting import Likeness, Look, Reading, Sighting
 from slamvision.store.catalog import read_catalog
+from slamvision.synth import reverses
+from slamvision.synth.faces import Series
 from slamvision.synth.tables import DrawnTable
 from slamvision.vision.detector import DiscDetector
 from slamvision.vision.matching.gallery import Gallery, compare
@@ -62,6 +65,26 @@ def test_enrolling_again_adds_nothing_and_keeps_edits(photos, tmp_path):
     assert [disc.new for disc in swapped.discs] == [False] * len(rows)
     assert (catalog.read_bytes(), sorted((tmp_path / "discs-faces").iterdir())) == (edited, faces)
     assert not enrol_close_ups(catalog, front=photos / "0-front.jpg", reverse=photos / "0-reverse.jpg").discs[0].new
+
+
+def test_mirrored_photos_teach_the_discs_the_right_way_round(table, photos, tmp_path):
+    for name in ("reverses.jpg", "fronts.jpg"):
+        write_picture(tmp_path / name, cv2.flip(read_picture(photos / name), 1))
+    enrolment = enrol(tmp_path, tmp_path / "discs.csv")
+    assert [warning.partition(": ")[2][:23] for warning in enrolment.warnings] == ["the picture is mirrored"]
+    assert sorted(disc.power for disc in enrolment.discs) == sorted(design.power for design in table.pool)
+    again = enrol(photos, tmp_path / "discs.csv")
+    assert (again.warnings, [disc.new for disc in again.discs]) == ((), [False] * len(table.pool))
+
+
+@pytest.mark.parametrize("is_mirrored", [False, True])
+def test_a_mirrored_close_up_is_pointed_out(assets, table, tmp_path, is_mirrored):
+    series = Series(assets, 3, layout=reverses.rows)
+    series.qr_form = None  # a code reads the same in a mirror
+    picture = table.close_up(series.design("Ryś", 200).reverse)
+    write_picture(tmp_path / "selfie.png", cv2.flip(picture, 1) if is_mirrored else picture)
+    warnings = enrol_close_ups(tmp_path / "c.csv", front=None, reverse=tmp_path / "selfie.png").warnings
+    assert any("selfie.png" in warning and "mirrored" in warning for warning in warnings) == is_mirrored
 
 
 def test_close_ups_teach_one_disc(table, photos, tmp_path):

@@ -10,7 +10,11 @@ from web.moves import TERMS, slam
 from web.playing import table_of, tap
 from web.slides import Slides
 
+from slamvision.synth.tables import DrawnTable
+from slamvision.vision.detector import DiscDetector
 from slamvision.web.camera.lens import Lens
+from slamvision.web.collection import Collection
+from slamvision.web.setup import Setup, StakeReader, Step
 from slamvision.web.table import Table
 
 FIELD = {"points": [[10, 10], [100, 10], [100, 100]], "size": [320, 240]}
@@ -75,3 +79,12 @@ def test_the_page_shows_warnings_asks_about_a_mirror_and_offers_to_undo_it(serve
     tap(laptop, "#mirror")
     expect(laptop.locator("#mirror")).to_be_checked()
     assert table_of(laptop)["camera"]["mirror"]
+
+
+@pytest.mark.parametrize("is_mirrored", [False, True])
+def test_stakes_that_were_read_in_a_mirror_are_to_be_checked(assets, tmp_path, is_mirrored):
+    picture = DrawnTable(assets, 1, (1600, 1000)).stake_photos()[0].picture
+    field = np.array([(0, 0), (1600, 0), (1600, 1000), (0, 1000)], float)
+    read = StakeReader(Collection(tmp_path), DiscDetector).read
+    stakes = read(Setup(step=Step.REVERSES), cv2.flip(picture, 1) if is_mirrored else picture, field)["stakes"]
+    assert {disc.unsure for stake in stakes for disc in stake} == {is_mirrored}
