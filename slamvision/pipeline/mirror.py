@@ -60,7 +60,8 @@ class MirrorCheck:
         if not any(self._faces.enrolled(pool)):
             return 0.0
         turned = self._faces.recognise(cv2.flip(picture, 1), mirrored(examined, picture.shape[1]), pool)
-        return _identity(turned) - _identity(examined)
+        as_it_is = self._faces.recognise(picture, examined, pool) if examined.reading else examined
+        return _identity(turned) - _identity(as_it_is)  # anew, as its print may have overruled its likeness
 
     def other_way(self, picture: Picture, sighting: Sighting, pool: Pool | None) -> Sighting:
         """Matched and read as a mirror shows it, but at its own place."""

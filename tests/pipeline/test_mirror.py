@@ -19,14 +19,15 @@ PICTURE = cv2.circle(np.zeros((200, 400, 3), np.uint8), (80, 100), 5, (255, 255,
 
 
 class MarkReader:
-    def __init__(self, in_mirror=None):
-        self.readings, self._in_mirror = 0, in_mirror
+    def __init__(self, in_mirror=None, as_it_is=0):
+        self.readings, self._in_mirror, self._as_it_is = 0, in_mirror, as_it_is
 
     def enrolled(self, pool):
         return (), int(self._in_mirror is not None)
 
     def recognise(self, picture, sighting, pool):
-        return replace(sighting, likenesses=(Likeness(0, sighting.side, 10, self._in_mirror),))
+        identity = self._as_it_is if picture is PICTURE else self._in_mirror
+        return replace(sighting, likenesses=(Likeness(0, sighting.side, 10, identity),))
 
     def examine(self, picture, sightings, pool):
         self.readings += 1
@@ -88,11 +89,17 @@ def test_an_enrolled_face_proves_the_way_round_in_which_it_fits_far_better(side,
 
 @pytest.mark.parametrize("side", [Look.FRONT, Look.REVERSE])
 def test_an_enrolled_face_that_fits_both_ways_round_proves_nothing(side):
-    check = MirrorCheck(reader := MarkReader(in_mirror=14))
+    check = MirrorCheck(reader := MarkReader(in_mirror=14, as_it_is=15))
     check.check(PICTURE, disc(100, side, reading=Reading(), likenesses=(Likeness(0, side, 10, 15),)), None)
     assert (check.caveats, reader.readings) == ((), 0)
     check.check(PICTURE, disc(299, Look.FRONT), None)
     assert check.is_surely_mirrored
+
+
+def test_a_sibling_whose_print_overruled_its_likeness_to_the_slammer_is_not_taken_for_mirrored():
+    check, overruled = MirrorCheck(MarkReader(in_mirror=8, as_it_is=10)), Likeness(None, Look.SLAMMER, 10, 0)
+    check.check(PICTURE, disc(100, reading=replace(LEGIBLE, name_confidence=0.7), likenesses=(overruled,)), None)
+    assert check.caveats == ()
 
 
 def test_a_qr_code_does_not_prove_the_way_round():
