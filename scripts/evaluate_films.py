@@ -21,20 +21,22 @@ from slamvision.synth.heedless import HEEDLESS_KINDS, heedless_table, stage_heed
 Graded = tuple[str, dict[str, list[RoundGrade]]]  # a match's traits, and its marks at each level
 
 
-def referee(seed: int, assets: Path | None, levels: Sequence[str], keep: Path | None, size: tuple[int, int]) -> Graded:
+def referee(
+    seed: int, assets: Path | None, levels: Sequence[str], keep: Path | None, size: tuple[int, int], unhurried: bool
+) -> Graded:
     with tempfile.TemporaryDirectory() as scratch:
-        folder = (keep or Path(scratch)) / str(seed)
+        folder = (keep or Path(scratch)) / (f"{seed}-unhurried" if unhurried else str(seed))
         if not films.is_written(folder):
             made_of = Assets.load(assets, held_out=True) if assets else assets_or_plain()
-            films.write_film(stage_heedless(made_of, seed, size=size), folder)
+            films.write_film(stage_heedless(made_of, seed, size=size, unhurried=unhurried), folder)
         return films.read_traits(folder), {level: films.grade_film(folder, level) for level in levels}
 
 
-def referee_streams(seed: int, matches: int) -> Graded:
+def referee_streams(seed: int, matches: int, unhurried: bool) -> Graded:
     """A table takes longer to make than a match on it."""
     table, marks = heedless_table(assets_or_plain(), seed), list[RoundGrade]()
     for number in range(seed * matches, (seed + 1) * matches):
-        film = stage_heedless(assets_or_plain(), number, table=table)
+        film = stage_heedless(assets_or_plain(), number, table=table, unhurried=unhurried)
         marks += films.grade(film.rounds, score_stream(film, number))
     return f"{len(table.pool)} discs", {"no pixels": marks}
 
@@ -50,6 +52,7 @@ def referee_all(arguments: argparse.Namespace) -> Iterator[Graded]:
     )
     if arguments.streams:
         job = partial(referee_streams, matches=arguments.streams)
+    job = partial(job, unhurried=arguments.unhurried)
     if arguments.jobs is None:
         yield from map(job, arguments.seeds)
         return
@@ -68,6 +71,7 @@ def main() -> None:
     parser.add_argument("--seeds", type=int, nargs="+", default=range(6), help="each gives a match of six rounds")
     parser.add_argument("--levels", nargs="+", choices=LEVELS, default=LEVELS)
     parser.add_argument("--size", type=int, nargs=2, default=(960, 540), help="of a film; its discs grow with it")
+    parser.add_argument("--unhurried", action="store_true", help="players pause for seconds between their moves")
     parser.add_argument("--keep", type=Path, help="a folder to keep the films in, and to take them from next time")
     parser.add_argument("--jobs", type=int, help="so many processes, with one thread each")
     parser.add_argument(

@@ -83,6 +83,7 @@ class FilmConditions:
     shadows: bool = False
     sibling: bool = False
     wayward: bool = False  # no two throws are made alike, and arms go to the stack for nothing
+    unhurried: bool = False  # players stop to look, count and argue
 
     @classmethod
     def random(cls, dice: Dice) -> "FilmConditions":

@@ -69,6 +69,7 @@ def stage_heedless(
     *,
     table: DrawnTable | None = None,
     traits: FilmConditions | None = None,
+    unhurried: bool = False,
 ) -> Film:
     """`kinds` are played in order, over and over. A `table` is left as it is, so it can serve many matches."""
     if unknown := set(kinds or ()) - set(HEEDLESS_KINDS):
@@ -76,7 +77,7 @@ def stage_heedless(
     table = copy.copy(table or heedless_table(assets, seed, size))
     dice = table.dice = Dice(f"match {seed}")
     drawn = replace(FilmConditions.random(dice), wayward=Dice(f"manner {seed}").chance(0.5))
-    match = _HeedlessMatch(MatchScene(table, traits or drawn))
+    match = _HeedlessMatch(MatchScene(table, traits or replace(drawn, unhurried=unhurried)))
     first, traits = dice.randrange(2), match.scene.traits
     played = [
         match.play(kinds[index % len(kinds)] if kinds else dice.choice(HEEDLESS_KINDS), (first + index) % 2)
@@ -115,13 +116,13 @@ class _HeedlessMatch:
             done = moves.sweep(scene, player.helper, player.exit, rest, flipped, first_at=rest + GRAB_SECONDS)
             moves.go_home(scene, player.helper, done)
         elif kind == "point":
-            done = moves.point_at_each(scene, hand, rest + dice.uniform(0, 0.3))
+            done = moves.point_at_each(scene, hand, rest + dice.uniform(0, 0.3) + scene.pause())
         elif pile:
             uncover = moves.smear if kind == "smear" else moves.uncover_in_steps
-            done = uncover(scene, hand, rest + dice.uniform(0.3, 0.8), pile) + dice.uniform(0.4, 0.9)
+            done = uncover(scene, hand, rest + dice.uniform(0.3, 0.8) + scene.pause(), pile) + dice.uniform(0.4, 0.9)
         else:
             done = rest + dice.uniform(0.6, 1.3)
-        done = max(done, player.thrower.free)
+        done = max(done, player.thrower.free) + scene.pause()
         if kind in ("hover", "lean"):
             moves.go_home(scene, other.helper, done)
         self._time, self._last = done, kind
@@ -143,7 +144,7 @@ class _HeedlessMatch:
             hand.go(time, dice.uniform(0.5, 0.7), hand.home)
             return max(self._time, time - 0.6), time + dice.uniform(0.25, 0.35)
         if hand:
-            time = moves.go_home(scene, hand, time) + dice.uniform(-0.2, 0.5)
+            time = moves.go_home(scene, hand, time) + dice.uniform(-0.2, 0.5) + scene.pause()
         if scene.traits.wayward and dice.chance(0.3):
             time = moves.gesture(scene, dice.choice([player.thrower, player.helper, other.thrower, other.helper]), time)
         if kind == "idle":

@@ -43,6 +43,12 @@ def go_home(scene: MatchScene, hand: LimbPath, time: float) -> float:
     return hand.go(time, scene.dice.uniform(0.25, 0.45), hand.home)
 
 
+def dawdle(scene: MatchScene, hand: LimbPath, time: float) -> float:
+    """An empty hand stops where it is, or is taken away for a while."""
+    seconds = scene.pause()
+    return (go_home(scene, hand, time) if seconds and scene.dice.chance(0.7) else time) + seconds
+
+
 def top_first(pieces: Sequence[Trajectory]) -> list[Trajectory]:
     return sorted(pieces, key=lambda piece: -piece.puck.z if piece.puck else 1)
 
@@ -111,6 +117,8 @@ def build_stack(scene: MatchScene, hands: Sequence[tuple[LimbPath, Pose]], time:
         placed = hand.go(lifted, seconds, Pose(puck.x, puck.y, puck.z))
         piece.hold(lifted, hand, turn=piece.flipped)
         piece.rest(placed, puck)
+        if level < len(scene.discs) - 1 and (resumed := dawdle(scene, hand, placed)) > placed:
+            time = resumed
     for other, _ in hands:
         if other is not hand:
             go_home(scene, other, time)
@@ -139,7 +147,7 @@ def restack(
     done = max(sweep(scene, hand, out, time, share) for (hand, out), share in zip(hands, shares, strict=True))
     for hand, _ in hands[1:]:
         go_home(scene, hand, done)
-    return builder.helper, put_stack(scene, builder.helper, builder.exit, done + dice.uniform(0.2, 0.7))
+    return builder.helper, put_stack(scene, builder.helper, builder.exit, done + dice.uniform(0.2, 0.7) + scene.pause())
 
 
 def straighten(scene: MatchScene, hand: LimbPath, time: float) -> float:
@@ -193,7 +201,7 @@ def uncover_in_steps(scene: MatchScene, hand: LimbPath, time: float, pile: Seque
         time = hand.go(time, seconds, Pose(*place, 2, 0.8))
         if piece is not pile[1]:  # the child draws back to see what came out
             aside = towards(pile[0].place, math.atan2(hand.root[1], hand.root[0]), 70)
-            time = reach(scene, hand, time, aside, 25, 0.8) + scene.dice.uniform(0.25, 0.5)
+            time = dawdle(scene, hand, reach(scene, hand, time, aside, 25, 0.8) + scene.dice.uniform(0.25, 0.5))
     return go_home(scene, hand, time)
 
 
@@ -250,7 +258,7 @@ def throw(scene: MatchScene, player: PlayerHands, time: float, kind: str, not_be
     for _ in range(dice.randint(1, 3) if kind == "feint" else 0):
         time = hand.go(swing(time), dice.uniform(0.2, 0.35), aim)
     seconds = dice.uniform(0.1, 0.2)
-    start = max(time + (0 if kind == "rush" else dice.scale(0.08, 0.7)), not_before - seconds)
+    start = max(time + (0 if kind == "rush" else dice.scale(0.08, 0.7) + scene.pause() / 2), not_before - seconds)
     aim = aim._replace(x=aim.x + dice.gauss(0, 3), y=aim.y + dice.gauss(0, 3))
     hand.go(time, start - time, aim)
     face, spin = slammer.faces[slammer.flipped], (slammer.puck or slammer.faces[0]).spin

@@ -17,6 +17,7 @@ from slamvision.synth.things import DISC_RADIUS, MIDDLE, Point, Puck, leg, settl
 
 CLEARLY = 7.0  # millimetres between a rim and the border
 GRID = 6.0
+LONGEST_PAUSE = 6.0  # seconds
 APART = 2 * DISC_RADIUS + 4  # between centres
 SHOULDER = 800.0  # millimetres from the middle
 Motion = Callable[[float], Puck]  # of the time
@@ -238,6 +239,10 @@ class MatchScene:
         thrower = self._mover("hand", hand_shape(seed, side), towards(MIDDLE, seat + 0.15 * side, SHOULDER), away)
         helper = self._mover("hand", hand_shape(seed, -side), towards(MIDDLE, seat - 0.3 * side, SHOULDER), idle)
         return PlayerHands(seat, thrower, helper, away)
+
+    def pause(self) -> float:
+        """Seconds for which the players stop before their next move."""
+        return self.dice.scale(0.5, LONGEST_PAUSE) if self.traits.unhurried and self.dice.chance(0.5) else 0.0
 
     def walk_through(self, time: float) -> None:
         """A sibling strides over the field, and treads on none of it."""

@@ -30,7 +30,6 @@ from slamvision.tracking.turns import Turns
 
 CALM_SECONDS = 0.1  # with nothing loose in motion, before it is asked whether there was a slam
 PAUSE_SECONDS = 0.6  # between the flights of two throws
-BOUNCE_SECONDS = 1.2  # a Slammer that has bounced out of view may fall back so much later
 DOUBT_SECONDS = 1.5  # after a change with no throw, in which the hand that made it shows what it is about
 LONGEST_STIR_SECONDS = 10.0  # what moves for longer is no disc
 LONGEST_PUSH_SECONDS = 1.5  # for which discs that are being uncovered hold up a verdict
@@ -72,7 +71,7 @@ class SlamTracker:
         self._aimed_at = -WIND_UP_SECONDS
         self._turns = Turns()
         self._throws = Throws(self._turns)
-        self._last_flight = -BOUNCE_SECONDS  # of a slam
+        self._last_flight = -math.inf  # of a slam
         self._slammer_known = False
         self._unknown_thing = False  # on a field with no disc; the detector may have overlooked a stack
         self._closed_at = -math.inf  # when the last of what had a verdict came to lie
@@ -200,11 +199,7 @@ class SlamTracker:
 
     def _is_in_play(self, round_: OpenRound, time: float) -> bool:
         """A pile whose top came down on it again looks like a stack that slid. Players who know better spread it."""
-        age, reached = time - round_.episode.rest, max((s.reached for s in round_.episode.results), default=-math.inf)
-        is_handled = self._episode is not None or time - reached < PAUSE_SECONDS or round_.episode.is_touched
-        return self.thrown_at is not None or (
-            round_.has_slid and age < (SPREAD_SECONDS if is_handled else BOUNCE_SECONDS)
-        )
+        return self.thrown_at is not None or (round_.has_slid and time - round_.episode.rest < SPREAD_SECONDS)
 
     def close(self) -> None:
         """The open round has its verdict."""

@@ -129,7 +129,8 @@ def test_a_round_that_left_one_pile_keeps_its_time_when_the_pile_is_hit_again(to
 
 
 @pytest.mark.parametrize(
-    ("fox", "pause", "results"), [(reverse, 0.6, [150]), (front, 0.6, [0]), (reverse, 2, [0, None])]
+    ("fox", "pause", "results"),
+    [(reverse, 0.6, [150]), (front, 0.6, [0]), (reverse, 2.5, [150]), (reverse, 5, [0, None])],
 )
 def test_spreading_a_stack_that_was_just_hit_shows_what_that_slam_did(fox, pause, results):
     mat = Mat(STACK)

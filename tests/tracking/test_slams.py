@@ -79,7 +79,7 @@ def test_a_slammer_that_falls_back_after_a_miss_is_no_second_throw(mat):
 
 
 def test_a_stack_that_only_slid_is_all_artwork_up(mat):
-    mat.throw(SKEWED, then=1.5)
+    mat.throw(SKEWED, then=4.5)
     assert (mat.results, mat.status.phase) == ([0], Phase.READY)
 
 
