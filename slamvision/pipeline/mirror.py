@@ -45,7 +45,7 @@ class MirrorCheck:
         if _is_plainly_printed(examined):
             self._lead = LEAD
         elif abs(gain := self._gain_in_mirror(picture, examined, pool)) > DECIDED:
-            self._lead = -MIRROR_LEAD if gain > 0 else LEAD
+            self._lead += -LEAD if gain > 0 else LEAD  # symmetric art may by chance be aligned one way only
         elif is_unknown_reverse and examined.visible > PLAIN_VIEW and self._tries < MOST_TRIES:
             self._tries += 1
             self._lead += _legibility(examined, pool) - _legibility(self.other_way(picture, examined, pool), pool)

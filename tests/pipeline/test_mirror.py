@@ -80,9 +80,9 @@ def test_fronts_and_covered_reverses_say_nothing(sighting):
 
 @pytest.mark.parametrize("side", [Look.FRONT, Look.REVERSE])
 @pytest.mark.parametrize(("as_it_is", "in_mirror", "is_mirrored"), [(15, 0, False), (8, 15, True)])
-def test_an_enrolled_face_proves_the_way_round_in_which_it_fits_far_better(side, as_it_is, in_mirror, is_mirrored):
+def test_enrolled_faces_prove_the_way_round_in_which_they_fit_far_better(side, as_it_is, in_mirror, is_mirrored):
     check = MirrorCheck(reader := MarkReader(in_mirror))
-    check.check(PICTURE, disc(100, side, likenesses=(Likeness(0, side, 10, as_it_is),)), None)
+    check.check_all(PICTURE, [disc(100, side, likenesses=(Likeness(0, side, 10, as_it_is),))] * 2, None)
     check.check(cv2.flip(PICTURE, 1), disc(299, reading=Reading()), None)
     assert (check.is_surely_mirrored, reader.readings) == (is_mirrored, 0)
 
@@ -92,8 +92,14 @@ def test_an_enrolled_face_that_fits_both_ways_round_proves_nothing(side):
     check = MirrorCheck(reader := MarkReader(in_mirror=14, as_it_is=15))
     check.check(PICTURE, disc(100, side, reading=Reading(), likenesses=(Likeness(0, side, 10, 15),)), None)
     assert (check.caveats, reader.readings) == ((), 0)
+
+
+def test_one_face_that_fits_only_in_a_mirror_raises_a_doubt_which_the_next_may_settle():
+    check = MirrorCheck(MarkReader(in_mirror=8))
     check.check(PICTURE, disc(299, Look.FRONT), None)
-    assert check.is_surely_mirrored
+    assert (check.caveats, check.is_surely_mirrored) == ((Caveat.MIRRORED,), False)
+    check.check(PICTURE, disc(100, Look.FRONT, likenesses=(Likeness(0, Look.FRONT, 10, 15),)), None)
+    assert check.caveats == ()
 
 
 def test_a_sibling_whose_print_overruled_its_likeness_to_the_slammer_is_not_taken_for_mirrored():
