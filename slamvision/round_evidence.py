@@ -15,6 +15,7 @@ class Caveat(StrEnum):
     TURN_PASSED = auto()
     OUT_OF_TURN = auto()
     TOUCHED = auto()
+    SPREAD_LATE = auto()
     UNSETTLED = auto()
     SLOW_MOTION = auto()
     UNKNOWN_SLOWDOWN = auto()
@@ -57,6 +58,7 @@ _WHETHER_A_SLAM = {
 }
 _WHAT_IT_DID = {
     Caveat.TOUCHED: "no clear picture came before the discs were touched: say what flipped",
+    Caveat.SPREAD_LATE: "a reverse showed when this stack was spread later: say what flipped",
     Caveat.UNSETTLED: "the recording ends before the discs are seen at rest: say what flipped",
     Caveat.SLOW_MOTION: "this looks like slow motion, in which a pause may pass for the rest: give the slowdown",
     Caveat.UNKNOWN_SLOWDOWN: "this is slow motion, in which a pause may pass for the rest: give the slowdown",

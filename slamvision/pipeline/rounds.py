@@ -77,10 +77,13 @@ class Ruling:
         return setting.pool is not None and setting.field is not None and not self.verdict.doubts
 
     @property
+    def shows_reverse(self) -> bool:
+        return any(face.side is Look.REVERSE for face in self.seen.faces.values())
+
+    @property
     def may_be_struck(self) -> bool:
         """No POWER would be lost with it, and no gap in the film, which may hide several rounds."""
-        shows_reverse = any(face.side is Look.REVERSE for face in self.seen.faces.values())
-        return not (shows_reverse or Caveat.UNWATCHED in self.evidence.caveats)
+        return not (self.shows_reverse or Caveat.UNWATCHED in self.evidence.caveats)
 
     @property
     def may_change(self) -> bool:
@@ -97,6 +100,8 @@ class RoundKeeper:
         self.lesson = Lesson()  # of those
         self._photo_counts = deque[int](maxlen=REMEMBERED_ROUNDS)  # of the discs in each one's field
         self.order = TurnOrder()
+        self._slid_at: float | None = None  # the last round's time, if its stack only seemed to slide
+        self._spread_late: set[float] = set()  # such rounds, out of whose stack a hand then brought a reverse
         self.start_afresh()
 
     def start_afresh(self) -> None:
@@ -195,6 +200,10 @@ class RoundKeeper:
         caveats = [doubt.caveat for doubt in ruling.verdict.doubts if doubt.caveat]
         self.order.add(ruling.evidence, caveats, self._number())
         self.learn_from(ruling.seen)
+        evidence = ruling.evidence
+        if self._slid_at is not None and Caveat.MAYBE_SLAM in evidence.caveats and ruling.shows_reverse:
+            self._spread_late.add(self._slid_at)
+        self._slid_at = evidence.time if evidence.stayed and evidence.stayed is not evidence.stack else None
         yield self._in_order(ruling)
         yield Prompt(Phase.VERDICT)
 
@@ -258,6 +267,8 @@ class RoundKeeper:
         """By the rounds after it too, on the field that has been found since, and with the last word on a mirror."""
         if ruling.evidence.is_photo:
             return self._photo_in_hindsight(ruling)
+        if ruling.evidence.time in self._spread_late:
+            return replace(ruling, verdict=with_caveats(ruling.verdict, [Caveat.SPREAD_LATE], ruling.seen.setting))
         if ruling.is_told and not ruling.seen.recalls:  # a face that is not enrolled may be read better later
             return self._in_order(ruling)
         left = self.order.caveats_of(ruling.evidence)

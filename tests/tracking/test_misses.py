@@ -140,6 +140,17 @@ def test_spreading_a_stack_that_was_just_hit_shows_what_that_slam_did(fox, pause
     assert mat.end() == results
 
 
+@pytest.mark.parametrize(("fox", "caveats"), [(reverse, [Caveat.SPREAD_LATE]), (front, [])])
+def test_a_slid_stack_is_asked_about_after_all_if_spreading_it_much_later_shows_a_reverse(fox, caveats):
+    mat = Mat(STACK)
+    mat.aim(1)
+    mat.throw(SLID, then=8)
+    mat.put(front("owl", 500, 360), fox("fox", 600, 360), front("elk", 700, 360), taking=[SLID], then=3)
+    mat.end()
+    first = next(step for step in mat.steps if isinstance(step, Ruling))
+    assert [doubt.caveat for doubt in mat.keeper.in_hindsight(first, FIELD, ()).verdict.doubts] == caveats
+
+
 def test_a_stack_that_slid_is_not_taken_for_the_next_when_its_lowest_disc_is_the_first_to_show_again():
     mat = Mat(STACK)
     mat.throw(SLID, lowest := front("elk", 640, 372, visible=0.4), then=0.4)

@@ -256,6 +256,7 @@ export default {
   "caveat.out_of_turn": "You do not seem to take turns: check that no earlier round is missing. Was that a slam?",
   "caveat.turn_passed": "One of you aimed and then the other, but I saw no throw. Did the first one miss?",
   "caveat.touched": "The discs were touched before I saw them clearly. Is this how they fell?",
+  "caveat.spread_late": "A reverse showed when this stack was spread later. Is this how the discs fell?",
   "caveat.unsettled": "The picture ended before the discs came to rest. Is this how they fell?",
   "caveat.slow_motion": "This looks like slow motion, so the discs may still have been moving. Is this how they fell?",
   "caveat.unknown_slowdown": "This is slow motion, so the discs may still have been moving. Is this how they fell?",

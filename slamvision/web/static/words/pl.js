@@ -257,6 +257,7 @@ export default {
   "caveat.out_of_turn": "Chyba nie rzucacie na zmianę: sprawdźcie, czy nie brakuje wcześniejszej rundy. Czy to było uderzenie?",
   "caveat.turn_passed": "Celowała jedna osoba, potem druga, ale nie widziałem rzutu. Czy pierwsza spudłowała?",
   "caveat.touched": "Ktoś dotknął krążków, zanim dobrze je zobaczyłem. Czy tak właśnie upadły?",
+  "caveat.spread_late": "Po rozsunięciu tego stosu pokazał się rewers. Czy krążki tak właśnie upadły?",
   "caveat.unsettled": "Obraz urwał się, zanim krążki znieruchomiały. Czy tak właśnie upadły?",
   "caveat.slow_motion": "To wygląda na zwolnione tempo, więc krążki mogły się jeszcze ruszać. Czy tak właśnie upadły?",
   "caveat.unknown_slowdown":
