@@ -60,7 +60,7 @@ class Episode:
         self.version = 0  # counts the changes to its evidence
         self._is_over = self.is_slam = self.is_settled = self.has_unexplained = False
         self.seen_bare = False  # since the rest, with no limb on the field to hide a disc
-        self._stays, self._piles = stays, [pile for pile in piles if pile.top.since <= began]
+        self._stays, self._piles = stays, [pile.without_held() for pile in piles if pile.top.since <= began]
         self._before = [stay for stay in (*stays.lying, *left) if stay.since <= began]
         self._came = [stay for stay in stays.lying if stay.since > began]
         self._trusted: set[Stay] = set()

@@ -3,7 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -29,6 +29,7 @@ class Stay:
     resemblances: Mapping[Sighting, float]
     seen: float  # when it last showed lying there
     reached: float = -np.inf  # when a limb was last by it
+    was_free: bool = False  # it has shown with no limb by it
     left: bool = False
     spare: bool = False  # it has lain through a slam
     played: bool = False  # a slam or its uncovering left it here
@@ -85,6 +86,7 @@ class Stays:
                 stay.reached = seen.time
             if not stay.left and stay.latest not in seen.covered and not seen.blind:
                 stay.seen = seen.time
+                stay.was_free |= stay.reached < seen.time
             if stay.latest in again:
                 stay.add_view(again[stay.latest])
         came = [
@@ -136,6 +138,10 @@ class Pile:
         is_newest = self.top.by_hand and all(stray.since < self.top.since for stray in self.strays)
         stands_out = not self.strays or ((_is_high(self.stays) or is_newest) and not any(s.played for s in self.strays))
         return self.may_be_stack and stands_out and self.top.is_disc and self.top.fullest.sure_side is not Look.REVERSE
+
+    def without_held(self) -> "Pile":
+        """A Slammer that is held still to take aim seems to lie beside the stack."""
+        return replace(self, strays=tuple(stray for stray in self.strays if stray.was_free or not stray.by_hand))
 
 
 def _is_high(stays: Sequence[Stay]) -> bool:

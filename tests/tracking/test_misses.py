@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from tracking.mat import FIELD, PAST_THE_STACK, SPREAD, STACK, Mat, Thing, front, reverse, slammer
+from tracking.mat import FIELD, HAND, PAST_THE_STACK, SPREAD, STACK, Mat, Thing, front, reverse, slammer
 
 from slamvision.pipeline.rounds import Ruling
 from slamvision.round_evidence import Arm, Caveat
@@ -395,6 +395,16 @@ def test_a_miss_is_noticed_among_spares_that_have_lain_there_from_the_start():
     mat.put(STACK)
     mat.throw(slammer(300, 500), hitting=(), then=3)
     assert mat.end() == [0]
+
+
+@pytest.mark.parametrize(("is_held", "results"), [(True, [0]), (False, [None])])
+def test_a_disc_that_is_held_still_to_take_aim_leaves_no_doubt_which_is_the_stack(is_held, results):
+    mat, other = Mat(front("owl", 640, 360)), front("ram", 780, 360)
+    sighting = mat.sight(other)
+    mat.wait(0.05, arrivals=(Arrival(sighting, mat.time, mat.time, by_hand=True),))
+    mat.wait(2, **({"reached": frozenset([sighting]), "limbs": HAND, "aim": (780, 360)} if is_held else {}))
+    mat.throw(slammer(300, 500), hitting=(other,), then=4)
+    assert mat.end() == results
 
 
 def test_a_miss_comes_before_the_hit_that_follows_it_at_once():
