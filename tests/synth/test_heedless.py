@@ -28,7 +28,8 @@ def table(request):
 @pytest.fixture(scope="module")
 def films(table):
     every_kind = stage_heedless(ASSETS, 0, len(HEEDLESS_KINDS), kinds=HEEDLESS_KINDS, table=table)
-    return [every_kind, *(stage_heedless(ASSETS, seed, table=table) for seed in (1, 2))]
+    unhurried = stage_heedless(ASSETS, 0, len(HEEDLESS_KINDS), kinds=HEEDLESS_KINDS, table=table, unhurried=True)
+    return [every_kind, unhurried, stage_heedless(ASSETS, 1, table=table), stage_heedless(ASSETS, 2, table=table)]
 
 
 def shot_at(film, time):
@@ -73,6 +74,11 @@ def test_windows_hold_the_rest_and_players_alternate(films):
     for film in films:
         assert all(each.start < each.hit < each.time < each.end <= film.shots[-1].time for each in film.rounds)
         assert all(one.end < other.start and one.player != other.player for one, other in pairwise(film.rounds))
+
+
+def test_unhurried_players_take_seconds_longer_over_a_round(films):
+    hurried, unhurried = (film.shots[-1].time / len(film.rounds) for film in films[:2])
+    assert unhurried > hurried + 2
 
 
 def test_a_touched_puck_has_a_hand_near_it(films):
